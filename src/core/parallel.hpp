@@ -1,0 +1,76 @@
+// Parallel loops whose results do not depend on the number of threads: the work is cut by the grid alone,
+// and partial results merge in index order.
+#pragma once
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "core/context.hpp"
+#include "core/grid.hpp"
+
+namespace thalweg {
+
+/// Calls `task(i)` for each i in [0, count).
+template <class Task>
+void parallel_for(const Context& ctx, int count, const Task& task) {
+    if (count > 1 && ctx.threads() > 1) {
+        ctx.executor->run(count, std::cref(task));
+    } else {
+        for (int i = 0; i < count; ++i) task(i);
+    }
+}
+
+constexpr int kBandRows = 32;
+
+constexpr int band_count(int rows, int band_rows = kBandRows) {
+    return (rows + band_rows - 1) / band_rows;
+}
+
+/// Calls `task(first, end)` for each band of [0, rows).
+template <class Task>
+void parallel_bands(const Context& ctx, int rows, const Task& task, int band_rows = kBandRows) {
+    parallel_for(ctx, band_count(rows, band_rows),
+                 [&](int band) { task(band * band_rows, std::min(rows, (band + 1) * band_rows)); });
+}
+
+/// Calls `task(y)` for each y in [0, rows).
+template <class Task>
+void parallel_rows(const Context& ctx, int rows, const Task& task) {
+    parallel_bands(ctx, rows, [&](int first, int end) {
+        for (int y = first; y < end; ++y) task(y);
+    });
+}
+
+/// Calls `task(i)` for the index of each sample of `frame`.
+template <class Task>
+void parallel_cells(const Context& ctx, const Frame& frame, const Task& task) {
+    const auto width = static_cast<std::size_t>(frame.width);
+    parallel_bands(ctx, frame.height, [&](int first, int end) {
+        for (std::size_t i = first * width; i < end * width; ++i) task(i);
+    });
+}
+
+/// Folds `part(first, end)` of each band into `total`, north to south, with `merge(total, part)`.
+template <class T, class Part, class Merge>
+T parallel_reduce(const Context& ctx, int rows, T total, const Part& part, const Merge& merge,
+                  int band_rows = kBandRows) {
+    std::vector<decltype(part(0, 0))> parts(band_count(rows, band_rows));
+    parallel_bands(
+        ctx, rows, [&](int first, int end) { parts[first / band_rows] = part(first, end); }, band_rows);
+    for (auto& each : parts) merge(total, each);
+    return total;
+}
+
+/// A grid with `value(x, y)` at each sample of `frame`.
+template <class Value>
+auto make_grid(const Context& ctx, const Frame& frame, const Value& value) {
+    Grid<decltype(value(0, 0))> grid(frame);
+    parallel_rows(ctx, frame.height, [&](int y) {
+        auto* row = grid.row(y);
+        for (int x = 0; x < frame.width; ++x) row[x] = value(x, y);
+    });
+    return grid;
+}
+
+}  // namespace thalweg

@@ -1,0 +1,1 @@
+thalweg_room(erosion PUBLIC thalweg::core)

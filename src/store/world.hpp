@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "core/grid.hpp"
+
+namespace thalweg {
+
+/// Where a world's geology grid lies on a map.
+struct Georeference {
+    /// A projected or local system in metres. `epsg` is 0 where it has no code; then `wkt` describes it, and
+    /// with neither the world is on a local grid of its own.
+    int epsg = 0;
+    std::string wkt;
+    /// Of sample (0, 0).
+    double easting_m = 0.0;
+    double northing_m = 0.0;
+};
+
+/// Everything on the geology grid.
+struct Geology {
+    Frame frame;
+    Georeference place;
+    double sea_level_m = 0.0;
+    /// Not sea. For a made world that is `height_m > sea_level_m`, but for a block's edge.
+    Mask land;
+    /// Absolute metres, with the sea floor.
+    Grid<float> height_m;
+    /// By the name of the file in `fields/`: "uplift" (mm/yr), "erodibility" (K itself), "drainage_area"
+    /// (m2), "sediment" (m). A world has those that its source and stage produce.
+    std::map<std::string, Grid<float>> fields;
+};
+
+}  // namespace thalweg

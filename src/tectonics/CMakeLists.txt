@@ -1,0 +1,1 @@
+thalweg_room(tectonics PUBLIC thalweg::erosion)

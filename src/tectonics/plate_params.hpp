@@ -1,0 +1,61 @@
+#pragma once
+
+#include <vector>
+
+#include "core/params.hpp"
+
+namespace thalweg {
+
+// `declare` documents each member.
+
+struct PlateParams {
+    int count = 6;
+    Range<double> velocity_cm_yr{1, 5};
+    Range<double> convergent_mm_yr{2, 5};
+    Range<double> band_km{2, 4};
+    Range<double> divergent_mm_yr{-2, -1};
+    Range<double> rift_km{3, 6};
+    double intraplate_mm_yr = 0.2;
+    Range<double> low_uplift_fraction{0.2, 0.4};
+};
+
+struct ContinentParams {
+    Range<double> land_fraction{0.5, 0.6};
+    Range<double> sea_floor_m{-180, -30};
+};
+
+struct FaultParams {
+    Range<int> major{3, 6};
+    Range<int> minor{10, 30};
+    Range<double> length_km{2, 15};
+    Range<double> spacing_km{1, 4};
+    Range<double> throw_major_m{100, 400};
+    Range<double> throw_minor_m{20, 80};
+    Range<double> strike_slip_m{200, 800};
+};
+
+struct LithologyParams {
+    int types = 3;
+    std::vector<double> k_multipliers{0.5, 1.0, 3.0};
+};
+
+struct ReliefParams {
+    int octaves = 7;
+    double gain = 0.45;
+    double base_frequency_m = 4000;
+    Range<double> amplitude_m{50, 150};
+    double crest_weight = 0.12;
+};
+
+struct TectonicParams {
+    PlateParams plates;
+    ContinentParams continent;
+    FaultParams faults;
+    LithologyParams lithology;
+    ReliefParams relief;
+};
+
+/// Declares the groups plates, continent, faults, lithology and relief.
+void declare(const ParamGroup& pipeline, TectonicParams& params);
+
+}  // namespace thalweg

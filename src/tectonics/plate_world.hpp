@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+#include "core/hash.hpp"
+#include "erosion/fluvial_params.hpp"
+#include "erosion/forcing.hpp"
+#include "tectonics/plate_params.hpp"
+
+namespace thalweg {
+
+/// An island raised by moving plates, in the flat square that `world` covers; its cell size is ignored.
+std::unique_ptr<Forcing> make_plate_world(const Context& ctx, const Frame& world,
+                                          const TectonicParams& params, Seed seed);
+
+/// The summit that such an island's ranges sustain against erosion: `FluvialParams::peak_m` when "auto".
+double sustained_peak_m(const Frame& world, const TectonicParams& params, const FluvialParams& fluvial,
+                        Seed seed);
+
+}  // namespace thalweg

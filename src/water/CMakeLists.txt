@@ -1,0 +1,1 @@
+thalweg_room(water PUBLIC thalweg::erosion)
