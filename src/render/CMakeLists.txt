@@ -1,0 +1,1 @@
+thalweg_room(render PUBLIC thalweg::stats)

@@ -1,0 +1,1 @@
+thalweg_room(stats PUBLIC thalweg::erosion)

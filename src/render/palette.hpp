@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace thalweg {
+
+/// In sRGB.
+struct Colour {
+    std::uint8_t r = 0;
+    std::uint8_t g = 0;
+    std::uint8_t b = 0;
+
+    bool operator==(const Colour&) const = default;
+};
+
+/// From 0xRRGGBB.
+constexpr Colour rgb(std::uint32_t hex) {
+    return {static_cast<std::uint8_t>(hex >> 16), static_cast<std::uint8_t>(hex >> 8),
+            static_cast<std::uint8_t>(hex)};
+}
+
+struct ColourStop {
+    /// From 0 to 1.
+    double at = 0.0;
+    Colour colour;
+};
+
+/// At least one stop, in rising order.
+using Ramp = std::vector<ColourStop>;
+
+struct Light {
+    /// Clockwise from north.
+    double azimuth_deg = 315.0;
+    double altitude_deg = 45.0;
+    /// Multiplies slopes before they are lit. Unset, gentle worlds get more, and the key says how much.
+    std::optional<double> exaggeration;
+};
+
+/// The colours of `preview.png`.
+struct Palette {
+    /// From the lowest land to `land_top_m`.
+    Ramp ramp{{0.00, rgb(0x8fb583)}, {0.08, rgb(0xa3c08a)}, {0.22, rgb(0xc3cf96)}, {0.40, rgb(0xe0d7a3)},
+              {0.60, rgb(0xdcbf92)}, {0.80, rgb(0xcdb09a)}, {1.00, rgb(0xe6ddd4)}};
+    /// From the shore to the deepest sea.
+    Ramp water{{0.00, rgb(0xc2e2e8)}, {0.10, rgb(0xa3cfe0)}, {0.45, rgb(0x7fb4d2)}, {1.00, rgb(0x6399c0)}};
+    Colour rivers = rgb(0x3878ac);
+    Colour ice = rgb(0xf8fbff);
+    /// Land whitens towards `ice` above this height over the sea, however high the ramp reaches.
+    double ice_from_m = 3500.0;
+    Light light;
+    /// The height above the sea at which the ramp ends. Unset, it follows the world's highest ground, but
+    /// spans some hundreds of metres at least, so that low hills stay green.
+    std::optional<double> land_top_m;
+};
+
+}  // namespace thalweg

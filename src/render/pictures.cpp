@@ -1,0 +1,1 @@
+#include "render/pictures.hpp"
