@@ -1,0 +1,1 @@
+thalweg_room(io PUBLIC thalweg::store PRIVATE deflate::deflate)

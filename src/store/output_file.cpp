@@ -1,0 +1,54 @@
+#include "store/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "core/error.hpp"
+
+namespace thalweg {
+
+void throw_write_error(const std::filesystem::path& path, int error) {
+    const bool full = error == ENOSPC || error == EDQUOT || error == EFBIG;
+    throw RunError(fmt::format("cannot write {}: {}. {}", path.string(),
+                               std::generic_category().message(error),
+                               full ? "Free some disk space, or choose another folder with --out."
+                                    : "Check the folder, or choose another with --out."));
+}
+
+OutputFile::OutputFile(std::filesystem::path path)
+    : path_(std::move(path)),
+      descriptor_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
+    if (descriptor_ < 0) throw_write_error(path_, errno);
+}
+
+OutputFile::~OutputFile() {
+    if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+void OutputFile::write(const void* bytes, std::size_t size) {
+    const auto* next = static_cast<const char*>(bytes);
+    while (size > 0) {
+        const ssize_t written = ::write(descriptor_, next, size);
+        if (written < 0 && errno == EINTR) continue;
+        if (written < 0) throw_write_error(path_, errno);
+        next += written;
+        size -= static_cast<std::size_t>(written);
+    }
+}
+
+void OutputFile::close() {
+    if (::close(std::exchange(descriptor_, -1)) != 0) throw_write_error(path_, errno);
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+    OutputFile file(path);
+    file.write(bytes.data(), bytes.size());
+    file.close();
+}
+
+}  // namespace thalweg

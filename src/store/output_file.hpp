@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string_view>
+
+namespace thalweg {
+
+/// A file being written. Every failure, a full disk above all, is a RunError that names it.
+class OutputFile {
+public:
+    explicit OutputFile(std::filesystem::path path);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    ~OutputFile();
+
+    void write(const void* bytes, std::size_t size);
+    /// Must be called: some file systems report a full disk only now.
+    void close();
+
+private:
+    std::filesystem::path path_;
+    int descriptor_;
+};
+
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Throws the RunError for a write to `path` that failed with the `errno` value `error`.
+[[noreturn]] void throw_write_error(const std::filesystem::path& path, int error);
+
+}  // namespace thalweg

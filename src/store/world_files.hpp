@@ -1,0 +1,54 @@
+// The files of a stored world: meta.json, geology.tif and fields/*.tif. See docs/stored-world.md.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/context.hpp"
+#include "core/params.hpp"
+#include "store/staged_folder.hpp"
+#include "store/world.hpp"
+
+namespace thalweg {
+
+constexpr int kFormatVersion = 1;
+
+/// `StagedFolder out(path, kWorldFolder);`
+extern const FolderKind kWorldFolder;
+
+/// What meta.json says beyond the geology.
+struct WorldMeta {
+    std::int64_t seed = 0;
+    /// The final grid.
+    Frame frame;
+    /// The heights that 0 and 65535 stand for.
+    Range<double> elevation_m;
+    /// The `stats` object, as JSON text.
+    std::string stats_json = "{}";
+};
+
+/// Writes geology.tif and fields/*.tif.
+void write_geology(const Context& ctx, const StagedFolder& folder, const Geology& geology);
+/// Writes meta.json.
+void write_meta(const StagedFolder& folder, const WorldMeta& meta, const Geology& geology);
+
+/// All of meta.json.
+struct WorldHeader {
+    WorldMeta meta;
+    Frame geology_frame;
+    Georeference place;
+    double sea_level_m = 0.0;
+    std::vector<std::string> field_names;
+};
+
+/// Whether `folder` has a world's meta.json, of any version.
+bool is_world(const std::filesystem::path& folder);
+
+// These throw InputError for a folder that is no world, a damaged one, or one of a newer format.
+WorldHeader read_world_header(const std::filesystem::path& folder);
+/// Heights, land and the fields in `header.field_names`; drop names from it to read less.
+Geology read_geology(const Context& ctx, const std::filesystem::path& folder, const WorldHeader& header);
+
+}  // namespace thalweg
