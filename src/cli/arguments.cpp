@@ -1,0 +1,210 @@
+#include "cli/arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "cli/commands.hpp"
+#include "core/error.hpp"
+#include "pipeline/text.hpp"
+#include "pipeline/version.hpp"
+
+namespace thalweg {
+namespace {
+
+constexpr int kMostThreads = 1024;
+
+constexpr const char* kExamples = R"(Examples:
+  thalweg generate                      an island, in world/
+  thalweg generate --seed 3 --size 1009 a quick look at another
+  thalweg init island                   a commented manifest to edit
+  thalweg stats world                   figures and a verdict
+
+Exit codes: 0 done, 1 the run failed, 2 the input is wrong.
+`thalweg COMMAND --help` tells more.)";
+
+constexpr const char* kInitExamples = R"(Examples:
+  thalweg init island --seed 42
+  thalweg generate island/manifest.json)";
+
+constexpr const char* kGenerateExamples = R"(Examples:
+  thalweg generate --seed 42 --out worlds/42
+  thalweg generate --stage fluvial --size 447
+  thalweg generate island.json --set pipeline.fluvial.k=1e-4
+  thalweg generate --source-file N46E007.hgt
+  thalweg generate --source-file relief.png --source-elevation -200 1800)";
+
+constexpr const char* kStatsExamples = R"(Examples:
+  thalweg stats world
+  thalweg stats N46E007.hgt --json)";
+
+constexpr const char* kSchemaExamples = R"(Examples:
+  thalweg schema > thalweg.schema.json     then add "$schema": "thalweg.schema.json" to a manifest)";
+
+class Grammar {
+public:
+    Grammar() {
+        app_.option_defaults()->take_last();
+        app_.footer(kExamples);
+        app_.require_subcommand(0, 1);
+        add_run_flags(app_);
+
+        CLI::App& init = add_command("init", run_init, "Write a commented manifest", kInitExamples);
+        add_text(init, "DIR", result_.input, "", "Where to write manifest.json (default: here)");
+        add_text(init, "--out", result_.input, "DIR", "The same as DIR");
+        add_preset(init);
+        add_setting_flags(init);
+
+        CLI::App& generate = add_command("generate", run_generate,
+                                         "Make a world from a seed or an elevation file", kGenerateExamples);
+        add_text(generate, "MANIFEST", result_.input, "", "Settings in JSON; without it, the defaults");
+        add_text(generate, "--out", result_.out, "DIR", "The world's folder (default: world)");
+        add_preset(generate);
+        add_key(generate, "--stage", "stage", "NAME", "Stop after forcing or fluvial");
+        add_key(generate, "--source-file", "source.path", "FILE", "Take the ground from an elevation file");
+        add_grid_flags(generate);
+        add_setting_flags(generate);
+
+        CLI::App& stats =
+            add_command("stats", run_stats, "Measure a world or an elevation file", kStatsExamples);
+        add_text(stats, "WORLD|DEM", result_.input, "", "A world's folder or an elevation file")->required();
+        add_grid_flags(stats);
+        add_setting_flags(stats);
+
+        CLI::App& schema =
+            add_command("schema", run_schema, "Print the manifest's JSON Schema", kSchemaExamples);
+        schema.add_flag("--markdown", result_.markdown, "Print the reference tables instead");
+    }
+
+    Arguments parse(int argc, const char* const* argv) {
+        try {
+            app_.parse(argc, argv);
+        } catch (const CLI::CallForHelp&) {
+            result_.help = app_.help();
+            result_.command = run_help;
+            return result_;
+        } catch (const CLI::CallForVersion&) {
+            result_.command = run_version;
+            return result_;
+        } catch (const CLI::ParseError& error) {
+            const auto chosen = app_.get_subcommands();
+            if (chosen.empty()) refuse_command(error.what());
+            throw InputError(
+                fmt::format("{}. See `thalweg {} --help`.", error.what(), chosen[0]->get_name()));
+        }
+        if (!result_.command) refuse_command("no command was given");
+        result_.assignments.insert(result_.assignments.end(), keys_.begin(), keys_.end());
+        return result_;
+    }
+
+private:
+    [[noreturn]] void refuse_command(std::string_view what) const {
+        std::string names;
+        for (const CLI::App* command : app_.get_subcommands({})) names += ", " + command->get_name();
+        throw InputError(
+            fmt::format("{}. The commands are {}; see `thalweg --help`.", what, names.substr(2)));
+    }
+
+    CLI::App& add_command(const char* name, Command command, const char* summary, const char* examples) {
+        CLI::App& sub = *app_.add_subcommand(name, summary);
+        sub.footer(examples);
+        sub.callback([this, command] { result_.command = command; });
+        add_run_flags(sub);
+        return sub;
+    }
+
+    /// An empty value is refused: it is most often a shell variable that was never set.
+    template <class Take>
+    static CLI::Option* add_value(CLI::App& app, const char* flag, const char* type, const char* help,
+                                  Take take) {
+        const auto checked = [flag, take](const CLI::results_t& values) {
+            if (values.back().empty()) throw InputError(fmt::format("{} is empty. Give it a value.", flag));
+            take(values.back());
+            return true;
+        };
+        return app.add_option(flag, CLI::callback_t(checked), help)->type_name(type);
+    }
+
+    static CLI::Option* add_text(CLI::App& app, const char* flag, std::string& text, const char* type,
+                                 const char* help) {
+        return add_value(app, flag, type, help, [&text](const std::string& value) { text = value; });
+    }
+
+    /// A flag that stands for a manifest's key, whose declaration then checks it.
+    void add_key(CLI::App& app, const char* flag, const char* key, const char* type, const char* help) {
+        add_value(app, flag, type, help, [this, flag, key](const std::string& value) {
+            const std::string_view name = key;
+            if (name == "size" && value == "0") {
+                throw InputError(fmt::format("--size: size must be {} or more, not 0.", kLeastSide));
+            }
+            if (name == "source.path") keys_.push_back({"source.kind", "file", flag});
+            keys_.push_back({key, value, flag});
+        });
+    }
+
+    void add_preset(CLI::App& app) {
+        add_text(app, "--preset", result_.preset, "NAME", "Settings to start from: default");
+    }
+
+    void add_grid_flags(CLI::App& app) {
+        add_key(app, "--size", "size", "N",
+                "Samples a side of the last grid, over the same ground; 65 or more");
+        const auto take = [this](const CLI::results_t& ends) {
+            keys_.push_back({"source.elevation_m", ends.front() + ", " + ends.back(), "--source-elevation"});
+            return true;
+        };
+        app.add_option("--source-elevation", CLI::callback_t(take),
+                       "Metres for black and white in a bare image")
+            ->type_size(2)
+            ->type_name("LO HI");
+    }
+
+    void add_setting_flags(CLI::App& app) {
+        add_key(app, "--seed", "seed", "N", "Any 64-bit whole number");
+        const auto take = [this](const CLI::results_t& pairs) {
+            for (const std::string& pair : pairs) {
+                const std::size_t equals = pair.find('=');
+                if (equals == std::string::npos || equals == 0) {
+                    throw InputError(fmt::format(
+                        "--set: \"{}\" is not KEY=VALUE. Write it as in --set pipeline.fluvial.k=1e-4.",
+                        abridge(pair)));
+                }
+                result_.assignments.push_back({CLI::detail::trim_copy(pair.substr(0, equals)),
+                                               CLI::detail::trim_copy(pair.substr(equals + 1))});
+            }
+            return true;
+        };
+        app.add_option("--set", CLI::callback_t(take), "Override a manifest's key; repeatable")
+            ->take_all()
+            ->type_name("a.b.c=VALUE");
+    }
+
+    void add_run_flags(CLI::App& app) {
+        const char* group = "Common options";
+        app.add_option("--threads", result_.threads, "Threads to use (default, or 0: every core)")
+            ->check(CLI::Range(0, kMostThreads).description(""))
+            ->type_name("N")
+            ->group(group);
+        add_text(app, "--simd", result_.simd, "LEVEL", "scalar, sse4, avx2, avx512, neon or best")
+            ->group(group);
+        app.add_flag("--json")
+            ->description("Print one JSON object on stdout")
+            ->group(group);  // Read by main.
+        app.add_flag("-q,--quiet", result_.quiet, "No progress, notes or summary")->group(group);
+        app.set_version_flag("--version", std::string(version()), "Print the version and exit")->group(group);
+    }
+
+    CLI::App app_{"Thalweg makes eroded land from a seed or an elevation file.", "thalweg"};
+    Arguments result_;
+    std::vector<Assignment> keys_;
+};
+
+}  // namespace
+
+Arguments parse_arguments(int argc, const char* const* argv) {
+    return Grammar().parse(argc, argv);
+}
+
+}  // namespace thalweg

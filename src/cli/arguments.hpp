@@ -1,0 +1,36 @@
+// The command line's grammar. CLI11 is slow to compile, so it stays behind this header.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pipeline/load_manifest.hpp"
+
+namespace thalweg {
+
+class Console;
+struct Arguments;
+
+/// Does a command's work and prints its result.
+using Command = void (*)(const Arguments& arguments, Console& console);
+
+struct Arguments {
+    Command command = nullptr;
+    /// The positional argument: a manifest, a folder, an elevation file.
+    std::string input;
+    std::string out;
+    std::string preset = "default";
+    /// `--set`, then the flags that stand for a key, such as `--seed`.
+    std::vector<Assignment> assignments;
+    int threads = 0;
+    std::string simd = "best";
+    bool markdown = false;
+    bool quiet = false;
+    /// What `--help` has to say.
+    std::string help;
+};
+
+/// Throws InputError for a mistake in usage.
+Arguments parse_arguments(int argc, const char* const* argv);
+
+}  // namespace thalweg

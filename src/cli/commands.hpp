@@ -1,0 +1,16 @@
+// Each command has a file of its own. See docs/commands.md.
+#pragma once
+
+#include "cli/arguments.hpp"
+#include "cli/console.hpp"
+
+namespace thalweg {
+
+void run_init(const Arguments& arguments, Console& console);
+void run_generate(const Arguments& arguments, Console& console);
+void run_stats(const Arguments& arguments, Console& console);
+void run_schema(const Arguments& arguments, Console& console);
+void run_help(const Arguments& arguments, Console& console);
+void run_version(const Arguments& arguments, Console& console);
+
+}  // namespace thalweg

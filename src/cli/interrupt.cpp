@@ -1,0 +1,37 @@
+#include "cli/interrupt.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+
+namespace thalweg {
+namespace {
+
+std::atomic<int> received{0};
+
+void remember(int signal) {
+    received = signal;
+}
+
+}  // namespace
+
+void defer_interrupts() {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        if (std::signal(signal, remember) == SIG_IGN) std::signal(signal, SIG_IGN);  // As under nohup.
+    }
+    // These become errors of the write that caused them, which unwind in the same way.
+    std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGPIPE, SIG_IGN);
+}
+
+void throw_if_interrupted() {
+    if (const int signal = received) throw Interrupted{signal};
+}
+
+void end_process(const Interrupted& interrupt) {
+    std::signal(interrupt.signal, SIG_DFL);
+    std::raise(interrupt.signal);
+    std::_Exit(128 + interrupt.signal);
+}
+
+}  // namespace thalweg

@@ -1,0 +1,200 @@
+#include "pipeline/describe_manifest.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace thalweg {
+namespace {
+
+/// Stands for a layer of any name.
+constexpr std::string_view kAnyName = "NAME";
+
+Manifest with_any_layer() {
+    Manifest manifest;
+    manifest.reserved.layers.try_emplace(std::string(kAnyName));
+    return manifest;
+}
+
+std::string help_with_unit(const ParamInfo& info) {
+    return info.unit.empty() ? info.help : fmt::format("{} [{}]", info.help, info.unit);
+}
+
+Json object_schema() {
+    return Json::object({{"type", "object"},
+                         {"properties", Json::object()},
+                         {"patternProperties", Json::object({{R"(^(_|\$schema$))", true}})},
+                         {"additionalProperties", false}});
+}
+
+Json number_schema(const char* type, const ParamInfo& info) {
+    Json schema = Json::object({{"type", type}});
+    if (std::isfinite(info.min)) schema.set("minimum", info.min);
+    if (std::isfinite(info.max)) schema.set("maximum", info.max);
+    return schema;
+}
+
+Json schema_of(const bool& /*type*/, const ParamInfo& /*info*/) {
+    return Json::object({{"type", "boolean"}});
+}
+Json schema_of(const int& /*type*/, const ParamInfo& info) {
+    return number_schema("integer", info);
+}
+Json schema_of(const std::int64_t& /*type*/, const ParamInfo& info) {
+    return number_schema("integer", info);
+}
+Json schema_of(const double& /*type*/, const ParamInfo& info) {
+    return number_schema("number", info);
+}
+Json schema_of(const std::string& /*type*/, const ParamInfo& info) {
+    Json schema = Json::object({{"type", "string"}});
+    if (!info.choices.empty()) schema.set("enum", info.choices);
+    return schema;
+}
+Json schema_of(const std::vector<double>& /*type*/, const ParamInfo& info) {
+    return Json::object({{"type", "array"}, {"items", number_schema("number", info)}, {"minItems", 1}});
+}
+template <class T>
+Json schema_of(const Range<T>& /*type*/, const ParamInfo& info) {
+    const Json end = schema_of(T{}, info);
+    const Json pair = Json::object({{"type", "array"}, {"items", end}, {"minItems", 2}, {"maxItems", 2}});
+    Json named = object_schema();
+    named.set("properties", Json::object({{"min", end}, {"max", end}}));
+    named.set("required", Json::array({"min", "max"}));
+    return Json::object({{"anyOf", Json::array({pair, named})}});
+}
+template <class T>
+Json schema_of(const std::optional<T>& /*type*/, const ParamInfo& info) {
+    const Json automatic = Json::object({{"const", "auto"}});
+    return Json::object({{"anyOf", Json::array({schema_of(T{}, info), automatic})}});
+}
+
+/// The schema of the group whose values are `values`, at the key `prefix`.
+Json group_schema(const Json& values, const std::string& prefix, std::span<const Param> params) {
+    Json schema = object_schema();
+    for (const Json& member : values.items) {
+        const std::string key = prefix + member.key;
+        Json inner;
+        if (const auto param = std::ranges::find(params, key, &Param::key); param != params.end()) {
+            inner =
+                std::visit([&](const auto* type) { return schema_of(*type, param->info); }, param->target);
+            inner.set("description", help_with_unit(param->info));
+            inner.set("default", member);
+        } else {
+            inner = group_schema(member, key + '.', params);
+        }
+        schema.set_path(member.key == kAnyName ? "additionalProperties" : "properties." + member.key, inner);
+    }
+    return schema;
+}
+
+/// `text` as comment lines that fit a page.
+std::string comment(std::string_view text, const std::string& indent) {
+    constexpr std::size_t kColumns = 100;
+    std::string out;
+    while (!text.empty()) {
+        const std::size_t room = kColumns - indent.size();
+        const std::string_view line = text.substr(0, text.size() <= room ? room : text.rfind(' ', room));
+        out += fmt::format("{}// {}\n", indent, line);
+        text.remove_prefix(std::min(text.size(), line.size() + 1));
+    }
+    return out;
+}
+
+struct Commenter {
+    std::span<const Param> params;
+    std::span<const Param> defaults;
+
+    bool is_live(const Param& param) const {
+        const auto standard = std::ranges::find(defaults, param.key, &Param::key);
+        return param.key == "seed" || param.key == "source.kind" || standard == defaults.end() ||
+               to_line(value_of(param)) != to_line(value_of(*standard));
+    }
+
+    std::string group(const Json& values, const std::string& prefix, const std::string& indent) const {
+        std::string out;
+        for (const Json& member : values.items) {
+            if (!out.empty()) out += '\n';
+            const std::string key = prefix + member.key;
+            const auto param = std::ranges::find(params, key, &Param::key);
+            if (param == params.end()) {
+                out += fmt::format("{0}\"{1}\": {{\n{2}{0}}},\n", indent, member.key,
+                                   group(member, key + '.', indent + "  "));
+                continue;
+            }
+            out += comment(fmt::format("{} Takes {}.", help_with_unit(param->info), describe_values(*param)),
+                           indent);
+            out += fmt::format("{}{}\"{}\": {},\n", indent, is_live(*param) ? "" : "// ", member.key,
+                               to_line(member));
+        }
+        return out;
+    }
+};
+
+std::string_view group_of(std::string_view key) {
+    const std::size_t dot = key.rfind('.');
+    return key.substr(0, dot == std::string_view::npos ? 0 : dot);
+}
+
+/// "`4`; file: `1`"
+std::string defaults_text(const Param& param) {
+    const std::string usual = to_line(value_of(param));
+    std::string text = fmt::format("`{}`", usual);
+    for (const char* kind : {"file", "block"}) {
+        Manifest manifest = default_manifest(kind);
+        for (const Param& other : declare(manifest)) {
+            if (other.key != param.key || other.key == "source.kind") continue;
+            const std::string value = to_line(value_of(other));
+            if (value != usual) text += fmt::format("; {}: `{}`", kind, value);
+        }
+    }
+    return text;
+}
+
+}  // namespace
+
+Json manifest_schema() {
+    Manifest manifest = with_any_layer();
+    const std::vector<Param> params = declare(manifest);
+    Json schema = Json::object(
+        {{"$schema", "https://json-schema.org/draft/2020-12/schema"}, {"title", "Thalweg manifest"}});
+    for (const Json& member : group_schema(values_of(params), {}, params).items)
+        schema.set(member.key, member);
+    return schema;
+}
+
+std::string commented_manifest(const ManifestSources& sources) {
+    Manifest manifest = load_manifest(sources);
+    Manifest defaults = default_manifest(manifest.source.kind);
+    const std::vector<Param> params = declare(manifest);
+    const std::vector<Param> default_params = declare(defaults);
+    return "// A Thalweg manifest. Run it with: thalweg generate THIS_FILE\n"
+           "// Every key has a default, shown behind //. Remove the // from a key to change it.\n{\n" +
+           Commenter{params, default_params}.group(resolved_settings(manifest), {}, "  ") + "}\n";
+}
+
+std::string manifest_reference() {
+    Manifest manifest = with_any_layer();
+    const std::vector<Param> params = declare(manifest);
+    std::vector<std::string_view> groups;
+    for (const Param& param : params) {
+        if (std::ranges::find(groups, group_of(param.key)) == groups.end())
+            groups.push_back(group_of(param.key));
+    }
+    std::string out;
+    for (const std::string_view group : groups) {
+        if (!out.empty()) out += '\n';
+        out += group.empty() ? "### Top level" : fmt::format("### `{}`", group);
+        out += "\n\n| Key | Default | Unit | Takes | Meaning |\n|---|---|---|---|---|\n";
+        for (const Param& param : params) {
+            if (group_of(param.key) != group) continue;
+            out +=
+                fmt::format("| `{}` | {} | {} | {} | {} |\n", param.key.substr(param.key.rfind('.') + 1),
+                            defaults_text(param), param.info.unit, describe_values(param), param.info.help);
+        }
+    }
+    return out;
+}
+
+}  // namespace thalweg

@@ -1,0 +1,27 @@
+// The grids that a run will make and the memory that they need, known before any of them exists.
+#pragma once
+
+#include "core/frame.hpp"
+#include "pipeline/manifest.hpp"
+#include "pipeline/memory.hpp"
+
+namespace thalweg {
+
+struct Layout {
+    Frame geology;
+    /// The heightmap's grid. It covers the same ground.
+    Frame final_grid;
+    /// An estimate for the whole run.
+    double peak_bytes = 0.0;
+};
+
+/// Of a file source it reads the header alone.
+Layout lay_out(const Manifest& manifest);
+
+/// The layout, if the run fits in `limit`. Otherwise it throws, naming the largest size that would.
+Layout lay_out_within(const Manifest& manifest, const MemoryLimit& limit);
+
+/// The samples along the geology grid's longer side for a `size` that the manifest sets; else 0.
+int requested_geology_side(const Manifest& manifest);
+
+}  // namespace thalweg

@@ -1,0 +1,200 @@
+#include "pipeline/load_manifest.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "pipeline/lenient_json.hpp"
+#include "pipeline/presets.hpp"
+#include "pipeline/text.hpp"
+
+namespace thalweg {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMostLayers = 254;
+
+/// Layers have the user's own names, so each must exist before its rule can be declared.
+void add_layers(const Json& document, const std::string& name, Manifest& manifest) {
+    const Json* layers = document.find("layers");
+    if (!layers) return;
+    const auto refuse = [&](const Json& value, const std::string& what) {
+        throw InputError(fmt::format("{}: {}", place_of(value, name), what));
+    };
+    if (layers->kind != Json::Kind::object) refuse(*layers, "layers must be an object of rules by name.");
+    for (const Json& layer : layers->items) {
+        const auto is_plain = [](unsigned char letter) {
+            return std::isalnum(letter) || letter == '_' || letter == '-';
+        };
+        if (layer.key.empty() || layer.key.size() > 64 || !std::ranges::all_of(layer.key, is_plain)) {
+            refuse(layer,
+                   fmt::format("\"{}\" cannot name a layer's file. Use up to 64 of A-Z, a-z, 0-9, _ and -.",
+                               abridge(layer.key)));
+        }
+        manifest.reserved.layers.try_emplace(layer.key);
+        if (manifest.reserved.layers.size() > kMostLayers) {
+            refuse(layer, fmt::format("more layers than the limit of {}.", kMostLayers));
+        }
+    }
+}
+
+/// A path as Windows writes it. JSON reads the "\t" of "maps\terrain.tif" as a tab, so that is undone too.
+std::string with_forward_slashes(std::string_view path) {
+    constexpr std::string_view kEscaped = "\b\f\n\r\t";
+    std::string result;
+    for (const char letter : path) {
+        const std::size_t escape = kEscaped.find(letter);
+        result += letter == '\\' || escape != std::string_view::npos ? '/' : letter;
+        if (escape != std::string_view::npos) result += "bfnrt"[escape];
+    }
+    return result;
+}
+
+std::string resolve_path(const fs::path& folder, const std::string& written) {
+    std::error_code ignored;
+    const bool as_written = fs::exists(folder / written, ignored);
+    return (folder / (as_written ? written : with_forward_slashes(written))).string();
+}
+
+void overlay(Json document, const std::string& name, const fs::path& folder, Manifest& manifest) {
+    add_layers(document, name, manifest);
+    if (manifest.reserved.layers.empty() && document.find("layers")) {
+        std::erase_if(document.items, [](const Json& member) { return member.key == "layers"; });
+    }
+    bind_json(document, name, declare(manifest), manifest.places);
+
+    const Json* source = document.find("source");
+    if (source && source->find("path") && !manifest.source.path.empty()) {
+        manifest.source.path = resolve_path(folder, manifest.source.path);
+        if (!manifest.places.contains("source.kind")) manifest.source.kind = "file";
+    }
+}
+
+Manifest overlay_all(const ManifestSources& sources, Manifest manifest) {
+    const std::string preset = "preset " + sources.preset;
+    overlay(parse_lenient_json(find_preset(sources.preset).manifest, preset), preset, {}, manifest);
+    manifest.places.clear();  // The user is told only of settings that are their own.
+    if (sources.document.kind != Json::Kind::null || !sources.file.empty()) {
+        overlay(sources.document, sources.file.string(), sources.file.parent_path(), manifest);
+    }
+    for (const auto& [key, value, origin] : sources.assignments) {
+        overlay(parse_assignment(key, value, declare(manifest)), origin, {}, manifest);
+    }
+    return manifest;
+}
+
+/// The rules that a parameter's own declaration cannot state.
+void check(const Manifest& manifest) {
+    const auto refuse = [&](std::string_view key, const std::string& what) {
+        const auto place = manifest.places.find(key);
+        throw InputError(place == manifest.places.end() ? what : fmt::format("{}: {}", place->second, what));
+    };
+    const auto need_span = [&](std::string_view key, const std::optional<Range<double>>& range) {
+        if (range && range->lo == range->hi) refuse(key, fmt::format("{} needs a high above its low.", key));
+    };
+    need_span("elevation_m", manifest.elevation_m);
+    need_span("source.elevation_m", manifest.source.elevation_m);
+    if (manifest.size != 0 && manifest.size < kLeastSide) {
+        refuse("size", fmt::format("size must be {} or more, not {}.", kLeastSide, manifest.size));
+    }
+    if (manifest.stage == "coast" || manifest.stage == "detail") {
+        refuse("stage", fmt::format(R"(this version has no "{}" stage. Stop at "forcing" or "fluvial".)",
+                                    manifest.stage));
+    }
+    if (manifest.source.kind == "file" && manifest.source.path.empty()) {
+        refuse("source.kind", "a file source needs its file. Set source.path, or pass --source-file.");
+    }
+    constexpr double kMostSteps = 1e6;
+    if (manifest.source.kind == "file" && manifest.source.erode_yr > kMostSteps * manifest.fluvial.dt_yr) {
+        refuse("source.erode_yr",
+               "source.erode_yr takes more than a million steps. Shorten it, or raise "
+               "pipeline.fluvial.dt_yr.");
+    }
+}
+
+/// Keys, or whole groups, that a run ignores for one reason.
+struct IdleGroup {
+    std::vector<std::string_view> keys;
+    std::string_view reason;
+    /// Whether to speak even of a key that is given its default. A stored manifest.json gives every key.
+    bool even_default = false;
+};
+
+std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
+    std::vector<IdleGroup> groups{
+        {{"pipeline.fluvial.fill_every"}, "it is needless, as the solver makes no pits to fill", true},
+        {{"pipeline.thermal", "pipeline.coast", "pipeline.strata", "pipeline.detail", "pipeline.particle",
+          "layers", "spawn_pad_m"},
+         "this version stops after the fluvial stage",
+         true}};
+    const std::string& kind = manifest.source.kind;
+    if (kind != "plates") {
+        groups.push_back({{"pipeline.plates", "pipeline.continent", "pipeline.faults", "pipeline.lithology",
+                           "pipeline.relief", "pipeline.alluvium"},
+                          "source.kind is not \"plates\""});
+    }
+    if (kind != "file") {
+        groups.push_back({{"source.path", "source.elevation_m", "source.flip", "source.flip_x",
+                           "source.smoothing", "source.height_unit", "source.voids", "source.erode_yr"},
+                          "source.kind is not \"file\""});
+    }
+    if (kind == "plates") {
+        groups.push_back({{"source.uplift_mm_yr"}, "plates take their uplift from pipeline.plates"});
+    } else if (kind == "block") {
+        groups.push_back(
+            {{"pipeline.fluvial.deposition", "pipeline.fluvial.max_slope_deg", "pipeline.fluvial.peak_m"},
+             "a block has no deposition, slope cap or scaling of uplift"});
+    } else if (manifest.source.erode_yr > 0) {
+        groups.push_back({{"pipeline.fluvial.steps", "pipeline.fluvial.levels"},
+                          "a file erodes for source.erode_yr on its own grid"});
+    } else {
+        groups.push_back({{"pipeline.fluvial", "source.uplift_mm_yr"},
+                          "a file keeps its heights unless source.erode_yr is set"});
+    }
+    return groups;
+}
+
+}  // namespace
+
+Manifest load_manifest(const ManifestSources& sources) {
+    // Defaults depend on the kind of source, which only a first reading can tell.
+    const std::string kind = overlay_all(sources, {}).source.kind;
+    Manifest manifest = overlay_all(sources, default_manifest(kind));
+    check(manifest);
+    return manifest;
+}
+
+Manifest load_manifest_file(const fs::path& file) {
+    return load_manifest({.document = read_lenient_json(file), .file = file});
+}
+
+std::vector<std::string> idle_settings(Manifest manifest) {
+    Manifest defaults = default_manifest(manifest.source.kind);
+    defaults.reserved.layers = manifest.reserved.layers;
+    const std::vector<Param> params = declare(manifest);
+    const std::vector<Param> default_params = declare(defaults);
+
+    std::vector<std::string> notes;
+    for (const IdleGroup& group : idle_groups(manifest)) {
+        std::vector<std::string_view> idle;
+        for (const std::string_view key : group.keys) {
+            for (std::size_t i = 0; i < params.size(); ++i) {
+                const bool inside = (params[i].key + '.').starts_with(std::string(key) + '.');
+                if (!inside || !manifest.places.contains(params[i].key)) continue;
+                if (group.even_default ||
+                    to_line(value_of(params[i])) != to_line(value_of(default_params[i]))) {
+                    idle.push_back(key);
+                    break;
+                }
+            }
+        }
+        if (idle.empty()) continue;
+        notes.push_back(fmt::format("{} {} no effect: {}.", fmt::join(idle, ", "),
+                                    idle.size() == 1 ? "has" : "have", group.reason));
+    }
+    return notes;
+}
+
+}  // namespace thalweg

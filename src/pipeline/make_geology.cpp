@@ -1,0 +1,118 @@
+#include "pipeline/make_geology.hpp"
+
+#include <cmath>
+
+#include "core/parallel.hpp"
+#include "erosion/existing_ground.hpp"
+#include "erosion/solver.hpp"
+#include "pipeline/file_source.hpp"
+#include "tectonics/block.hpp"
+#include "tectonics/plate_world.hpp"
+
+namespace thalweg {
+namespace {
+
+/// The manifest's fluvial settings, with what its source decides.
+FluvialParams solver_params(const Manifest& manifest, const Frame& frame) {
+    FluvialParams params = manifest.fluvial;
+    if (manifest.source.kind == "plates") {
+        if (!params.peak_m) {
+            params.peak_m = sustained_peak_m(frame, manifest.tectonics, params, Seed(manifest.seed));
+        }
+    } else if (manifest.source.kind == "block") {
+        params.deposition = 0;
+        params.max_slope_deg = 90;
+        params.peak_m = 0;
+    } else {
+        params.levels = 1;
+        params.steps = static_cast<int>(std::ceil(manifest.source.erode_yr / params.dt_yr));
+        params.dt_yr = manifest.source.erode_yr / params.steps;
+    }
+    return params;
+}
+
+/// Moves the forcing and sediment that a world keeps into its fields.
+void keep_fields(const Context& ctx, double k, Landscape& landscape, Geology& geology) {
+    Grid<float>& erodibility = landscape.forcing.erodibility;
+    if (erodibility.empty()) erodibility = Grid<float>(geology.frame, 1.0F);
+    parallel_cells(ctx, geology.frame, [&](std::size_t i) { erodibility[i] *= static_cast<float>(k); });
+    geology.fields["erodibility"] = std::move(erodibility);
+    geology.fields["uplift"] = std::move(landscape.forcing.uplift_mm_yr);
+    if (!landscape.fill_m.empty()) geology.fields["sediment"] = std::move(landscape.fill_m);
+}
+
+void add_alluvium(const Context& ctx, const Manifest& manifest, const Frame& frame, Landscape& landscape) {
+    Grid<float> thickness_m = lay_alluvium(ctx, frame, manifest.alluvium, Seed(manifest.seed), landscape);
+    if (thickness_m.empty()) return;
+    if (!landscape.fill_m.empty()) {
+        parallel_cells(ctx, frame, [&](std::size_t i) { thickness_m[i] += landscape.fill_m[i]; });
+    }
+    landscape.fill_m = std::move(thickness_m);
+}
+
+/// Heights above the sea become absolute, and the sea gets its floor.
+void add_sea(const Context& ctx, const Forcing& forcing, Geology& geology) {
+    const Grid<float> depth_m = forcing.sea_depth_m(ctx, geology.frame);
+    const auto sea_level_m = static_cast<float>(geology.sea_level_m);
+    parallel_cells(ctx, geology.frame, [&](std::size_t i) {
+        float& height_m = geology.height_m[i];
+        // A drowned valley has no depth in the forcing, and keeps its own floor.
+        if (geology.land[i] == 0) height_m = std::min({height_m, -depth_m[i], 0.0F});
+        height_m += sea_level_m;
+    });
+}
+
+Geology raise_ground(const Context& ctx, const Manifest& manifest, const Frame& frame, RunLog& log) {
+    const Seed seed(manifest.seed);
+    const bool plates = manifest.source.kind == "plates";
+    log.begin("forcing");
+    const std::unique_ptr<Forcing> forcing = plates ? make_plate_world(ctx, frame, manifest.tectonics, seed)
+                                                    : make_block(manifest.source.uplift_mm_yr, seed);
+    Landscape landscape;
+    if (manifest.erodes()) {
+        StageRecord& stage = log.begin("fluvial");
+        landscape = erode(ctx, frame, *forcing, solver_params(manifest, frame), seed);
+        stage.cell_steps = landscape.cell_steps;
+        if (plates) add_alluvium(ctx, manifest, frame, landscape);
+    } else {
+        landscape = {forcing->initial_height_m(ctx, frame), forcing->sample(ctx, frame)};
+    }
+
+    log.begin("sea");
+    Geology geology{
+        frame, {}, manifest.sea_level_m, std::move(landscape.forcing.land), std::move(landscape.height_m)};
+    keep_fields(ctx, manifest.fluvial.k, landscape, geology);
+    landscape = {};
+    add_sea(ctx, *forcing, geology);
+    return geology;
+}
+
+/// Wears a file's land down further. Its sea floor stays as it is.
+void erode_further(const Context& ctx, const Manifest& manifest, Geology& geology, RunLog& log) {
+    StageRecord& stage = log.begin("fluvial");
+    const Frame& frame = geology.frame;
+    const auto sea_level_m = static_cast<float>(geology.sea_level_m);
+    const Grid<float> above_sea_m = make_grid(ctx, frame, [&](int x, int y) {
+        return geology.land(x, y) != 0 ? geology.height_m(x, y) - sea_level_m : 0.0F;
+    });
+    const auto forcing = make_existing_ground(frame, above_sea_m, geology.land, manifest.source.uplift_mm_yr);
+    Landscape landscape = erode(ctx, frame, *forcing, solver_params(manifest, frame), Seed(manifest.seed));
+    stage.cell_steps = landscape.cell_steps;
+    parallel_cells(ctx, frame, [&](std::size_t i) {
+        if (geology.land[i] != 0) geology.height_m[i] = landscape.height_m[i] + sea_level_m;
+    });
+    keep_fields(ctx, manifest.fluvial.k, landscape, geology);
+}
+
+}  // namespace
+
+Geology make_geology(const Context& ctx, const Manifest& manifest, const Frame& frame, RunLog& log) {
+    if (manifest.source.kind != "file") return raise_ground(ctx, manifest, frame, log);
+
+    log.begin("source");
+    Geology geology = read_source_file(ctx, manifest, frame, log);
+    if (manifest.erodes()) erode_further(ctx, manifest, geology, log);
+    return geology;
+}
+
+}  // namespace thalweg

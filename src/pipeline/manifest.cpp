@@ -1,0 +1,98 @@
+#include "pipeline/manifest.hpp"
+
+namespace thalweg {
+namespace {
+
+constexpr double kLargestSide = (1 << 20) + 1;
+constexpr double kGreatestHeightM = 1e5;
+
+void declare(const ParamGroup& group, SourceParams& params) {
+    group.add("kind", &params.kind,
+              {.help = "Where the ground comes from: moving plates, an elevation file, or the uniformly "
+                       "rising block that solvers are compared on.",
+               .choices = {"plates", "file", "block"}});
+    group.add("path", &params.path, {.help = "The elevation file, relative to the manifest."});
+    group.add("elevation_m", &params.elevation_m,
+              {"m", -kGreatestHeightM, kGreatestHeightM,
+               "The heights of black and white in a bare image. Integer samples need it."});
+    group.add("flip", &params.flip, {.help = "Mirrors the file north to south."});
+    group.add("flip_x", &params.flip_x, {.help = "Mirrors the file west to east."});
+    group.add("smoothing", &params.smoothing, {"px", 0, 1000, "Blurs the file, to hide steps and noise."});
+    group.add("height_unit", &params.height_unit,
+              {.help = "The unit of a georeferenced file's heights, where it is missing or wrong.",
+               .choices = {"auto", "m", "ft", "us-ft", "dm", "cm"}});
+    group.add(
+        "voids", &params.voids,
+        {.help = "\"fill\" bridges every gap in the file, \"sea\" floods those that reach its edge, and "
+                 "\"auto\" floods those with a low shore.",
+         .choices = {"auto", "fill", "sea"}});
+    group.add("erode_yr", &params.erode_yr,
+              {"yr", 0, 1e9, "Erodes the file for this long. 0 keeps its heights."});
+    group.add("uplift_mm_yr", &params.uplift_mm_yr,
+              {"mm/yr", 0, 20, "Uniform uplift of a block, or of a file while it erodes."});
+}
+
+}  // namespace
+
+std::vector<Param> declare(Manifest& manifest) {
+    std::vector<Param> params;
+    const ParamGroup root(params);
+    root.add("seed", &manifest.seed, {.help = "Chooses the world. The same seed gives the same bits."});
+    root.add("vertices_per_side", &manifest.vertices_per_side,
+             {"", kLeastSide, kLargestSide, "Samples along the canvas's side."});
+    root.add("quad_cm", &manifest.quad_cm, {"cm", 1, 1e6, "Distance between them."});
+    root.add("size", &manifest.size,
+             {"", 0, kLargestSide,
+              "Covers the same ground with this many samples a side, 65 or more; 0 is full size. With stage "
+              "\"all\" it counts the final grid, otherwise the geology grid."});
+    root.add("stage", &manifest.stage,
+             {.help = "The last stage to run. \"coast\" and \"detail\" are reserved.",
+              .choices = {"forcing", "fluvial", "coast", "detail", "all"}});
+    root.add("elevation_m", &manifest.elevation_m,
+             {"m", -kGreatestHeightM, kGreatestHeightM,
+              "The heights that 16-bit samples span. \"auto\" fits them to the world."});
+    root.add("sea_level_m", &manifest.sea_level_m, {"m", -2e4, 2e4, "Height of the sea's surface."});
+    root.add("level", &manifest.level, {.help = "The level's name, kept for an engine's import."});
+    root.add("streaming_grid_components", &manifest.streaming_grid_components,
+             {"", 1, 64, "Components along a streaming cell's side, kept for an engine's import."});
+    declare(root.group("source"), manifest.source);
+
+    const ParamGroup pipeline = root.group("pipeline");
+    pipeline.add("geology_factor", &manifest.geology_factor,
+                 {"", 1, 64, "Final cells along one cell of the geology grid, on which erosion runs."});
+    declare(pipeline, manifest.tectonics);
+    const ParamGroup fluvial = pipeline.group("fluvial");
+    declare(fluvial, manifest.fluvial);
+    fluvial.add("fill_every", &manifest.fill_every,
+                {"", 0, 1e6, "Accepted and needless: the solver makes no pits to fill."});
+    declare(pipeline.group("alluvium"), manifest.alluvium);
+    declare(root, manifest.reserved);
+    return params;
+}
+
+Manifest default_manifest(std::string_view source_kind) {
+    Manifest manifest;
+    manifest.source.kind = source_kind;
+    if (source_kind == "plates") return manifest;
+
+    manifest.elevation_m.reset();
+    manifest.fluvial.levels = 1;
+    if (source_kind == "file") {
+        manifest.geology_factor = 1;
+    } else if (source_kind == "block") {
+        manifest.source.uplift_mm_yr = 0.25;
+        manifest.fluvial.receivers = 1;
+        manifest.fluvial.hillslope_area_m2 = 0;
+        manifest.fluvial.deposition = 0;
+        manifest.fluvial.max_slope_deg = 90;
+    }
+    return manifest;
+}
+
+Json resolved_settings(Manifest manifest) {
+    std::vector<Param> params = declare(manifest);
+    std::erase_if(params, [](const Param& param) { return param.key == "pipeline.fluvial.fill_every"; });
+    return values_of(params);
+}
+
+}  // namespace thalweg

@@ -1,0 +1,71 @@
+// Every setting of a run. See docs/manifest.md.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "erosion/fluvial_params.hpp"
+#include "pipeline/binding.hpp"
+#include "pipeline/reserved_params.hpp"
+#include "tectonics/plate_params.hpp"
+#include "water/alluvium.hpp"
+
+namespace thalweg {
+
+/// The fewest samples a side that a grid may have.
+constexpr int kLeastSide = 65;
+
+// `declare` documents each member.
+
+struct SourceParams {
+    std::string kind = "plates";
+    /// Once loaded, relative to the working directory.
+    std::string path;
+    std::optional<Range<double>> elevation_m;
+    bool flip = false;
+    bool flip_x = false;
+    double smoothing = 0.0;
+    std::string height_unit = "auto";
+    std::string voids = "auto";
+    double erode_yr = 0.0;
+    double uplift_mm_yr = 0.0;
+};
+
+struct Manifest {
+    std::int64_t seed = 7;
+    int vertices_per_side = 7141;
+    double quad_cm = 200;
+    int size = 0;
+    std::string stage = "all";
+    std::optional<Range<double>> elevation_m = Range<double>{-512, 1536};
+    double sea_level_m = 0.0;
+    std::string level = "World";
+    int streaming_grid_components = 2;
+    SourceParams source;
+    int geology_factor = 4;
+    TectonicParams tectonics;
+    FluvialParams fluvial;
+    int fill_every = 1;
+    AlluviumParams alluvium;
+    ReservedParams reserved;
+
+    /// Where each key that was given came from.
+    Places places;
+
+    /// Whether the run goes as far as the solver and has something for it to do.
+    bool erodes() const { return stage != "forcing" && (source.kind != "file" || source.erode_yr > 0); }
+};
+
+/// Every parameter, pointing into `manifest`, in the order of the reference page.
+std::vector<Param> declare(Manifest& manifest);
+
+/// The defaults for a `source.kind`.
+Manifest default_manifest(std::string_view source_kind);
+
+/// Every setting. Loading it gives `manifest` again.
+Json resolved_settings(Manifest manifest);
+
+}  // namespace thalweg

@@ -1,0 +1,42 @@
+// The pipeline: a manifest becomes a world in memory, and a world becomes a folder.
+#pragma once
+
+#include <filesystem>
+
+#include "erosion/drainage.hpp"
+#include "pipeline/manifest.hpp"
+#include "pipeline/run_log.hpp"
+#include "stats/statistics.hpp"
+#include "store/staged_folder.hpp"
+#include "store/world.hpp"
+
+namespace thalweg {
+
+struct World {
+    Manifest manifest;
+    Geology geology;
+    /// The heightmap's grid.
+    Frame final_grid;
+    Drainage drainage;
+    Statistics statistics;
+
+    /// A view of the grids above, for measuring and drawing.
+    Ground ground() const;
+};
+
+/// Runs every stage up to the manifest's. It refuses at once a world that cannot fit in memory.
+World make_world(const Context& ctx, const Manifest& manifest, RunLog& log);
+
+/// Writes every file of a stored world; the caller commits the folder. `ctx.on_progress` may be called from
+/// any one thread at a time.
+void write_world(const Context& ctx, const World& world, const StagedFolder& folder, RunLog& log);
+
+/// `make_world` and `write_world`, whole or not at all. It checks the folder before it computes anything, and
+/// fails if `elevation_m` clips too much.
+World generate(const Context& ctx, const Manifest& manifest, const std::filesystem::path& folder,
+               RunLog& log);
+
+/// A stored world, with its drainage and statistics computed afresh.
+World read_world(const Context& ctx, const std::filesystem::path& folder, RunLog& log);
+
+}  // namespace thalweg
