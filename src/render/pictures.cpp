@@ -1,1 +1,33 @@
 #include "render/pictures.hpp"
+
+#include "render/maps.hpp"
+#include "render/preview.hpp"
+#include "render/report.hpp"
+
+namespace thalweg {
+
+void draw_pictures(const Context& ctx, const Ground& ground, const Statistics& statistics,
+                   const Caption& caption, const Palette& palette, const FileSink& sink) {
+    constexpr int kPreviewPlatePx = 1400;
+    constexpr int kMapPlatePx = 720;
+    const auto publish = [&](const std::string& file, const std::string& description, const Canvas& sheet,
+                             int plate_px) {
+        sink(file, to_png(ctx, sheet));
+        return Plate{file, description, to_jpeg(shrink(ctx, sheet, plate_px))};
+    };
+
+    const Plate preview =
+        publish("preview.png", "Shaded relief, tinted by height. North is up.",
+                draw_preview(ctx, ground, statistics, caption.title, palette), kPreviewPlatePx);
+    ctx.progress(0.4);
+    std::vector<Plate> maps;
+    draw_maps(ctx, ground, palette.light, [&](const DataMap& map) {
+        maps.push_back(publish("maps/" + map.name + ".png", map.description, map.sheet, kMapPlatePx));
+        const auto done = static_cast<double>(maps.size());
+        ctx.progress(0.4 + 0.6 * done / (done + 1.0));
+    });
+    sink("report.html", report_html(caption, statistics, preview, maps));
+    ctx.progress(1.0);
+}
+
+}  // namespace thalweg

@@ -1,0 +1,120 @@
+#include "render/preview.hpp"
+
+#include <fmt/format.h>
+
+#include "core/math.hpp"
+#include "core/parallel.hpp"
+#include "render/numbers.hpp"
+#include "render/rivers.hpp"
+#include "render/shading.hpp"
+#include "render/sheet.hpp"
+#include "render/shore.hpp"
+#include "stats/terrain.hpp"
+
+namespace thalweg {
+namespace {
+
+constexpr Range<int> kSidePx{1400, 2400};
+/// A ramp stretched over less would put bare rock on low hills.
+constexpr double kLeastRampSpanM = 400.0;
+/// From the first ice to full cover.
+constexpr double kIceFadeM = 600.0;
+
+bool has_sea(const Statistics& statistics) {
+    return statistics.extent.land_cells < statistics.extent.cells;
+}
+
+Key make_key(std::string heading, Ramp ramp, const std::vector<double>& ticks) {
+    Key key{std::move(heading), std::move(ramp)};
+    for (const double tick : ticks) key.labels.push_back(number_text(tick));
+    return key;
+}
+
+/// The palette's ramp over `heights_m`, with its ice laid on.
+Ramp land_ramp(const Palette& palette, Range<double> heights_m, double sea_level_m) {
+    constexpr int kStops = 200;
+    const ColourTable bare(palette.ramp);
+    Ramp ramp;
+    for (int i = 0; i <= kStops; ++i) {
+        const double at = static_cast<double>(i) / kStops;
+        const double ice =
+            math::smoothstep(0.0, kIceFadeM, heights_m.at(at) - sea_level_m - palette.ice_from_m);
+        ramp.push_back({at, blend(bare(static_cast<float>(at)), palette.ice, static_cast<float>(ice))});
+    }
+    return ramp;
+}
+
+Canvas paint_land(const Context& ctx, const Frame& pixels, const Grid<float>& surface_m, const Ramp& ramp,
+                  Range<double> heights_m, const Light& light) {
+    const Grid<float> shade = shade_relief(ctx, pixels, surface_m, light);
+    const ColourTable tints(ramp);
+    const auto base_m = static_cast<float>(heights_m.lo);
+    const auto per_metre = static_cast<float>(1.0 / (heights_m.hi - heights_m.lo));
+    return make_grid(ctx, pixels, [&](int x, int y) {
+        const float height = saturate((surface_m(x, y) - base_m) * per_metre);
+        // Aerial perspective: low ground is further from the eye, so its contrast is less.
+        return illuminate(tints(height), shade(x, y) * std::min(0.82F + 0.4F * height, 1.0F));
+    });
+}
+
+void paint_sea(const Context& ctx, const View& view, const Ground& ground, const Palette& palette,
+               double deepest_m, Canvas& canvas) {
+    const Shore shore(ctx, view, ground.land);
+    const Grid<float> floor_m = to_pixels(ctx, view, rows_of(ground.height_m));
+    const ColourTable tints(palette.water);
+    const auto sea_level_m = static_cast<float>(ground.sea_level_m);
+    const auto per_metre = static_cast<float>(1.0 / deepest_m);
+    parallel_rows(ctx, canvas.height(), [&](int y) {
+        for (int x = 0; x < canvas.width(); ++x) {
+            const Colour sea = tints((sea_level_m - floor_m(x, y)) * per_metre);
+            canvas(x, y) = shore.choose(x, y, canvas(x, y), sea, palette.rivers);
+        }
+    });
+}
+
+std::string describe_view(const View& view, double exaggeration) {
+    const Frame& frame = view.cells;
+    std::string remark = fmt::format("{} × {}  ·  cells of {}  ·  rivers from {} km²",
+                                     length_text(frame.extent_x_m()), length_text(frame.extent_y_m()),
+                                     length_text(frame.cell_m), number_text(least_river_area_m2(view) / 1e6));
+    if (exaggeration != 1.0) remark += fmt::format("  ·  shading exaggerated {}×", number_text(exaggeration));
+    return remark;
+}
+
+}  // namespace
+
+std::vector<double> land_ticks_m(const Statistics& statistics, double sea_level_m, const Palette& palette) {
+    if (palette.land_top_m && *palette.land_top_m > 0.0) {
+        const Range<double> heights_m{sea_level_m, sea_level_m + *palette.land_top_m};
+        return {heights_m.lo, heights_m.at(0.25), heights_m.at(0.5), heights_m.at(0.75), heights_m.hi};
+    }
+    const double lowest_m = has_sea(statistics) ? sea_level_m : statistics.extent.height_m.lo;
+    return round_ticks({lowest_m, std::max(statistics.extent.height_m.hi, lowest_m + kLeastRampSpanM)}, 7);
+}
+
+Canvas draw_preview(const Context& ctx, const Ground& ground, const Statistics& statistics,
+                    const std::string& title, const Palette& palette) {
+    const View view = make_view(ground.frame, kSidePx);
+    const std::vector<double> ticks_m = land_ticks_m(statistics, ground.sea_level_m, palette);
+    const Range<double> heights_m{ticks_m.front(), ticks_m.back()};
+    const Ramp ramp = land_ramp(palette, heights_m, ground.sea_level_m);
+
+    Grid<float> surface_m = to_pixels(ctx, view, std::bind_front(surface_row, std::cref(ground)));
+    Light light = palette.light;
+    light.exaggeration = choose_exaggeration(ctx, view.pixels, surface_m, light);
+    Canvas map = paint_land(ctx, view.pixels, surface_m, ramp, heights_m, light);
+    surface_m = {};
+    draw_rivers(ctx, view, ground.drainage, palette.rivers, map);
+
+    Legend legend{
+        title, describe_view(view, *light.exaggeration), {make_key("Height, metres", ramp, ticks_m)}};
+    if (has_sea(statistics)) {
+        const double deepest_m = ground.sea_level_m - statistics.extent.height_m.lo;
+        const std::vector<double> depths_m = round_ticks({0.0, std::max(deepest_m, 20.0)}, 5);
+        paint_sea(ctx, view, ground, palette, depths_m.back(), map);  // Last, so that it trims the rivers.
+        if (deepest_m > 0.0) legend.keys.push_back(make_key("Depth, metres", palette.water, depths_m));
+    }
+    return make_sheet(map, view.pixels.cell_m, legend);
+}
+
+}  // namespace thalweg

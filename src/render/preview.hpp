@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "render/canvas.hpp"
+#include "stats/statistics.hpp"
+
+namespace thalweg {
+
+/// Shaded relief with tints for height and depth, rivers, a key and a scale bar.
+Canvas draw_preview(const Context& ctx, const Ground& ground, const Statistics& statistics,
+                    const std::string& title, const Palette& palette);
+
+/// The heights at which the land's ramp begins and ends, with round ones between them.
+std::vector<double> land_ticks_m(const Statistics& statistics, double sea_level_m, const Palette& palette);
+
+}  // namespace thalweg

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "render/pictures.hpp"
+
+namespace thalweg {
+
+/// A small copy of a picture, to go inside the page.
+struct Plate {
+    /// The full picture's name in the world's folder.
+    std::string file;
+    std::string description;
+    std::string jpeg;
+};
+
+/// One page that needs no other file, no network and no script.
+std::string report_html(const Caption& caption, const Statistics& statistics, const Plate& preview,
+                        const std::vector<Plate>& maps);
+
+}  // namespace thalweg
