@@ -45,6 +45,6 @@ private:
 
 /// Completes a commit that was killed while it moved files into `folder` one by one, or waits for one that
 /// is under way. Readers call it when the index file is missing.
-void finish_interrupted_commit(const std::filesystem::path& folder, const FolderKind& kind);
+void finish_interrupted_commit(const std::filesystem::path& folder);
 
 }  // namespace thalweg

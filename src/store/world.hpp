@@ -9,14 +9,19 @@ namespace thalweg {
 
 /// Where a world's geology grid lies on a map.
 struct Georeference {
-    /// A projected or local system in metres. `epsg` is 0 where it has no code; then `wkt` describes it, and
-    /// with neither the world is on a local grid of its own.
+    /// A projected or local system in metres. `epsg` is 0 where it has no code; then `wkt` (version 1)
+    /// describes it, and with neither the world is on a local grid of its own.
     int epsg = 0;
     std::string wkt;
     /// Of sample (0, 0).
     double easting_m = 0.0;
     double northing_m = 0.0;
+
+    bool operator==(const Georeference&) const = default;
 };
+
+/// The system's name for a GeoJSON file's `crs` member, such that a GIS lines it up with geology.tif.
+std::string crs_name(const Georeference& place);
 
 /// Everything on the geology grid.
 struct Geology {

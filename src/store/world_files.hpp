@@ -40,6 +40,8 @@ struct WorldHeader {
     Frame geology_frame;
     Georeference place;
     double sea_level_m = 0.0;
+    /// Whether the land differs from the ground above sea level, and so is stored.
+    bool has_land_mask = false;
     std::vector<std::string> field_names;
 };
 

@@ -1,0 +1,334 @@
+// libtiff keeps the container. It compresses on one thread, so tiles are coded here and pass through it raw.
+#include "store/geotiff.hpp"
+
+#include <fmt/core.h>
+#include <libdeflate.h>
+#include <tiffio.h>
+
+#include <array>
+#include <bit>
+#include <cerrno>
+#include <cstdarg>
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "store/output_file.hpp"
+
+namespace thalweg {
+namespace {
+
+namespace fs = std::filesystem;
+using Bytes = std::vector<std::uint8_t>;
+
+constexpr int kTileSide = 256;
+constexpr std::size_t kRowBytes = kTileSide * sizeof(float);
+constexpr std::size_t kTileBytes = kTileSide * kRowBytes;
+/// A float's low bytes are noise, so the higher levels take twice the time to save a few per cent.
+constexpr int kDeflateLevel = 1;
+constexpr int kTilesPerTask = 4;
+/// Bounds the memory for coded tiles.
+constexpr int kTilesPerBatch = 256;
+
+// The tags and keys of OGC GeoTIFF.
+constexpr std::uint32_t kPixelScaleTag = 33550;
+constexpr std::uint32_t kTiePointTag = 33922;
+constexpr std::uint32_t kKeyDirectoryTag = 34735;
+constexpr std::uint32_t kKeyTextTag = 34737;
+constexpr int kModelTypeKey = 1024;
+constexpr int kRasterTypeKey = 1025;
+constexpr int kCitationKey = 1026;
+constexpr int kProjectedCrsKey = 3072;
+constexpr int kProjectedCitationKey = 3073;
+constexpr int kLinearUnitKey = 3076;
+constexpr int kProjectedModel = 1;
+constexpr int kPixelIsPoint = 2;
+constexpr int kMetre = 9001;
+constexpr int kUserDefined = 32767;
+
+/// The samples that a tile covers. The tile itself is always whole, padded with zeros.
+struct TileWindow {
+    int x, y, width, height;
+};
+
+int tiles_along(int samples) {
+    return band_count(samples, kTileSide);
+}
+
+int tile_count(const Frame& frame) {
+    return tiles_along(frame.width) * tiles_along(frame.height);
+}
+
+TileWindow tile_window(const Frame& frame, int tile) {
+    const int x = tile % tiles_along(frame.width) * kTileSide;
+    const int y = tile / tiles_along(frame.width) * kTileSide;
+    return {x, y, std::min(kTileSide, frame.width - x), std::min(kTileSide, frame.height - y)};
+}
+
+/// Predictor 3 (Adobe's TIFF Technical Note 3): byte planes, most significant first, then differences.
+template <class T>
+void predict_row(const T* samples, int count, std::uint8_t* out) {
+    std::array<std::uint8_t, kRowBytes> planes{};
+    for (int x = 0; x < count; ++x) {
+        const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(samples[x]));
+        for (int p = 0; p < 4; ++p)
+            planes[p * kTileSide + x] = static_cast<std::uint8_t>(bits >> (24 - 8 * p));
+    }
+    out[0] = planes[0];
+    for (std::size_t i = 1; i < kRowBytes; ++i) out[i] = static_cast<std::uint8_t>(planes[i] - planes[i - 1]);
+}
+
+void restore_row(const std::uint8_t* differences, int count, float* samples) {
+    std::array<std::uint8_t, kRowBytes> planes{};
+    std::uint8_t sum = 0;
+    for (std::size_t i = 0; i < kRowBytes; ++i) {
+        sum += differences[i];
+        planes[i] = sum;
+    }
+    for (int x = 0; x < count; ++x) {
+        std::uint32_t bits = 0;
+        for (int p = 0; p < 4; ++p) bits = bits << 8 | planes[p * kTileSide + x];
+        samples[x] = std::bit_cast<float>(bits);
+    }
+}
+
+class TileEncoder {
+public:
+    TileEncoder() {
+        if (!compressor_) throw std::bad_alloc();
+        coded_ = Buffer<std::uint8_t>(libdeflate_zlib_compress_bound(compressor_.get(), kTileBytes));
+    }
+
+    template <class T>
+    Bytes encode(const Grid<T>& values, const TileWindow& window) {
+        for (int y = 0; y < window.height; ++y) {
+            predict_row(values.row(window.y + y) + window.x, window.width, &plain_[y * kRowBytes]);
+        }
+        std::fill(plain_.begin() + window.height * kRowBytes, plain_.end(), 0);
+        const std::size_t size = libdeflate_zlib_compress(compressor_.get(), plain_.data(), kTileBytes,
+                                                          coded_.data(), coded_.size());
+        return {coded_.begin(), coded_.begin() + size};
+    }
+
+private:
+    std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor_{
+        libdeflate_alloc_compressor(kDeflateLevel), libdeflate_free_compressor};
+    Buffer<std::uint8_t> plain_{kTileBytes};
+    Buffer<std::uint8_t> coded_;
+};
+
+class TileDecoder {
+public:
+    TileDecoder() {
+        if (!decompressor_) throw std::bad_alloc();
+    }
+
+    /// False if the tile is damaged, which zlib's checksum shows.
+    bool decode(const Bytes& coded, const TileWindow& window, Grid<float>& values) {
+        if (libdeflate_zlib_decompress(decompressor_.get(), coded.data(), coded.size(), plain_.data(),
+                                       kTileBytes, nullptr) != LIBDEFLATE_SUCCESS) {
+            return false;
+        }
+        for (int y = 0; y < window.height; ++y) {
+            restore_row(&plain_[y * kRowBytes], window.width, values.row(window.y + y) + window.x);
+        }
+        return true;
+    }
+
+private:
+    std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> decompressor_{
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor};
+    Buffer<std::uint8_t> plain_{kTileBytes};
+};
+
+using Tiff = std::unique_ptr<TIFF, void (*)(TIFF*)>;
+
+/// Null on failure. libtiff's messages stay off the console, and its process-wide handlers are left alone.
+Tiff open_tiff(const fs::path& path, const char* mode) {
+    const auto ignore = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
+    const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
+                                                                               TIFFOpenOptionsFree);
+    if (!options) throw std::bad_alloc();
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), ignore, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), ignore, nullptr);
+    return {TIFFOpenExt(path.c_str(), mode, options.get()), TIFFClose};
+}
+
+void set_layout(TIFF* tiff, const Frame& frame) {
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, frame.width);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, frame.height);
+    TIFFSetField(tiff, TIFFTAG_TILEWIDTH, kTileSide);
+    TIFFSetField(tiff, TIFFTAG_TILELENGTH, kTileSide);
+    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 32);
+    TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP);
+    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+    TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
+    TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_FLOATINGPOINT);
+}
+
+bool has_our_layout(TIFF* tiff) {
+    const auto is = [&]<class T>(std::uint32_t tag, T expected) {
+        T value{};
+        return TIFFGetField(tiff, tag, &value) == 1 && value == expected;
+    };
+    return is(TIFFTAG_TILEWIDTH, std::uint32_t{kTileSide}) &&
+           is(TIFFTAG_TILELENGTH, std::uint32_t{kTileSide}) &&
+           is(TIFFTAG_SAMPLESPERPIXEL, std::uint16_t{1}) && is(TIFFTAG_BITSPERSAMPLE, std::uint16_t{32}) &&
+           is(TIFFTAG_SAMPLEFORMAT, std::uint16_t{SAMPLEFORMAT_IEEEFP}) &&
+           is(TIFFTAG_COMPRESSION, std::uint16_t{COMPRESSION_ADOBE_DEFLATE}) &&
+           is(TIFFTAG_PREDICTOR, std::uint16_t{PREDICTOR_FLOATINGPOINT});
+}
+
+void declare_geotiff_tags(TIFF* tiff) {
+    static std::string name = "GeoTIFF";
+    const auto field = [](std::uint32_t tag, TIFFDataType type) {
+        return TIFFFieldInfo{tag,
+                             TIFF_VARIABLE,
+                             TIFF_VARIABLE,
+                             type,
+                             FIELD_CUSTOM,
+                             1,
+                             static_cast<unsigned char>(type != TIFF_ASCII),
+                             name.data()};
+    };
+    const std::array fields{field(kPixelScaleTag, TIFF_DOUBLE), field(kTiePointTag, TIFF_DOUBLE),
+                            field(kKeyDirectoryTag, TIFF_SHORT), field(kKeyTextTag, TIFF_ASCII)};
+    TIFFMergeFieldInfo(tiff, fields.data(), fields.size());
+}
+
+void set_georeference(TIFF* tiff, const Frame& frame, const Georeference& place) {
+    std::vector<std::uint16_t> keys{1, 1, 0, 0};
+    std::string text;
+    const auto add = [&](int key, std::size_t location, std::size_t count, std::size_t value) {
+        for (const std::size_t word : {static_cast<std::size_t>(key), location, count, value}) {
+            keys.push_back(static_cast<std::uint16_t>(word));
+        }
+        ++keys[3];
+    };
+    const auto add_code = [&](int key, int code) { add(key, 0, 1, code); };
+    const auto add_text = [&](int key, std::string_view value) {
+        add(key, kKeyTextTag, value.size() + 1, text.size());
+        text.append(value).append("|");
+    };
+
+    add_code(kModelTypeKey, place.epsg != 0 ? kProjectedModel : kUserDefined);
+    add_code(kRasterTypeKey, kPixelIsPoint);
+    if (place.epsg != 0) {
+        add_code(kProjectedCrsKey, place.epsg);
+    } else if (!place.wkt.empty()) {
+        // How ArcGIS and GDAL carry a system that has no code.
+        add_text(kProjectedCitationKey, "ESRI PE String = " + place.wkt);
+    } else {
+        add_text(kCitationKey, kLocalGridName);
+    }
+    add_code(kLinearUnitKey, kMetre);
+
+    const std::array scale{frame.cell_m, frame.cell_m, 0.0};
+    const std::array tie{0.0, 0.0, 0.0, place.easting_m, place.northing_m, 0.0};
+    declare_geotiff_tags(tiff);
+    TIFFSetField(tiff, kPixelScaleTag, static_cast<int>(scale.size()), scale.data());
+    TIFFSetField(tiff, kTiePointTag, static_cast<int>(tie.size()), tie.data());
+    TIFFSetField(tiff, kKeyDirectoryTag, static_cast<int>(keys.size()), keys.data());
+    if (!text.empty()) TIFFSetField(tiff, kKeyTextTag, text.c_str());
+}
+
+template <class T>
+void write_tiles(const Context& ctx, const fs::path& path, const Frame& frame, const Georeference& place,
+                 const Grid<T>& values) {
+    assert(values.width() == frame.width && values.height() == frame.height);
+    const auto check = [&](bool ok) {
+        if (!ok) throw_write_error(path, errno != 0 ? errno : EIO);
+    };
+    const int tiles = tile_count(frame);
+    const bool may_pass_4_gb = tiles * kTileBytes > std::size_t{4'000'000'000};
+    const Tiff tiff = open_tiff(path, may_pass_4_gb ? "wl8" : "wl");
+    check(tiff != nullptr);
+    set_layout(tiff.get(), frame);
+    set_georeference(tiff.get(), frame, place);
+
+    for (int batch = 0; batch < tiles; batch += kTilesPerBatch) {
+        const int count = std::min(kTilesPerBatch, tiles - batch);
+        std::vector<Bytes> coded(count);
+        const auto encode = [&](int first, int end) {
+            TileEncoder encoder;
+            for (int i = first; i < end; ++i)
+                coded[i] = encoder.encode(values, tile_window(frame, batch + i));
+        };
+        parallel_bands(ctx, count, encode, kTilesPerTask);
+        for (int i = 0; i < count; ++i) {
+            const auto size = static_cast<tmsize_t>(coded[i].size());
+            check(TIFFWriteRawTile(tiff.get(), batch + i, coded[i].data(), size) == size);
+        }
+    }
+    check(TIFFWriteDirectory(tiff.get()) == 1);
+}
+
+[[noreturn]] void throw_damaged(const fs::path& path, std::string_view fault) {
+    throw InputError(
+        fmt::format("{} {}. Restore it from a copy, or make the world again from its manifest.json.",
+                    path.string(), fault));
+}
+
+Tiff open_for_reading(const fs::path& path, const Frame& frame) {
+    std::error_code error;
+    if (!fs::is_regular_file(path, error)) throw_damaged(path, "is missing");
+    Tiff tiff = open_tiff(path, "rm");
+    if (!tiff) throw_damaged(path, "is cut short, damaged or unreadable");
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    TIFFGetField(tiff.get(), TIFFTAG_IMAGEWIDTH, &width);
+    TIFFGetField(tiff.get(), TIFFTAG_IMAGELENGTH, &height);
+    if (std::int64_t{width} != frame.width || std::int64_t{height} != frame.height) {
+        throw_damaged(path, fmt::format("has {} x {} samples where meta.json says {} x {}", width, height,
+                                        frame.width, frame.height));
+    }
+    if (!has_our_layout(tiff.get())) throw_damaged(path, "is damaged, or was saved again by another program");
+    return tiff;
+}
+
+}  // namespace
+
+void write_geotiff(const Context& ctx, const fs::path& path, const Frame& frame, const Georeference& place,
+                   const Grid<float>& values) {
+    write_tiles(ctx, path, frame, place, values);
+}
+
+void write_geotiff(const Context& ctx, const fs::path& path, const Frame& frame, const Georeference& place,
+                   const Mask& values) {
+    write_tiles(ctx, path, frame, place, values);
+}
+
+Grid<float> read_geotiff(const Context& ctx, const fs::path& path, const Frame& frame) {
+    const Tiff tiff = open_for_reading(path, frame);
+    const auto check = [&](bool ok, int tile) {
+        if (!ok) throw_damaged(path, fmt::format("is cut short or damaged at tile {}", tile));
+    };
+    Grid<float> values(frame);
+    const int tiles = tile_count(frame);
+    for (int batch = 0; batch < tiles; batch += kTilesPerBatch) {
+        const int count = std::min(kTilesPerBatch, tiles - batch);
+        std::vector<Bytes> coded(count);
+        for (int i = 0; i < count; ++i) {
+            const auto size = static_cast<tmsize_t>(TIFFGetStrileByteCount(tiff.get(), batch + i));
+            check(size > 0 && size < static_cast<tmsize_t>(2 * kTileBytes), batch + i);
+            coded[i].resize(size);
+            check(TIFFReadRawTile(tiff.get(), batch + i, coded[i].data(), size) == size, batch + i);
+        }
+        const auto decode = [&](int first, int end) {
+            TileDecoder decoder;
+            for (int i = first; i < end; ++i) {
+                check(decoder.decode(coded[i], tile_window(frame, batch + i), values), batch + i);
+            }
+        };
+        parallel_bands(ctx, count, decode, kTilesPerTask);
+    }
+    return values;
+}
+
+}  // namespace thalweg

@@ -1,0 +1,25 @@
+// The one kind of GeoTIFF that a world holds: float32 tiles, deflated after the floating-point predictor.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "core/context.hpp"
+#include "core/grid.hpp"
+#include "store/world.hpp"
+
+namespace thalweg {
+
+/// The name of the system of a world that lies on no map.
+constexpr std::string_view kLocalGridName = "Thalweg local grid";
+
+/// Lossless, and the same bytes at any thread count. A mask is written as 0.0 and 1.0.
+void write_geotiff(const Context& ctx, const std::filesystem::path& path, const Frame& frame,
+                   const Georeference& place, const Grid<float>& values);
+void write_geotiff(const Context& ctx, const std::filesystem::path& path, const Frame& frame,
+                   const Georeference& place, const Mask& values);
+
+/// Reads what `write_geotiff` wrote. Throws InputError if the file is damaged, or is not of `frame`'s size.
+Grid<float> read_geotiff(const Context& ctx, const std::filesystem::path& path, const Frame& frame);
+
+}  // namespace thalweg
