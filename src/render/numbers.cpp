@@ -20,6 +20,10 @@ double round_up(double value) {
     return 10.0 * decade;
 }
 
+double round_down(double value) {
+    return 1.0 / round_up(1.0 / value);  // The reciprocals of round numbers are round.
+}
+
 std::vector<double> round_ticks(Range<double> values, int steps) {
     const double span = values.hi - values.lo;
     const double step = round_up(span > 0.0 ? span / steps : std::max(std::abs(values.lo), kSlack));

@@ -10,6 +10,8 @@ namespace thalweg {
 
 /// The least of 1, 2 or 5 times a power of ten that is `value` or more. `value` must be positive.
 double round_up(double value);
+/// The greatest that is `value` or less.
+double round_down(double value);
 
 /// Round numbers at even steps, from `values.lo` or just below to `values.hi` or just above: two at least,
 /// and about `steps` steps at most.

@@ -42,7 +42,7 @@ struct Light {
 struct Palette {
     /// From the lowest land to `land_top_m`.
     Ramp ramp{{0.00, rgb(0x8fb583)}, {0.08, rgb(0xa3c08a)}, {0.22, rgb(0xc3cf96)}, {0.40, rgb(0xe0d7a3)},
-              {0.60, rgb(0xdcbf92)}, {0.80, rgb(0xcdb09a)}, {1.00, rgb(0xe6ddd4)}};
+              {0.60, rgb(0xd9c194)}, {0.80, rgb(0xc9b59d)}, {1.00, rgb(0xe2ddd3)}};
     /// From the shore to the deepest sea.
     Ramp water{{0.00, rgb(0xc2e2e8)}, {0.10, rgb(0xa3cfe0)}, {0.45, rgb(0x7fb4d2)}, {1.00, rgb(0x6399c0)}};
     Colour rivers = rgb(0x3878ac);

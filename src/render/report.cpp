@@ -21,7 +21,6 @@ body { margin: 0 auto; max-width: 1120px; padding: 48px 24px 64px; background: v
   font: 16px/1.5 Lato, system-ui, sans-serif; overflow-wrap: anywhere; }
 h1 { margin: 0; font-size: 40px; line-height: 1.2; font-weight: 600; }
 h2 { margin: 48px 0 14px; font-size: 22px; font-weight: 600; }
-a { color: var(--data); }
 .brand, .grade { font-size: 12px; font-weight: 700; letter-spacing: .1em; text-transform: uppercase; }
 .brand { margin: 0; color: var(--pale); }
 .facts { display: flex; flex-wrap: wrap; gap: 2px 28px; margin: 10px 0 24px; padding: 0; list-style: none; }
@@ -38,7 +37,7 @@ figcaption b { color: var(--ink); }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 8px 16px 8px 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: baseline;
   overflow-wrap: normal; }
-th { font-weight: 400; }
+th { font-weight: 400; white-space: nowrap; }
 .wide { overflow-x: auto; }
 .numbers td, .numbers th + th { padding: 8px 0 8px 16px; text-align: right; }
 .figures { columns: 400px; column-gap: 48px; margin: 0; }

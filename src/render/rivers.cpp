@@ -10,9 +10,8 @@
 namespace thalweg {
 namespace {
 
-constexpr double kLeastCatchmentPx = 2200.0;
+constexpr double kLeastCatchmentPx = 1500.0;
 constexpr double kLeastCatchmentCells = 12.0;
-constexpr int kSmoothingRounds = 5;
 constexpr float kWidestPx = 5.0F;
 constexpr int kNoNode = -1;
 
@@ -73,9 +72,9 @@ Point reach(const std::vector<Node>& nodes, const Node& node) {
 }
 
 /// Pulls each node towards its neighbours on the main stem. Tributaries follow, so they stay joined.
-void smooth(std::vector<Node>& nodes) {
+void smooth(std::vector<Node>& nodes, int rounds) {
     std::vector<Point> pulls(nodes.size());
-    for (int round = 0; round < kSmoothingRounds; ++round) {
+    for (int round = 0; round < rounds; ++round) {
         std::ranges::transform(nodes, pulls.begin(), [&](const Node& node) {
             if (node.up == kNoNode || node.down == kNoNode) return Point{};
             return (reach(nodes, node) - reach(nodes, nodes[node.up])) * 0.25F;
@@ -131,10 +130,10 @@ void draw_rivers(const Context& ctx, const View& view, const Drainage& drainage,
     const Frame& pixels = view.pixels;
     const auto least_m2 = static_cast<float>(least_river_area_m2(view));
     std::vector<Node> nodes = find_channels(ctx, cells, drainage, least_m2);
-    smooth(nodes);
+    const auto zoom = static_cast<float>(cells.cell_m / pixels.cell_m);
+    smooth(nodes, zoom < 4.0F ? 5 : 2);  // Where a cell is many pixels, more would leave the valley.
 
     Mask ink(pixels);
-    const auto zoom = static_cast<float>(cells.cell_m / pixels.cell_m);
     const Point origin{static_cast<float>((cells.origin_x_m - pixels.origin_x_m) / pixels.cell_m),
                        static_cast<float>((cells.origin_y_m - pixels.origin_y_m) / pixels.cell_m)};
     for (const Node& node : nodes) {

@@ -96,7 +96,7 @@ Grid<float> shade_relief(const Context& ctx, const Frame& pixels, const Grid<flo
             const float lit = direct - 1.0F + kHollowGain * rise / (1.0F + std::abs(rise));
             // Ground can be only a third brighter than level ground, so that side is stretched. Neither
             // clips.
-            const float stretched = lit * (lit > 0.0F ? 2.4F : 1.15F);
+            const float stretched = lit * (lit > 0.0F ? 2.1F : 1.15F);
             row[x] = stretched / std::sqrt(1.0F + stretched * stretched);
         }
         if (pixels.width > 2) {

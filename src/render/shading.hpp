@@ -14,7 +14,7 @@ Grid<float> shade_relief(const Context& ctx, const Frame& pixels, const Grid<flo
 
 /// Light is warm and shade is cool, as on a Swiss map, so that form reads without greying the tints.
 inline Colour illuminate(Colour colour, float lit) {
-    if (lit >= 0.0F) return blend(colour, rgb(0xfffbe8), 0.72F * lit);
+    if (lit >= 0.0F) return blend(colour, rgb(0xfffbe8), 0.62F * lit);
     const auto dim = [lit](std::uint8_t channel, float loss) {
         return static_cast<std::uint8_t>(static_cast<float>(channel) * (1.0F + loss * lit));
     };

@@ -16,7 +16,7 @@ constexpr Colour kPaleInk = rgb(0x5c656c);
 constexpr int kMargin = 40;
 constexpr int kGap = 64;
 constexpr int kScaleBarWidth = 270;
-constexpr int kLeastKeyWidth = 466;
+constexpr int kLeastKeyWidth = 450;
 constexpr int kMostKeyWidth = 640;
 constexpr int kTitleBaseline = 54;
 constexpr int kHeadingBaseline = 96;
@@ -57,8 +57,7 @@ void draw_key(Canvas& footer, int left, int width, const Key& key) {
 
 void draw_scale_bar(Canvas& footer, int right, double pixel_m) {
     constexpr int kThickness = 7;
-    // Round lengths are at most 2.5 times apart, so this one fits.
-    const double length_m = round_up(kScaleBarWidth * pixel_m / 2.5);
+    const double length_m = round_down(kScaleBarWidth * pixel_m);
     const auto width = static_cast<int>(std::lround(length_m / pixel_m));
     const int left = right - width;
     const int top = kBarTop + kBarHeight - kThickness;
