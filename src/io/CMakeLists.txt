@@ -1,1 +1,16 @@
-thalweg_room(io PUBLIC thalweg::store PRIVATE deflate::deflate)
+find_package(GDAL 3.4 REQUIRED GLOBAL)
+set(CMAKE_MESSAGE_LOG_LEVEL NOTICE)  # Debian's Imath reports its absent Python bindings at length.
+find_package(OpenEXR REQUIRED GLOBAL)
+unset(CMAKE_MESSAGE_LOG_LEVEL)
+
+thalweg_room(io PUBLIC thalweg::store
+    PRIVATE deflate::deflate nlohmann_json::nlohmann_json OpenEXR::OpenEXR ${CMAKE_DL_LIBS})
+
+# GDAL is not linked: gdal_library.cpp loads it when a file needs it. The name is the one that a linker would
+# record, libgdal.so.32, so that a later release with the same interface is found too.
+get_target_property(gdal_file GDAL::GDAL LOCATION)
+file(REAL_PATH ${gdal_file} gdal_file)
+string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" gdal_file ${gdal_file})
+target_compile_definitions(thalweg_io PRIVATE THALWEG_GDAL_LIBRARY="${gdal_file}")
+target_include_directories(thalweg_io SYSTEM PRIVATE
+    $<TARGET_PROPERTY:GDAL::GDAL,INTERFACE_INCLUDE_DIRECTORIES>)

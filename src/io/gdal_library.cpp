@@ -1,0 +1,59 @@
+#include "io/gdal_library.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "core/error.hpp"
+
+namespace thalweg {
+namespace {
+
+constexpr GIntBig kCacheBytes = 64 << 20;
+
+void* require(void* found) {
+    if (found != nullptr) return found;
+    const char* reason = ::dlerror();  // NOLINT(concurrency-mt-unsafe): it is kept for each thread.
+    throw RunError(
+        fmt::format("this elevation file needs GDAL, which cannot be loaded: {}. "
+                    "Run scripts/run to install it and build again.",
+                    reason != nullptr ? reason : ""));
+}
+
+GdalLibrary load() {
+    const std::filesystem::path built_with = THALWEG_GDAL_LIBRARY;
+    void* handle = ::dlopen(built_with.c_str(), RTLD_LAZY);
+    if (handle == nullptr) handle = require(::dlopen(built_with.filename().c_str(), RTLD_LAZY));
+
+    GdalLibrary library;
+#define THALWEG_LOOK_UP(name) \
+    library.name = reinterpret_cast<decltype(library.name)>(require(::dlsym(handle, #name)));
+    THALWEG_GDAL_FUNCTIONS(THALWEG_LOOK_UP)
+#undef THALWEG_LOOK_UP
+
+    library.CPLSetErrorHandler(library.CPLQuietErrorHandler);
+    library.CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");  // No .aux.xml files.
+    library.CPLSetConfigOption("GTIFF_REPORT_COMPD_CS", "YES");
+    // Either of these would let a damaged file, or a user's settings for other work, change the heights.
+    library.CPLSetConfigOption("GTIFF_IGNORE_READ_ERRORS", "NO");
+    library.CPLSetConfigOption("GTIFF_POINT_GEO_IGNORE", "NO");
+    library.OSRSetPROJEnableNetwork(0);
+    library.GDALSetCacheMax64(kCacheBytes);
+    // With no other driver, not even a sidecar file can lead to a VRT or to the network.
+    library.GDALRegister_GTiff();
+    library.GDALRegister_PNG();
+    library.GDALRegister_SRTMHGT();
+    library.GDALRegister_ENVI();
+    library.GDALRegister_EHdr();
+    return library;
+}
+
+}  // namespace
+
+const GdalLibrary& gdal() {
+    static const GdalLibrary library = load();
+    return library;
+}
+
+}  // namespace thalweg
