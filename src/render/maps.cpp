@@ -120,8 +120,11 @@ DataMap erodibility_map(const Base& base) {
     const double exponent = std::floor(math::log10(most)) - 1.0;
     const double unit = math::pow(10.0, exponent);
     const double margin = most > 1.01F * least ? 0.0 : 0.5;
-    const std::vector<double> ticks =
-        round_ticks({(1.0 - margin) * least / unit, (1.0 + margin) * most / unit}, 6);
+    std::vector<double> ticks = round_ticks({(1.0 - margin) * least / unit, (1.0 + margin) * most / unit}, 6);
+    if (most > 4.0F * least && most < 100.0F * least) {  // Rocks differ by factors, so go by 1, 2, 5.
+        ticks = {round_down(least / unit)};
+        while (ticks.back() < most / unit) ticks.push_back(round_up(1.5 * ticks.back()));
+    }
     Scale scale(fmt::format("K, in units of 1e{}: hard rock to soft", number_text(exponent)),
                 even_ramp({0x5b5f8c, 0x8f9bb8, 0xd9d8d0, 0xecd29a, 0xd9a05b}), ticks);
     for (float& tick : scale.ticks) tick *= static_cast<float>(unit);

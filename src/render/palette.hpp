@@ -41,8 +41,8 @@ struct Light {
 /// The colours of `preview.png`.
 struct Palette {
     /// From the lowest land to `land_top_m`.
-    Ramp ramp{{0.00, rgb(0x8fb583)}, {0.08, rgb(0xa3c08a)}, {0.22, rgb(0xc3cf96)}, {0.40, rgb(0xe0d7a3)},
-              {0.60, rgb(0xd9c194)}, {0.80, rgb(0xc9b59d)}, {1.00, rgb(0xe2ddd3)}};
+    Ramp ramp{{0.00, rgb(0x86b084)}, {0.04, rgb(0x9bbd88)}, {0.12, rgb(0xb3c78f)}, {0.25, rgb(0xcbce95)},
+              {0.42, rgb(0xd8ca96)}, {0.62, rgb(0xcfb58c)}, {0.82, rgb(0xbfad97)}, {1.00, rgb(0xdad5cb)}};
     /// From the shore to the deepest sea.
     Ramp water{{0.00, rgb(0xc2e2e8)}, {0.10, rgb(0xa3cfe0)}, {0.45, rgb(0x7fb4d2)}, {1.00, rgb(0x6399c0)}};
     Colour rivers = rgb(0x3878ac);

@@ -16,6 +16,8 @@ namespace {
 constexpr double kBroadSigmaPx = 9.0;
 constexpr float kBroadGain = 0.35F;
 constexpr float kHollowGain = 0.20F;
+/// The gradient that is lit as it is.
+constexpr float kEvenGradient = 0.4F;
 /// Ground whose root-mean-square gradient is less than this is exaggerated towards it.
 constexpr double kLegibleGradient = 0.4;
 
@@ -86,10 +88,14 @@ Grid<float> shade_relief(const Context& ctx, const Frame& pixels, const Grid<flo
         std::vector<float> row(
             pixels.width);  // A fresh array cannot alias the heights, so the loop vectorises.
         for (int x = 1; x < pixels.width - 1; ++x) {
-            const float east = slope_scale * (fine[1][x + 1] - fine[1][x - 1] +
-                                              kBroadGain * (broad[1][x + 1] - broad[1][x - 1]));
-            const float south =
-                slope_scale * (fine[2][x] - fine[0][x] + kBroadGain * (broad[2][x] - broad[0][x]));
+            float east = slope_scale *
+                         (fine[1][x + 1] - fine[1][x - 1] + kBroadGain * (broad[1][x + 1] - broad[1][x - 1]));
+            float south = slope_scale * (fine[2][x] - fine[0][x] + kBroadGain * (broad[2][x] - broad[0][x]));
+            // Gentle slopes gain and steep ones lose, so that plains and cliffs both keep their detail.
+            const float evening =
+                std::sqrt(std::sqrt(kEvenGradient / std::sqrt(east * east + south * south + 0.001F)));
+            east *= evening;
+            south *= evening;
             const float direct = (key.on(east, south) + left.on(east, south) + right.on(east, south)) /
                                  (on_level * std::sqrt(1.0F + east * east + south * south));
             const float rise = hollow_scale * (fine[1][x] - broad[1][x]);

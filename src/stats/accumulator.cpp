@@ -167,8 +167,9 @@ void Accumulator::add_channels(const Ground& ground, const Mask& counted, int fi
         const double uplift_m_yr = (*ground.uplift_mm_yr)[i] * 1e-3;
         const double k = ground.erodibility != nullptr ? (*ground.erodibility)[i] : 1.0;
         if (uplift_m_yr <= 0.0 || k <= 0.0) return;  // Such ground has no steady slope to compare with.
-        normalised_slope_area_.add(area_cells,
-                                   static_cast<float>(*slope / math::pow(uplift_m_yr / k, 1.0 / params_.n)));
+        const bool above_plain = uplift_class((*ground.uplift_mm_yr)[i]) > 0;
+        normalised_slope_area_[above_plain ? 1 : 0].add(
+            area_cells, static_cast<float>(*slope / math::pow(uplift_m_yr / k, 1.0 / params_.n)));
     });
 }
 
@@ -187,7 +188,8 @@ void Accumulator::merge(const Accumulator& other) {
     channel_steps_[0] += other.channel_steps_[0];
     channel_steps_[1] += other.channel_steps_[1];
     slope_area_.merge(other.slope_area_);
-    normalised_slope_area_.merge(other.normalised_slope_area_);
+    normalised_slope_area_[0].merge(other.normalised_slope_area_[0]);
+    normalised_slope_area_[1].merge(other.normalised_slope_area_[1]);
 }
 
 ExtentFigures Accumulator::extent_figures() const {
@@ -203,6 +205,14 @@ ExtentFigures Accumulator::extent_figures() const {
     if (hi > lo)
         figures.ramp_used_share = (std::clamp(highest_m, lo, hi) - std::clamp(lowest_m, lo, hi)) / (hi - lo);
     return figures;
+}
+
+SlopeAreaFit Accumulator::normalised_fit() const {
+    // A river that crosses a plain is as steep as its load from the ranges demands, whatever the uplift under
+    // it. So the plains count only where there is too little else.
+    SlopeAreaBins bins = normalised_slope_area_[1];
+    if (!bins.fit(cell_m_).fitted) bins.merge(normalised_slope_area_[0]);
+    return bins.fit(cell_m_);
 }
 
 Statistics Accumulator::finish() const {
@@ -221,7 +231,7 @@ Statistics Accumulator::finish() const {
         result.drainage_density_per_km = cells * cell_m_ / 1000.0 / result.land_km2;
     }
     result.slope_area = slope_area_.fit(cell_m_);
-    if (has_uplift_) result.normalised_slope_area = normalised_slope_area_.fit(cell_m_);
+    if (has_uplift_) result.normalised_slope_area = normalised_fit();
 
     Terrain all;
     for (int i = 0; i < kUpliftClasses; ++i) {

@@ -47,6 +47,7 @@ private:
     void add_terrain(const Ground& ground, const Mask& counted, int first, int end);
     void add_channels(const Ground& ground, const Mask& counted, int first, int end);
     ExtentFigures extent_figures() const;
+    SlopeAreaFit normalised_fit() const;
 
     StatisticsParams params_;
     Extent extent_;
@@ -59,7 +60,8 @@ private:
     /// Channel steps along an axis, and along a diagonal.
     std::array<std::uint64_t, 2> channel_steps_{};
     SlopeAreaBins slope_area_;
-    SlopeAreaBins normalised_slope_area_;
+    /// Of the plains, and of the rest.
+    std::array<SlopeAreaBins, 2> normalised_slope_area_;
 };
 
 }  // namespace thalweg

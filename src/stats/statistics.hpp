@@ -141,7 +141,8 @@ struct Statistics {
     /// Land in closed hollows, lakes included.
     double undrained_share = 0.0;
     SlopeAreaFit slope_area;
-    /// With each slope divided by (U / K)^(1 / n). Absent without uplift.
+    /// With each slope divided by (U / K)^(1 / n), and without the plains if the rest can be fitted. Absent
+    /// without uplift.
     std::optional<SlopeAreaFit> normalised_slope_area;
     /// Empty without uplift.
     std::vector<UpliftClassFigures> uplift_classes;

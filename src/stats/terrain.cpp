@@ -20,27 +20,31 @@ void surface_row(const Ground& ground, int y, std::span<float> surface_m) {
 
 void squared_gradient_row(const Ground& ground, int y, std::span<float> squares) {
     const Frame& frame = ground.frame;
-    const auto surface = [&](int row) {
-        std::vector<float> surface_m(frame.width);
-        surface_row(ground, frame.row(row), surface_m);
-        return surface_m;
+    const auto per_metre = static_cast<float>(1.0 / frame.cell_m);
+    // The mean rise of the steps on either side that end on land.
+    const auto gradient = [=](float before_m, bool has_before, float here_m, float after_m, bool has_after) {
+        const float rise_m = (has_after ? after_m : here_m) - (has_before ? before_m : here_m);
+        return rise_m * (has_before ? per_metre * (has_after ? 0.5F : 1.0F) : per_metre);
     };
-    const std::vector<float> north = surface(y - 1);
-    const std::vector<float> here = surface(y);
-    const std::vector<float> south = surface(y + 1);
-
-    const auto per_metre = [&](int cells) {
-        return static_cast<float>(1.0 / (std::max(cells, 1) * frame.cell_m));
+    const std::vector<std::uint8_t> outside(frame.width);
+    const std::uint8_t* land = ground.land.row(y);
+    const std::uint8_t* north_land = y > 0 ? ground.land.row(y - 1) : outside.data();
+    const std::uint8_t* south_land = y + 1 < frame.height ? ground.land.row(y + 1) : outside.data();
+    const float* here = ground.height_m.row(y);
+    const float* north = ground.height_m.row(frame.row(y - 1));
+    const float* south = ground.height_m.row(frame.row(y + 1));
+    const auto at = [&](int west, bool has_west, int x, int east, bool has_east) {
+        const float square =
+            math::square(gradient(here[west], has_west, here[x], here[east], has_east)) +
+            math::square(gradient(north[x], north_land[x] != 0, here[x], south[x], south_land[x] != 0));
+        return land[x] != 0 ? square : 0.0F;
     };
-    const float scale_y = per_metre(frame.row(y + 1) - frame.row(y - 1));
-    const auto at = [&](int west, int x, int east, float scale_x) {
-        return math::square((here[east] - here[west]) * scale_x) +
-               math::square((south[x] - north[x]) * scale_y);
-    };
-    const float inner_scale = per_metre(2);
-    for (int x = 1; x < frame.width - 1; ++x) squares[x] = at(x - 1, x, x + 1, inner_scale);
+    for (int x = 1; x < frame.width - 1; ++x)
+        squares[x] = at(x - 1, land[x - 1] != 0, x, x + 1, land[x + 1] != 0);
     for (const int x : {0, frame.width - 1}) {
-        squares[x] = at(frame.column(x - 1), x, frame.column(x + 1), per_metre(frame.wraps ? 2 : 1));
+        const int west = frame.column(x - 1);
+        const int east = frame.column(x + 1);
+        squares[x] = at(west, west != x && land[west] != 0, x, east, east != x && land[east] != 0);
     }
 }
 

@@ -1,5 +1,4 @@
-// Slope and local relief, defined once for the figures and the maps. Both see the sea's surface rather than
-// its floor, so that a shore is not as steep as the sea is deep.
+// Slope and local relief, defined once for the figures and the maps. Neither sees the sea floor.
 #pragma once
 
 #include <span>
@@ -12,7 +11,8 @@ namespace thalweg {
 /// Row `y` of the heights, with the sea at its level.
 void surface_row(const Ground& ground, int y, std::span<float> surface_m);
 
-/// Along row `y`, by central differences; one-sided at an edge.
+/// Along row `y`, by central differences; 0 at sea. One-sided at an edge or a shore, since the "sea" of an
+/// elevation file may be just where its survey stops.
 void squared_gradient_row(const Ground& ground, int y, std::span<float> squares);
 
 /// The samples that `kReliefWindowM` reaches on each side; at least 1.

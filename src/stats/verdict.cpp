@@ -27,10 +27,27 @@ Finding unusual(const Statistics& statistics, const std::string& topic, const st
     return {topic, Grade::warning, fmt::format("{} {}", fact, cure)};
 }
 
-/// Rates that differ from place to place stack parallel lines in the raw plot; normalising takes that out.
+bool like_real_rivers(const SlopeAreaFit& fit) {
+    return fit.r2 >= kStraightR2 && fit.concavity >= kRiverConcavity.lo &&
+           fit.concavity <= kRiverConcavity.hi;
+}
+
+/// Rates that differ from place to place stack parallel lines in the raw plot, and normalising takes that
+/// out. But real rivers are known only raw, so a raw fit like theirs is a pass too.
 const SlopeAreaFit& judged_fit(const Statistics& statistics) {
     const std::optional<SlopeAreaFit>& normalised = statistics.normalised_slope_area;
-    return normalised && normalised->fitted ? *normalised : statistics.slope_area;
+    if (!normalised || !normalised->fitted) return statistics.slope_area;
+    return like_real_rivers(statistics.slope_area) && !like_real_rivers(*normalised) ? statistics.slope_area
+                                                                                     : *normalised;
+}
+
+std::string describe_fits(const Statistics& statistics) {
+    std::string text =
+        fmt::format("concavity {:.2f}, R² {:.2f}", statistics.slope_area.concavity, statistics.slope_area.r2);
+    if (const auto& normalised = statistics.normalised_slope_area; normalised && normalised->fitted) {
+        text += fmt::format("; normalised {:.2f}, R² {:.2f}", normalised->concavity, normalised->r2);
+    }
+    return text;
 }
 
 Finding judge_rivers(const Statistics& statistics) {
@@ -40,9 +57,7 @@ Finding judge_rivers(const Statistics& statistics) {
                 "There are too few falling channels to fit slope against drainage area. That takes some "
                 "square kilometres of sloping land, and some thousands of cells."};
     }
-    const std::string measured =
-        fmt::format("{}concavity {:.2f}, R² {:.2f}", &fit == &statistics.slope_area ? "" : "normalised ",
-                    fit.concavity, fit.r2);
+    const std::string measured = describe_fits(statistics);
     if (fit.r2 < kStraightR2) {
         return unusual(statistics, "Rivers",
                        fmt::format("Channel slope follows drainage area only loosely ({}).", measured),
@@ -50,7 +65,7 @@ Finding judge_rivers(const Statistics& statistics) {
                        "pipeline.fluvial.k.",
                        "Plains, lakes, glaciated valleys and a mix of rocks all scatter it on real ground.");
     }
-    if (fit.concavity < kRiverConcavity.lo || fit.concavity > kRiverConcavity.hi) {
+    if (!like_real_rivers(fit)) {
         const double asked = statistics.params.m / statistics.params.n;
         const bool as_asked = asked < kRiverConcavity.lo + 0.1 || asked > kRiverConcavity.hi - 0.1;
         const std::string cure =

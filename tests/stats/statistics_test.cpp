@@ -91,17 +91,31 @@ TEST(Statistics, GradedRiversGiveTheirConcavity) {
 }
 
 TEST(Statistics, NormalisingTakesOutUnevenUplift) {
-    const Scene scene = graded_rivers(0.5, 2.0, [](int x) { return x < 150 ? 5.0 : 0.2; });
+    const Scene scene = graded_rivers(0.5, 2.0, [](int x) { return x < 150 ? 15.0 : 0.6; });
     const Statistics figures = measure({}, scene.ground(), {.m = 1.0, .n = 2.0});
     EXPECT_GT(figures.slope_area.concavity, 0.8);
     const SlopeAreaFit normalised = figures.normalised_slope_area.value_or(SlopeAreaFit{});
     EXPECT_NEAR(normalised.concavity, 0.5, 0.015);
     EXPECT_NEAR(normalised.steepness, 1.0, 0.2);
     ASSERT_EQ(figures.uplift_classes.size(), 3U);
-    EXPECT_EQ(figures.uplift_classes[1].share, 0.0);
+    EXPECT_EQ(figures.uplift_classes[0].share, 0.0);
     EXPECT_NEAR(figures.uplift_classes[2].share, 150.0 / 2000, 1e-12);
     EXPECT_GT(figures.uplift_classes[2].slopes.median_deg,
-              10.0 * figures.uplift_classes[0].slopes.median_deg);
+              10.0 * figures.uplift_classes[1].slopes.median_deg);
+}
+
+TEST(Statistics, PlainsJoinTheNormalisedFitOnlyWhenAlone) {
+    Scene scene = graded_rivers(0.5, 1.0, [](int) { return 1.0; });
+    for (const int first_plain : {0, 600}) {
+        scene.uplift_mm_yr = scene.field([&](int x, int) { return x < first_plain ? 1.0 : 0.01; });
+        const Statistics figures = measure({}, scene.ground(), {});
+        EXPECT_NEAR(figures.normalised_slope_area.value_or(SlopeAreaFit{}).concavity, 0.5, 0.015);
+    }
+}
+
+TEST(Statistics, TheEdgeOfASurveyIsNoCliff) {
+    const Scene scene({20, 20, 10.0}, [](int x, int y) { return x + y < 20 ? 300.0 + x : 0.0; });
+    EXPECT_NEAR(measure({}, scene.ground(), {}).slopes.p99_deg, math::degrees(std::atan(0.1)), 0.1);
 }
 
 TEST(Statistics, CountsHollowsAndClippedSamples) {

@@ -73,7 +73,7 @@ TEST(Verdict, GivesNoPassWithoutRivers) {
 TEST(Verdict, RealMountainsPassAsIfWeHadMadeThem) {
     const std::filesystem::path folder = THALWEG_SOURCE_DIR "/../shared/data/dem";
     if (!std::filesystem::exists(folder)) GTEST_SKIP() << "no real elevation files at " << folder;
-    for (const char* name : {"bigtujunga_30m.tif", "mackay_30m.tif", "missoula_31m.tif"}) {
+    for (const char* name : {"bigtujunga_30m.tif", "mackay_30m.tif", "missoula_31m.tif", "pozo_7m.tif"}) {
         const Elevation file = read_elevation({}, folder / name, {});
         const test::Scene scene(file.frame, [&](int x, int y) { return file.height_m(x, y); });
         for (const Finding& finding : judge(measure({}, scene.ground(), {})).findings) {
