@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <span>
 
 #include "core/filters.hpp"
 #include "core/parallel.hpp"
@@ -170,6 +171,28 @@ void repair_voids(const Context& ctx, const fs::path& path, Grid<float>& height_
     }
 }
 
+/// A survey clipped to a catchment often has 0 outside it, and does not say so. Zero is also the sea, so
+/// the heights stay as they are.
+void note_zero_margin(const Grid<float>& height_m, double pixel_m, Notes& notes) {
+    int rim = 0;
+    int walls = 0;
+    const auto step_inside = [&](auto first, auto end) {
+        const auto ground = std::find_if(first, end, [](float h) { return h != 0.0F; });
+        if (ground == first || ground == end) return;
+        ++rim;
+        if (*ground > 2 * pixel_m) ++walls;
+    };
+    for (int y = 0; y < height_m.height(); ++y) {
+        const std::span row(height_m.row(y), height_m.width());
+        step_inside(row.begin(), row.end());
+        step_inside(row.rbegin(), row.rend());
+    }
+    if (rim < height_m.height() / 4 || 2 * walls <= rim) return;
+    notes.emplace_back(
+        "The ground ends in a cliff above a margin at exactly 0 m, which was kept. If that margin is "
+        "outside the survey, declare it with gdal_edit.py -a_nodata 0 and it will be filled.");
+}
+
 void flip(Grid<float>& values, const ElevationOptions& options) {
     for (int y = 0; options.flip_x && y < values.height(); ++y)
         std::reverse(values.row(y), values.row(y) + values.width());
@@ -205,6 +228,7 @@ Elevation read_elevation(const Context& ctx, const fs::path& path, const Elevati
     Grid<float> values = source.file->read(result.notes);
     if (result.georeferenced) {
         convert_to_metres(ctx, values, height_unit_m(source, options, result.notes), header.scaled);
+        note_zero_margin(values, placement.pixel_m, result.notes);
         if (options.elevation_m) {
             result.notes.emplace_back(
                 "A georeferenced file keeps its own heights, so the source's elevation range was not used.");

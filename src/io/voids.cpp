@@ -13,10 +13,10 @@
 namespace thalweg {
 namespace {
 
-constexpr int kFinestSweeps = 32;
+constexpr int kFinestSweeps = 56;
 constexpr int kMostSweeps = 256;
-constexpr int kPlainSweeps = 4;
-constexpr float kOverRelaxation = 1.7F;
+constexpr int kPlainSweeps = 6;
+constexpr float kOverRelaxation = 1.9F;
 constexpr int kSamplesPerTask = 1 << 14;
 
 /// Its four neighbours; past the edge, the sample itself.

@@ -28,7 +28,7 @@ using Bytes = std::vector<std::uint8_t>;
 constexpr int kTileSide = 256;
 constexpr std::size_t kRowBytes = kTileSide * sizeof(float);
 constexpr std::size_t kTileBytes = kTileSide * kRowBytes;
-/// A float's low bytes are noise, so the higher levels take twice the time to save a few per cent.
+/// A float's low bytes are noise, so the higher levels take up to twice the time to save one per cent.
 constexpr int kDeflateLevel = 1;
 constexpr int kTilesPerTask = 4;
 /// Bounds the memory for coded tiles.
