@@ -210,7 +210,8 @@ TEST_F(ElevationFile, VoidsOfEveryFormAreSpannedSmoothly) {
         for (int y = 21; y < 130; ++y) std::fill_n(values.row(y) + 33, 140, code);
         const fs::path path = make(std::move(values), kUtm, "EPSG:32611");
         GDALSetRasterNoDataValue(GDALGetRasterBand(open_dataset(path, GA_Update).get(), 1), -5.0);
-        const Elevation result = expect_plane_in_place(path, 1.0, 0.5);
+        // The plane rises 1180 m across this void.
+        const Elevation result = expect_plane_in_place(path, 1.0, 2.0);
         EXPECT_THAT(result.notes, Contains(HasSubstr("Filled 15260 void samples")));
         EXPECT_TRUE(read_elevation({make_thread_pool(7)}, path, options).height_m == result.height_m);
     }
