@@ -82,7 +82,7 @@ public:
         try {
             app_.parse(argc, argv);
         } catch (const CLI::CallForHelp&) {
-            result_.help = app_.help();
+            result_.help = app_.help() + '\n';
             result_.command = run_help;
             return result_;
         } catch (const CLI::CallForVersion&) {

@@ -61,7 +61,11 @@ void run_generate(const Arguments& arguments, Console& console) {
     const fs::path folder = arguments.out.empty() ? "world" : arguments.out;
 
     defer_interrupts();
-    const World world = generate(ctx, manifest, folder, log);
+    check_world_folder(folder);
+    allow_interrupts();  // Nothing is on disk while the world is computed, so Ctrl-C can act at once.
+    const World world = make_world(ctx, manifest, log);
+    defer_interrupts();
+    store_world(ctx, world, folder, log);
 
     console.say(summary(ctx, world, folder, log));
     console.result({}, Json::object({{"ok", true},

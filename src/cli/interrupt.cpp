@@ -13,15 +13,24 @@ void remember(int signal) {
     received = signal;
 }
 
+void set_handler(void (*handler)(int)) {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);  // As under nohup.
+    }
+}
+
 }  // namespace
 
 void defer_interrupts() {
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        if (std::signal(signal, remember) == SIG_IGN) std::signal(signal, SIG_IGN);  // As under nohup.
-    }
+    set_handler(remember);
     // These become errors of the write that caused them, which unwind in the same way.
     std::signal(SIGXFSZ, SIG_IGN);
     std::signal(SIGPIPE, SIG_IGN);
+}
+
+void allow_interrupts() {
+    set_handler(SIG_DFL);
+    throw_if_interrupted();
 }
 
 void throw_if_interrupted() {

@@ -1,4 +1,4 @@
-// Ctrl-C unwinds the run, so that its half-written files are removed, and only then ends the process.
+// While files are being written, Ctrl-C unwinds the run, which removes them, and then ends the process.
 #pragma once
 
 namespace thalweg {
@@ -10,6 +10,9 @@ struct Interrupted {
 
 /// From now on SIGINT, SIGTERM and SIGHUP wait for `throw_if_interrupted`.
 void defer_interrupts();
+
+/// They end the process at once again. Throws for one that was waiting.
+void allow_interrupts();
 
 void throw_if_interrupted();
 

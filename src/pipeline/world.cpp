@@ -83,32 +83,30 @@ World make_world(const Context& ctx, const Manifest& manifest, RunLog& log) {
     return world;
 }
 
-void write_world(const Context& ctx, const World& world, const StagedFolder& folder, RunLog& log) {
+void check_world_folder(const fs::path& folder) {
+    const StagedFolder trial(folder, kWorldFolder);
+}
+
+void store_world(const Context& ctx, const World& world, const fs::path& folder, RunLog& log) {
+    refuse_clipping(world.statistics.extent);
     log.begin("output");
+    StagedFolder staged(folder, kWorldFolder);
     // Each job has serial stretches, which the other fills. The pictures alone report progress.
     const Context silent{ctx.executor, ctx.simd};
     parallel_for(ctx, 2, [&](int job) {
         if (job == 0) {
             draw_pictures(
                 ctx, world.ground(), world.statistics, caption_of(world.manifest), {},
-                [&](const std::string& name, std::string_view bytes) { folder.write(name, bytes); });
+                [&](const std::string& name, std::string_view bytes) { staged.write(name, bytes); });
         } else {
-            write_geology(silent, folder, world.geology);
-            write_descriptions(world, folder);
+            write_geology(silent, staged, world.geology);
+            write_descriptions(world, staged);
         }
     });
     log.end();
-    folder.write("run.json", to_document(run_record(ctx, log)));
-}
-
-World generate(const Context& ctx, const Manifest& manifest, const fs::path& folder, RunLog& log) {
-    StagedFolder staged(folder, kWorldFolder);
-    World world = make_world(ctx, manifest, log);
-    refuse_clipping(world.statistics.extent);
-    write_world(ctx, world, staged, log);
+    staged.write("run.json", to_document(run_record(ctx, log)));
     ctx.progress(1.0);  // The last chance to cancel.
     log.note(staged.commit());
-    return world;
 }
 
 World read_world(const Context& ctx, const fs::path& folder, RunLog& log) {

@@ -7,7 +7,6 @@
 #include "pipeline/manifest.hpp"
 #include "pipeline/run_log.hpp"
 #include "stats/statistics.hpp"
-#include "store/staged_folder.hpp"
 #include "store/world.hpp"
 
 namespace thalweg {
@@ -27,14 +26,12 @@ struct World {
 /// Runs every stage up to the manifest's. It refuses at once a world that cannot fit in memory.
 World make_world(const Context& ctx, const Manifest& manifest, RunLog& log);
 
-/// Writes every file of a stored world; the caller commits the folder. `ctx.on_progress` may be called from
-/// any one thread at a time.
-void write_world(const Context& ctx, const World& world, const StagedFolder& folder, RunLog& log);
+/// Throws InputError for a folder that `store_world` would refuse, and leaves nothing in it. Call it first.
+void check_world_folder(const std::filesystem::path& folder);
 
-/// `make_world` and `write_world`, whole or not at all. It checks the folder before it computes anything, and
-/// fails if `elevation_m` clips too much.
-World generate(const Context& ctx, const Manifest& manifest, const std::filesystem::path& folder,
-               RunLog& log);
+/// Writes every file of a stored world, whole or not at all. It fails if `elevation_m` clips too much.
+/// `ctx.on_progress` may be called from any one thread at a time.
+void store_world(const Context& ctx, const World& world, const std::filesystem::path& folder, RunLog& log);
 
 /// A stored world, with its drainage and statistics computed afresh.
 World read_world(const Context& ctx, const std::filesystem::path& folder, RunLog& log);
