@@ -89,7 +89,7 @@ Json Json::array(std::vector<Json> values) {
 Json Json::object(std::vector<std::pair<std::string, Json>> members) {
     Json result;
     result.kind = Kind::object;
-    for (auto& [name, value] : members) result.set(name, std::move(value));
+    for (auto& member : members) result.set(member.first, std::move(member.second));
     return result;
 }
 
