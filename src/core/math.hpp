@@ -49,4 +49,10 @@ constexpr T smoothstep(T from, T to, T x) {
     return t * t * (T{3} - T{2} * t);
 }
 
+/// 1 at 0, falling to nothing, with no slope, at -1 and 1.
+template <class T>
+constexpr T bump(T x) {
+    return square(std::max(T{0}, T{1} - x * x));
+}
+
 }  // namespace thalweg::math

@@ -73,4 +73,38 @@ auto make_grid(const Context& ctx, const Frame& frame, const Value& value) {
     return grid;
 }
 
+/// The first of a grid's values in the order that `before` gives. The grid must not be empty.
+template <class T, class Before>
+T extreme(const Context& ctx, const Grid<T>& grid, Before before) {
+    const auto pick = [&](T& best, T value) { best = before(value, best) ? value : best; };
+    const auto band = [&](int first, int end) {
+        // A running extreme for each column, which vectorises.
+        std::vector<T> columns(grid.row(first), grid.row(first) + grid.width());
+        for (int y = first + 1; y < end; ++y) {
+            for (int x = 0; x < grid.width(); ++x) pick(columns[x], grid(x, y));
+        }
+        return *std::min_element(columns.begin(), columns.end(), before);
+    };
+    return parallel_reduce(ctx, grid.height(), grid[0], band, pick);
+}
+
+template <class T>
+T largest(const Context& ctx, const Grid<T>& grid) {
+    return extreme(ctx, grid, std::greater<T>());
+}
+
+template <class T>
+T smallest(const Context& ctx, const Grid<T>& grid) {
+    return extreme(ctx, grid, std::less<T>());
+}
+
+/// 1 where `holds(i)` for the index of a sample.
+template <class Holds>
+Mask make_mask(const Context& ctx, const Frame& frame, const Holds& holds) {
+    Mask mask(frame);
+    std::uint8_t* cells = mask.data();
+    parallel_cells(ctx, frame, [&holds, cells](std::size_t i) { cells[i] = holds(i) ? 1 : 0; });
+    return mask;
+}
+
 }  // namespace thalweg

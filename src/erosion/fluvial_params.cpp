@@ -20,6 +20,12 @@ void declare(const ParamGroup& group, FluvialParams& params) {
               {"deg", 5, 90, "Landslides keep hillslopes under this angle. 90 turns them off."});
     group.add("deposition", &params.deposition,
               {"", 0, 1, "How readily rivers drop their load. 0 carries it all to the sea."});
+    group.add(
+        "grade", &params.grade,
+        {"", 0, 0.2,
+         "The slope that a small river needs to move its gravel. It tilts plains and raises the interior."});
+    group.add("gullying", &params.gullying,
+              {"", 0, 3, "How sharply the finer levels cut gullies into hillslopes. 0 leaves them smooth."});
     group.add("levels", &params.levels,
               {"", 0, 16,
                "The most grids to solve on, coarse to fine. 0 takes as many as fit; 1 is the classic solve "
@@ -28,6 +34,10 @@ void declare(const ParamGroup& group, FluvialParams& params) {
               {"m", 0, 9000,
                "Scales uplift until the summit stands this high. \"auto\" takes the height that the plates' "
                "rates sustain against k. 0 leaves uplift as it is."});
+    group.add("hypsometry", &params.hypsometry,
+              {"", 0, 1,
+               "With a peak_m: the land's mean height as a share of it. grade is adjusted towards this, up "
+               "to 2.5 times. 0 leaves it."});
 }
 
 }  // namespace thalweg

@@ -17,9 +17,12 @@ struct FluvialParams {
     int receivers = 2;
     double hillslope_area_m2 = 2e4;
     double max_slope_deg = 55.0;
-    double deposition = 0.3;
+    double deposition = 0.25;
+    double grade = 0.02;
+    double gullying = 1.0;
     int levels = 0;
     std::optional<double> peak_m;
+    double hypsometry = 0.2;
 };
 
 void declare(const ParamGroup& group, FluvialParams& params);

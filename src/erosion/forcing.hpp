@@ -14,7 +14,7 @@ struct ForcingGrids {
     Grid<float> erodibility;
     /// Multiplies `FluvialParams::hillslope_area_m2`.
     Grid<float> hillslope_area;
-    /// Multiplies `FluvialParams::diffusion_m2_yr`; at most 1.
+    /// Multiplies `FluvialParams::diffusion_m2_yr`.
     Grid<float> soil;
     /// Multiplies the area that a cell adds to its river.
     Grid<float> rainfall;

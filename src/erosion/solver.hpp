@@ -12,7 +12,7 @@ namespace thalweg {
 struct Landscape {
     /// Above sea level; 0 at sea.
     Grid<float> height_m;
-    /// As the last level used it, so with uplift scaled to the wanted peak.
+    /// The land, uplift and erodibility of the last level, so with uplift scaled to the wanted peak.
     ForcingGrids forcing;
     /// Sediment that has filled subsiding ground; empty where none subsided.
     Grid<float> fill_m;

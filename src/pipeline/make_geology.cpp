@@ -21,10 +21,12 @@ FluvialParams solver_params(const Manifest& manifest, const Frame& frame) {
         }
     } else if (manifest.source.kind == "block") {
         params.deposition = 0;
+        params.grade = 0;
         params.max_slope_deg = 90;
         params.peak_m = 0;
     } else {
         params.levels = 1;
+        params.grade = 0;
         params.steps = static_cast<int>(std::ceil(manifest.source.erode_yr / params.dt_yr));
         params.dt_yr = manifest.source.erode_yr / params.steps;
     }

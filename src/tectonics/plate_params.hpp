@@ -20,7 +20,7 @@ struct PlateParams {
 };
 
 struct ContinentParams {
-    Range<double> land_fraction{0.5, 0.6};
+    Range<double> land_fraction{0.51, 0.57};
     Range<double> sea_floor_m{-180, -30};
 };
 

@@ -1,1 +1,134 @@
-namespace thalweg {}
+#include "tectonics/plate_world.hpp"
+
+#include <limits>
+
+#include "core/distance.hpp"
+#include "core/parallel.hpp"
+#include "core/regions.hpp"
+#include "core/resample.hpp"
+#include "tectonics/continent.hpp"
+#include "tectonics/island_faults.hpp"
+#include "tectonics/island_rates.hpp"
+#include "tectonics/relief.hpp"
+
+namespace thalweg {
+namespace {
+
+/// Forcing is drawn once on a grid of this many cells a side, whatever the size of the run, and interpolated.
+constexpr int kMasterCells = 448;
+
+Frame master_frame(const Frame& world) {
+    // Rounded, so that every size of run draws the same bits.
+    const double side_m = std::round(world.extent_x_m() * 100) / 100;
+    return {kMasterCells + 1, kMasterCells + 1, side_m / kMasterCells};
+}
+
+class PlateWorld final : public Forcing {
+public:
+    PlateWorld(const Context& ctx, const Frame& world, const TectonicParams& params, Seed seed)
+        : frame_(master_frame(world)), params_(params), seed_(seed) {
+        const double side_m = frame_.extent_x_m();
+        const std::vector<Boundary> boundaries = plate_boundaries(side_m, params.plates, seed["plates"]);
+        const std::vector<Belt> belts = lay_belts(boundaries, params.plates, seed["belts"]);
+        const FaultFields faults = draw_faults(
+            ctx, frame_, 0, place_faults(side_m, boundaries, belts, params.faults, seed["faults"]));
+
+        // Ranges and rocks are older than the strike-slip faults, so they are read where they came from.
+        Positions positions(ctx, frame_);
+        parallel_cells(ctx, frame_, [&](std::size_t i) {
+            positions.x_m[i] -= faults.carried_x_m[i];
+            positions.y_m[i] -= faults.carried_y_m[i];
+        });
+        const double band_m = 1000 * params.plates.band_km.at(0.5);
+        positions.warp(ctx, seed["bend"], {2.2 * band_m, 4, 0.45}, 0.09 * band_m);
+        const BeltFields fields = draw_belts(ctx, positions, belts);
+
+        const double land_fraction = params.continent.land_fraction.at(seed["land"].unit());
+        shore_ = continent_field(ctx, frame_, fields, land_fraction, seed["continent"]);
+        rates_ = island_rates(ctx, {positions, fields, faults, shore_}, params, seed);
+    }
+
+    ForcingGrids sample(const Context& ctx, const Frame& frame) const override {
+        const auto onto = [&](const Grid<float>& values) {
+            return resample(ctx, frame_, values, frame, Interpolation::linear);
+        };
+        return {.land = land_on(ctx, frame),
+                .uplift_mm_yr = onto(rates_.uplift_mm_yr),
+                .erodibility = onto(rates_.erodibility),
+                .hillslope_area = onto(rates_.hillslope_area),
+                .soil = onto(rates_.soil)};
+    }
+
+    Grid<float> initial_height_m(const Context& ctx, const Frame& frame) const override {
+        const Grid<float> rank = resample(ctx, frame_, rates_.rank, frame, Interpolation::linear);
+        const Grid<float> shore = resample(ctx, frame_, shore_, frame, Interpolation::cubic);
+        const Mask land = land_on(ctx, frame);
+        Grid<float> height = initial_relief_m(ctx, frame, 0, rank, params_.relief, seed_["relief"]);
+        parallel_cells(ctx, frame, [&](std::size_t i) {
+            height[i] = land[i] != 0 ? 0.01F + height[i] * std::min(1.0F, 4 * std::abs(shore[i])) : 0.0F;
+        });
+        return height;
+    }
+
+    Grid<float> sea_depth_m(const Context& ctx, const Frame& frame) const override {
+        const Grid<float> offshore_m = distance_transform(ctx, frame_, land_on(ctx, frame_)).distance_m;
+        const auto side_m = static_cast<float>(frame_.extent_x_m());
+        const auto shelf_m = static_cast<float>(-params_.continent.sea_floor_m.hi);
+        const auto floor_m = static_cast<float>(-params_.continent.sea_floor_m.lo);
+        const Grid<float> profile = make_grid(ctx, frame_, [&](int x, int y) {
+            const float out = offshore_m(x, y) / side_m;
+            return shelf_m * std::min(1.0F, out / 0.05F) +
+                   (floor_m - shelf_m) * math::smoothstep(0.04F, 0.18F, out);
+        });
+        Grid<float> depth = resample(ctx, frame_, profile, frame, Interpolation::linear);
+        const Mask land = land_on(ctx, frame);
+        parallel_cells(ctx, frame, [&](std::size_t i) { depth[i] = land[i] != 0 ? 0.0F : depth[i]; });
+        return depth;
+    }
+
+private:
+    Mask land_on(const Context& ctx, const Frame& frame) const {
+        const Grid<float> shore = resample(ctx, frame_, shore_, frame, Interpolation::cubic);
+        Mask land = make_mask(ctx, frame, [&](std::size_t i) { return shore[i] > 0; });
+        // A strait that this frame cannot resolve would leave a hole in the land.
+        remove_small_regions(ctx, frame, 0, std::numeric_limits<double>::infinity(), land);
+        return land;
+    }
+
+    Frame frame_;
+    TectonicParams params_;
+    Seed seed_;
+    /// Positive on land.
+    Grid<float> shore_;
+    IslandRates rates_;
+};
+
+}  // namespace
+
+std::unique_ptr<Forcing> make_plate_world(const Context& ctx, const Frame& world,
+                                          const TectonicParams& params, Seed seed) {
+    return std::make_unique<PlateWorld>(ctx, world, params, seed);
+}
+
+double sustained_peak_m(const Frame& world, const TectonicParams& params, const FluvialParams& fluvial,
+                        Seed seed) {
+    // Climb a river in steady state from the range's foot to its crest. Its area follows Hack's law.
+    constexpr int kReaches = 64;
+    const double length_m = std::min(1000 * params.plates.band_km.at(0.5), 0.3 * world.extent_x_m());
+    const double uplift_m_yr =
+        (params.plates.convergent_mm_yr.at(0.5) + params.plates.intraplate_mm_yr) / 1000;
+    const double steepest = math::tan(math::radians(std::min(fluvial.max_slope_deg, 60.0)));
+    double height_m = 0;
+    for (int i = 0; i < kReaches; ++i) {
+        const double area_m2 =
+            0.3 * math::square((i + 0.5) * length_m / kReaches) + fluvial.hillslope_area_m2;
+        const double slope =
+            math::pow(uplift_m_yr / (fluvial.k * math::pow(area_m2, fluvial.m)), 1 / fluvial.n);
+        height_m += std::min(slope, steepest) * length_m / kReaches;
+    }
+    // Crests are of harder rock than the mean, and stand on the swell.
+    height_m *= 1.81 * seed["peak"].uniform(0.98, 1.02);
+    return std::min(height_m, uplift_m_yr * fluvial.steps * fluvial.dt_yr + params.relief.amplitude_m.hi);
+}
+
+}  // namespace thalweg

@@ -1,0 +1,86 @@
+#include "erosion/flow_tree.hpp"
+
+#include "erosion/passes.hpp"
+
+namespace thalweg {
+
+FlowTree::FlowTree(const Context& ctx, const Domain& domain, const Grid<float>& height_m)
+    : ctx_(&ctx), domain_(&domain), links_(domain.frame(), 1), order_(ctx, domain) {
+    const Frame& frame = domain.frame();
+    std::vector<std::vector<std::uint32_t>> pits(frame.height);
+    build_order([&](int y) {
+        route_row(ctx.simd, domain, height_m, y, links_);
+        const std::uint8_t* link = links_.first.row(y);
+        const std::uint8_t* inside = domain.inside().row(y);
+        const Domain::Span span = domain.span(y);
+        for (int x = span.first; x < span.end; ++x) {
+            if (link[x] == kOutlet && inside[x] != 0) pits[y].push_back(y * frame.width + x);
+        }
+    });
+
+    // Hollow 0 is all that already drains.
+    Grid<std::uint32_t> hollow(frame);
+    std::uint32_t hollows = 1;
+    for (const auto& row : pits) {
+        for (const std::uint32_t pit : row) hollow[pit] = hollows++;
+    }
+    if (hollows == 1) return;
+    upstream([&](std::uint32_t cell, std::uint32_t below) { hollow[cell] = hollow[below]; });
+
+    const std::vector<Spill> spills = find_spills(ctx, domain, height_m, hollow, hollows);
+    const auto reverse_path = [&](Spill spill) {
+        while (true) {
+            const int old_direction = direction(spill.cell);
+            const std::uint32_t next = receiver(spill.cell);
+            links_.first[spill.cell] =
+                domain.link(static_cast<int>(spill.cell % frame.width), spill.direction);
+            if (old_direction == kOutlet) return;
+            spill = {next, opposite(old_direction)};
+        }
+    };
+    parallel_bands(
+        ctx, static_cast<int>(spills.size()),
+        [&](int first, int end) {
+            std::for_each(spills.begin() + first, spills.begin() + end, reverse_path);
+        },
+        4096);
+    build_order([](int /*y*/) {});
+}
+
+void FlowTree::build_order(const FlowOrder::PrepareRow& prepare_row) {
+    order_.build(links_, prepare_row,
+                 [&](FlowOrder::Cells ready, std::uint8_t* waiting, std::uint32_t* tail) {
+                     const std::uint8_t* link = links_.first.data();
+                     const std::uint32_t* steps = domain_->steps().data();
+                     for (const std::uint32_t cell : ready)
+                         tail = FlowOrder::arrive(cell + steps[link[cell]], waiting, tail);
+                     return tail;
+                 });
+}
+
+Grid<std::uint32_t> FlowTree::cells_drained() const {
+    Grid<std::uint32_t> cells(domain_->frame());
+    downstream([&](std::uint32_t cell, std::uint32_t below) { cells[below] += ++cells[cell]; });
+    return cells;
+}
+
+void FlowTree::fill(Grid<float>& height_m) const {
+    upstream([&](std::uint32_t cell, std::uint32_t below) {
+        height_m[cell] = std::max(height_m[cell], height_m[below] + least_rise(height_m[below]));
+    });
+}
+
+void FlowTree::breach(Grid<float>& height_m, float least_slope) const {
+    const Mask& inside = domain_->inside();
+    const float fall_m = least_slope * static_cast<float>(domain_->frame().cell_m);
+    downstream([&](std::uint32_t cell, std::uint32_t below) {
+        if (inside[below] == 0) return;
+        // Near the sea the fall tapers, so that it never digs below it.
+        const float from_m = height_m[cell];
+        const float least_fall_m = 2 * least_rise(from_m) + std::min(fall_m, 0.05F * std::max(from_m, 0.0F));
+        height_m[below] = std::min(height_m[below], from_m - least_fall_m);
+    });
+    fill(height_m);
+}
+
+}  // namespace thalweg

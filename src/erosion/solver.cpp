@@ -1,0 +1,170 @@
+#include "erosion/solver.hpp"
+
+#include "core/array_math.hpp"
+#include "core/math.hpp"
+#include "core/resample.hpp"
+#include "erosion/calibration.hpp"
+#include "erosion/flow_tree.hpp"
+#include "erosion/refine.hpp"
+#include "erosion/stepper.hpp"
+
+namespace thalweg {
+namespace {
+
+/// Cells wider than this hold whole hillslopes, and so no gullies.
+constexpr double kWidestGullyCellM = 32;
+/// The last level is not scaled afterwards, unless it is among this many first ones and may still be far out.
+constexpr std::size_t kRoughLevels = 4;
+
+double mean_uplift_mm_yr(const Context& ctx, const Frame& frame, const Forcing& forcing) {
+    const ForcingGrids grids = forcing.sample(ctx, frame.with_cell(std::ldexp(1.0, coarsest_rung(frame))));
+    double sum = 0;
+    double cells = 0;
+    for (std::size_t i = 0; i < grids.land.size(); ++i) {
+        if (grids.land[i] == 0) continue;
+        sum += std::abs(grids.uplift_mm_yr[i]);
+        ++cells;
+    }
+    return sum / std::max(cells, 1.0);
+}
+
+/// Where a divide would stand steeper than landslides allow, they lengthen the hillslope instead: its area
+/// grows until the slope is held. The hard cap, which leaves facets, then seldom binds.
+void lengthen_steep_hillslopes(const Context& ctx, const Frame& frame, FluvialParams& params,
+                               ForcingGrids& forcing) {
+    if (params.max_slope_deg >= 90) return;
+    const double threshold = 0.6 * math::tan(math::radians(params.max_slope_deg));
+    const auto scale = static_cast<float>(1e-3 / (params.k * math::pow(threshold, params.n)));
+    const auto given_m2 = static_cast<float>(params.hillslope_area_m2);
+    const auto cell_m2 = static_cast<float>(frame.cell_m * frame.cell_m);
+    const bool uniform = forcing.hillslope_area.empty();
+    if (uniform) forcing.hillslope_area = Grid<float>(frame);
+    parallel_rows(ctx, frame.height, [&](int y) {
+        std::vector<float> needed_m2(forcing.uplift_mm_yr.row(y), forcing.uplift_mm_yr.row(y) + frame.width);
+        for (float& value : needed_m2) value = std::max(value, 0.0F) * scale;
+        if (!forcing.erodibility.empty()) {
+            for (int x = 0; x < frame.width; ++x) needed_m2[x] /= forcing.erodibility(x, y);
+        }
+        pow_each(ctx.simd, needed_m2, static_cast<float>(1 / params.m));
+        float* area = forcing.hillslope_area.row(y);
+        for (int x = 0; x < frame.width; ++x) {
+            area[x] = math::hypot(uniform ? given_m2 : given_m2 * area[x],
+                                  std::clamp(needed_m2[x] - cell_m2, 0.0F, 1e7F));
+        }
+    });
+    params.hillslope_area_m2 = 1;  // The grid now holds square metres.
+}
+
+/// One solve, as it goes down the ladder.
+class Solve {
+public:
+    Solve(const Context& ctx, const Forcing& forcing, const FluvialParams& params, Seed seed,
+          std::vector<Level> levels)
+        : ctx_(&ctx),
+          forcing_(&forcing),
+          params_(params),
+          seed_(seed),
+          levels_(std::move(levels)),
+          calibration_(params) {
+        for (const Level& level : levels_) work_ += static_cast<double>(level.frame.size()) * level.steps;
+    }
+
+    Landscape run(const Frame& frame) {
+        bool drained = true;
+        for (std::size_t i = 0; i < levels_.size(); ++i) {
+            solve_level(levels_[i], i > 0 ? &levels_[i - 1].frame : nullptr);
+            drained = !calibration_.active() || (i + 1 == levels_.size() && i >= kRoughLevels);
+            if (!drained) calibration_.correct(*ctx_, levels_[i].frame, landscape_.height_m);
+        }
+        if (levels_.back().frame != frame) {
+            coarsen_onto(frame);
+            drained = false;
+        }
+        if (!drained) {
+            const Domain domain(*ctx_, frame, landscape_.forcing.land);
+            FlowTree(*ctx_, domain, landscape_.height_m).fill(landscape_.height_m);
+        }
+        ForcingGrids& kept = landscape_.forcing;
+        kept = {std::move(kept.land), std::move(kept.uplift_mm_yr), std::move(kept.erodibility)};
+        return std::move(landscape_);
+    }
+
+private:
+    void sample_forcing(const Frame& frame) {
+        landscape_.forcing = {};
+        landscape_.forcing = forcing_->sample(*ctx_, frame);
+        calibration_.scale_uplift(*ctx_, frame, landscape_.forcing.uplift_mm_yr);
+    }
+
+    void solve_level(const Level& level, const Frame* coarser) {
+        const Context& ctx = *ctx_;
+        const Frame& frame = level.frame;
+        sample_forcing(frame);
+        ForcingGrids& grids = landscape_.forcing;
+        const Domain domain(ctx, frame, grids.land);
+
+        Grid<float>& height_m = landscape_.height_m;
+        Grid<float>& fill_m = landscape_.fill_m;
+        if (coarser == nullptr) {
+            height_m = forcing_->initial_height_m(ctx, frame);
+            FlowTree(ctx, domain, height_m).fill(height_m);
+            if (smallest(ctx, grids.uplift_mm_yr) < 0) fill_m = Grid<float>(frame);
+        } else {
+            height_m = refine_ground(ctx, *coarser, height_m, level, domain, grids.land,
+                                     seed_["ground"][level.rung]);
+            FlowTree(ctx, domain, height_m).breach(height_m);
+            if (!fill_m.empty()) fill_m = resample(ctx, *coarser, fill_m, frame, Interpolation::linear);
+        }
+
+        FluvialParams params = params_;
+        params.grade = calibration_.grade();
+        if (coarser == nullptr || level.nominal_cell_m() > kWidestGullyCellM) params.gullying = 0;
+        if (levels_.size() > 1) vary_erodibility(ctx, level, seed_["rock"][level.rung], grids.erodibility);
+        lengthen_steep_hillslopes(ctx, frame, params, grids);
+
+        Stepper stepper(ctx, domain, grids, params, level.dt_yr);
+        if (coarser != nullptr) stepper.assume_balance(height_m);
+        for (int step = 0; step < level.steps; ++step) {
+            stepper.step(height_m, fill_m.empty() ? nullptr : &fill_m);
+            done_ += static_cast<double>(frame.size());
+            ctx.progress(done_ / work_);
+        }
+        landscape_.cell_steps += domain.cells() * level.steps;
+    }
+
+    /// For a frame too coarse to hold the main valleys, which were solved on a finer one.
+    void coarsen_onto(const Frame& frame) {
+        const Frame& solved = levels_.back().frame;
+        sample_forcing(frame);
+        for (Grid<float>* grid : {&landscape_.height_m, &landscape_.fill_m}) {
+            if (grid->empty()) continue;
+            const auto scale = static_cast<float>(frame.cell_m / solved.cell_m);
+            *grid = make_grid(*ctx_, frame, [&](int x, int y) {
+                if (landscape_.forcing.land(x, y) == 0) return 0.0F;
+                return sample_linear(solved, *grid, static_cast<float>(x) * scale,
+                                     static_cast<float>(y) * scale);
+            });
+        }
+    }
+
+    const Context* ctx_;
+    const Forcing* forcing_;
+    FluvialParams params_;
+    Seed seed_;
+    std::vector<Level> levels_;
+    Calibration calibration_;
+    Landscape landscape_;
+    double work_ = 0;
+    double done_ = 0;
+};
+
+}  // namespace
+
+Landscape erode(const Context& ctx, const Frame& frame, const Forcing& forcing, const FluvialParams& params,
+                Seed seed) {
+    const double uplift_mm_yr =
+        params.n == 1 || params.levels == 1 ? 1.0 : mean_uplift_mm_yr(ctx, frame, forcing);
+    return Solve(ctx, forcing, params, seed, plan_ladder(frame, params, uplift_mm_yr)).run(frame);
+}
+
+}  // namespace thalweg

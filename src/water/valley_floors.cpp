@@ -1,0 +1,185 @@
+#include "water/valley_floors.hpp"
+
+#include "core/array_math.hpp"
+#include "core/filters.hpp"
+#include "core/math.hpp"
+#include "core/noise.hpp"
+#include "erosion/flow_tree.hpp"
+
+namespace thalweg {
+namespace {
+
+/// Thinner than this is bare rock.
+constexpr float kTraceM = 0.05F;
+
+/// Each cell's catchment in km2, to the power `exponent`.
+Grid<float> catchment_power(const Context& ctx, const Frame& frame, const Grid<std::uint32_t>& cells,
+                            float exponent) {
+    const auto cell_km2 = static_cast<float>(frame.cell_m * frame.cell_m * 1e-6);
+    Grid<float> size(frame);
+    parallel_rows(ctx, frame.height, [&](int y) {
+        const std::span<float> row(size.row(y), frame.width);
+        for (int x = 0; x < frame.width; ++x) row[x] = static_cast<float>(cells(x, y)) * cell_km2;
+        pow_each(ctx.simd, row, exponent);
+    });
+    return size;
+}
+
+/// From the sea up, raises each river's bed by about `depth_m` if it drains a few km2 of steep ground, where
+/// it is gentle enough to drop its load, and carries the new level across its valley.
+void aggrade(const Context& ctx, const Domain& domain, float depth_m, Grid<float>& top_m) {
+    const Frame& frame = domain.frame();
+    const auto cell_m = static_cast<float>(frame.cell_m);
+    const FlowTree tree(ctx, domain, top_m);
+    const Grid<std::uint32_t> cells = tree.cells_drained();
+    const Grid<float> sizes = catchment_power(ctx, frame, cells, 0.4F);
+
+    // How steep a catchment is decides how much its river carries. Summed in hundredths, to be exact.
+    Grid<std::uint64_t> steepness(frame);
+    tree.downstream([&](std::uint32_t cell, std::uint32_t below) {
+        const float slope = (top_m[cell] - top_m[below]) / (step_length(tree.direction(cell)) * cell_m);
+        steepness[below] += steepness[cell] +=
+            static_cast<std::uint64_t>(100 * std::clamp(slope, 0.0F, 1.0F));
+    });
+
+    tree.upstream([&](std::uint32_t cell, std::uint32_t below) {
+        const float length_m = step_length(tree.direction(cell)) * cell_m;
+        const float size = sizes[cell];
+        const float load = static_cast<float>(steepness[cell]) / (100 * static_cast<float>(cells[cell]));
+        const float wanted_m =
+            top_m[cell] + depth_m * std::min(1.0F, 0.05F + 3 * load) * std::clamp(size - 0.45F, 0.0F, 1.2F);
+        const float steepest = std::min(0.006F + 0.15F * load / std::max(size, 0.4F), 0.15F);
+        const float most_m = std::max(top_m[below], 0.0F) + length_m * steepest;
+        const float graded_m = std::min(
+            top_m[below] + length_m * std::min(0.006F + 0.04F * load / std::max(size, 0.7F), steepest),
+            top_m[cell] + 1.2F * depth_m);
+        const float least_m = std::max(graded_m, top_m[below] + length_m * 0.001F);
+        top_m[cell] = std::max({top_m[cell], least_m, std::min(wanted_m, most_m)});
+    });
+}
+
+/// Diffuses the sediment over about `reach_m`. It never sinks below rock and feels a valley side as a wall;
+/// blurring the ground would drag the sides down into it. The sea carries off what reaches it.
+void relax(const Context& ctx, const Domain& domain, const Grid<float>& rock_m, double reach_m,
+           Grid<float>& top_m) {
+    const Frame& frame = domain.frame();
+    const int passes = static_cast<int>(std::ceil(2.5 * math::square(reach_m / frame.cell_m)));
+    const auto swept = static_cast<float>(std::min(1.0, math::square(frame.cell_m / 120)));
+    Grid<float> next_m(frame);
+    for (int pass = 0; pass < passes; ++pass) {
+        parallel_rows(ctx, frame.height, [&](int y) {
+            const float* top = top_m.row(y);
+            const float* rock = rock_m.row(y);
+            const float* north = top_m.row(frame.row(y - 1));
+            const float* north_rock = rock_m.row(frame.row(y - 1));
+            const float* south = top_m.row(frame.row(y + 1));
+            const float* south_rock = rock_m.row(frame.row(y + 1));
+            const std::uint8_t* inside = domain.inside().row(y);
+            float* out = next_m.row(y);
+            const auto relaxed = [=](int x, int west, int east) {
+                const float own = top[x];
+                const auto felt = [own](float level, float bare) {
+                    return level > bare || level < own ? level : own;
+                };
+                const float mean = 0.2F * (own + (felt(top[west], rock[west]) + felt(top[east], rock[east])) +
+                                           (felt(north[x], north_rock[x]) + felt(south[x], south_rock[x])));
+                return rock[x] +
+                       std::max(mean - rock[x], 0.0F) * (1 - swept * static_cast<float>(1 - inside[x]));
+            };
+            const int last = frame.width - 1;
+#pragma GCC ivdep
+            for (int x = 1; x < last; ++x) out[x] = relaxed(x, x - 1, x + 1);
+            out[0] = relaxed(0, frame.column(-1), 1);
+            out[last] = relaxed(last, last - 1, frame.column(last + 1));
+        });
+        std::swap(top_m, next_m);
+    }
+}
+
+/// Cuts shallow branching valleys back into the sediment, and gaps through whatever dams a fan has thrown
+/// across a river.
+void dissect(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, Seed seed,
+             Grid<float>& top_m) {
+    const auto cell_m = static_cast<float>(frame.cell_m);
+    const Domain domain(ctx, frame, make_mask(ctx, frame, [&](std::size_t i) { return top_m[i] > 0; }));
+    // A smooth floor would send streams straight down it, side by side. The hollows of this noise form a web.
+    Grid<float> ground_m = Noise(seed, {900, 4, 0.55, frame.period_m()}).grid(ctx, frame);
+    parallel_cells(ctx, frame, [&](std::size_t i) {
+        const float loose_m = std::clamp(0.5F * std::min(top_m[i] - rock_m[i], top_m[i]), 0.0F, 3.0F);
+        ground_m[i] = top_m[i] + loose_m * (std::abs(ground_m[i]) - 0.8F);
+    });
+    const FlowTree tree(ctx, domain, ground_m);
+    const Grid<float> sizes = catchment_power(ctx, frame, tree.cells_drained(), 0.25F);
+    parallel_cells(ctx, frame, [&](std::size_t i) {
+        const float deepest_m = std::max(0.0F, std::min(top_m[i] - rock_m[i], 0.25F * top_m[i]));
+        ground_m[i] = math::lerp(top_m[i], ground_m[i], 0.2F) -
+                      std::min(5.0F * std::clamp(sizes[i] - 0.45F, 0.0F, 1.0F), deepest_m);
+    });
+    tree.breach(ground_m, 0.006F);
+
+    Grid<float> cut_m = make_grid(
+        ctx, frame, [&](int x, int y) { return top_m(x, y) - std::max(ground_m(x, y), rock_m(x, y)); });
+    const float bank_m = 0.06F * cell_m;
+    for (int ring = 0; ring < static_cast<int>(100 / cell_m); ++ring) {
+        cut_m = make_grid(ctx, frame, [&](int x, int y) {
+            float cut = cut_m(x, y);
+            for (int d = 0; d < 8; ++d) {
+                const float beside = cut_m(frame.column(x + kStepX[d]), frame.row(y + kStepY[d]));
+                cut = std::max(
+                    cut, beside - step_length(d) * (ring == 0 ? 0.3F * bank_m : bank_m + 0.2F * beside));
+            }
+            return cut;
+        });
+    }
+    cut_m = gaussian_blur(ctx, frame, cut_m, 16);
+    parallel_cells(ctx, frame, [&](std::size_t i) {
+        if (top_m[i] > rock_m[i] + kTraceM) top_m[i] -= std::min(cut_m[i], 0.8F * std::max(top_m[i], 0.0F));
+    });
+}
+
+/// Carries the surface two cells on under the rock, and lets it dive away beyond that.
+void extend(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, Mask buried,
+            Grid<float>& top_m) {
+    for (int ring = 0; ring < 2; ++ring) {
+        Mask reached(frame);
+        top_m = make_grid(ctx, frame, [&](int x, int y) {
+            reached(x, y) = 1;
+            if (buried(x, y) != 0) return top_m(x, y);
+            float sum_m = 0;
+            float weight = 0;
+            float lowest_m = rock_m(x, y);
+            for (int d = 0; d < 8; ++d) {
+                const std::size_t cell = top_m.index(frame.column(x + kStepX[d]), frame.row(y + kStepY[d]));
+                const auto share = static_cast<float>(buried[cell] * (2 - d % 2));
+                sum_m += share * top_m[cell];
+                weight += share;
+                lowest_m = std::min(lowest_m, rock_m[cell]);
+            }
+            if (weight > 0) return std::min(sum_m / weight, rock_m(x, y));
+            reached(x, y) = 0;
+            return 2 * lowest_m - rock_m(x, y) - 0.5F;
+        });
+        buried = std::move(reached);
+    }
+}
+
+}  // namespace
+
+Grid<float> sediment_surface_m(const Context& ctx, const Frame& frame, const Grid<float>& rock_m,
+                               const Mask& land, double depth_m, Seed seed) {
+    const Domain domain(ctx, frame, land);
+    Grid<float> top_m = rock_m.clone();
+    // A river that has raised its bed leaves it for lower ground. Routing afresh each round spreads the
+    // sediment into plains and fans, where one round would leave each river on an embankment.
+    constexpr int kRounds = 5;
+    for (int round = 0; round < kRounds; ++round) {
+        aggrade(ctx, domain, static_cast<float>(depth_m / kRounds), top_m);
+        relax(ctx, domain, rock_m, 70, top_m);
+    }
+    Mask buried = make_mask(ctx, frame, [&](std::size_t i) { return top_m[i] > rock_m[i] + kTraceM; });
+    dissect(ctx, frame, rock_m, seed, top_m);
+    extend(ctx, frame, rock_m, std::move(buried), top_m);
+    return top_m;
+}
+
+}  // namespace thalweg
