@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -71,6 +72,33 @@ auto make_grid(const Context& ctx, const Frame& frame, const Value& value) {
         for (int x = 0; x < frame.width; ++x) row[x] = value(x, y);
     });
     return grid;
+}
+
+/// A 3 x 3 window of a grid: `around(dx, dy)`, each from -1 to 1.
+template <class T>
+struct Window {
+    std::array<const T*, 3> rows;
+    std::array<int, 3> columns;
+
+    T operator()(int dx, int dy) const { return rows[dy + 1][columns[dx + 1]]; }
+};
+
+/// A grid with `value(window)` for the window of `values` round each sample. Windows wrap on a cylinder; at a
+/// flat edge the last sample repeats. The inner columns vectorise where `value` has no branch.
+template <class T, class Value>
+Grid<T> map_windows(const Context& ctx, const Frame& frame, const Grid<T>& values, const Value& value) {
+    Grid<T> mapped(frame);
+    parallel_rows(ctx, frame.height, [&](int y) {
+        const std::array<const T*, 3> rows{values.row(frame.row(y - 1)), values.row(y),
+                                           values.row(frame.row(y + 1))};
+        const Value own = value;
+        T* out = mapped.row(y);
+        const int last = frame.width - 1;
+        for (int x = 1; x < last; ++x) out[x] = own(Window<T>{rows, {x - 1, x, x + 1}});
+        for (const int x : {0, last})
+            out[x] = own(Window<T>{rows, {frame.column(x - 1), x, frame.column(x + 1)}});
+    });
+    return mapped;
 }
 
 /// The first of a grid's values in the order that `before` gives. The grid must not be empty.

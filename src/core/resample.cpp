@@ -54,13 +54,18 @@ void filter_row(const Taps& taps, const float* in, float* out, int width) {
     }
 }
 
-/// Adds output row `y`'s blend of the rows of `values` to `out`.
+/// Output row `y`'s blend of the rows of `values`.
 void blend_rows(const Taps& taps, int y, const Grid<float>& values, float* out) {
     const int width = values.width();
     for (int k = y * taps.count; k < (y + 1) * taps.count; ++k) {
         const float* in = values.row(taps.index[k]);
         const float weight = taps.weight[k];
-        for (int x = 0; x < width; ++x) out[x] += weight * in[x];
+        if (k == y * taps.count) {
+            // Stored rather than added: reading a fresh page before writing it costs a second page fault.
+            for (int x = 0; x < width; ++x) out[x] = weight * in[x];
+        } else {
+            for (int x = 0; x < width; ++x) out[x] += weight * in[x];
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 #include "erosion/flow_order.hpp"
 
-#include <bit>
 #include <cstring>
 
 #include "core/dispatch.hpp"
@@ -18,7 +17,7 @@ namespace thalweg::HWY_NAMESPACE {
 constexpr std::uint8_t kShut = 64;
 
 /// For each 8-bit mask, the positions of its set bits.
-constexpr auto kSetBits = [] {
+[[maybe_unused]] constexpr auto kSetBits = [] {
     std::array<std::array<std::uint8_t, 8>, 256> table{};
     for (int mask = 0; mask < 256; ++mask) {
         int count = 0;
@@ -28,6 +27,29 @@ constexpr auto kSetBits = [] {
     }
     return table;
 }();
+
+/// Queues the `receivers` that have no donor `left`. May write eight entries past the new tail.
+std::uint32_t* queue_ready(const std::uint32_t* receivers, const std::uint8_t* left, std::size_t count,
+                           std::uint32_t* tail) {
+    std::size_t i = 0;
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+    const hn::FixedTag<std::uint32_t, 8> d;
+    const hn::Rebind<std::uint8_t, decltype(d)> d8;
+    for (; i + 8 <= count; i += 8) {
+        std::array<std::uint8_t, 8> ready{};
+        hn::StoreMaskBits(d8, hn::LoadU(d8, left + i) == hn::Zero(d8), ready.data());
+        const auto positions =
+            hn::IndicesFromVec(d, hn::PromoteTo(d, hn::LoadU(d8, kSetBits[ready[0]].data())));
+        hn::StoreU(hn::TableLookupLanes(hn::LoadU(d, receivers + i), positions), d, tail);
+        tail += hwy::PopCount(ready[0]);
+    }
+#endif
+    for (; i < count; ++i) {
+        *tail = receivers[i];
+        tail += left[i] == 0 ? 1 : 0;
+    }
+    return tail;
+}
 
 /// Adds each cell's donors to its count, and `kShut` to an outlet's, which is never queued.
 void count_donors(const Domain& domain, const Links& links, int y, std::uint8_t* waiting) {
@@ -105,29 +127,48 @@ constexpr std::size_t kQueueSlack = 16;
 /// The queue of one band in one round.
 class Queue {
 public:
-    Queue(std::uint32_t* start, std::uint8_t* waiting, const FlowOrder::PassOn& pass_on)
-        : start_(start), head_(start), tail_(start), waiting_(waiting), pass_on_(&pass_on) {}
+    Queue(Simd simd, const Links& links, std::uint32_t* start, std::uint8_t* waiting,
+          const FlowOrder::PassOn& pass_on)
+        : simd_(simd),
+          links_a_cell_(links.two() ? 2 : 1),
+          start_(start),
+          head_(start),
+          tail_(start),
+          waiting_(waiting),
+          pass_on_(&pass_on) {}
 
-    void open(Simd simd, const Domain& domain, int y) {
-        tail_ = THALWEG_DISPATCH(simd, open_row)(domain, y, waiting_, tail_);
+    void open(const Domain& domain, int y) {
+        tail_ = THALWEG_DISPATCH(simd_, open_row)(domain, y, waiting_, tail_);
     }
+
     /// Passes on the cells that are queued now. None of them waits for another, so their work overlaps.
     void advance() {
-        const FlowOrder::Cells ready(head_, tail_);
-        head_ = tail_;
-        tail_ = (*pass_on_)(ready, waiting_, tail_);
+        for (const std::uint32_t* end = tail_; head_ != end;) {
+            const std::size_t count = std::min<std::size_t>(end - head_, kBatch);
+            (*pass_on_)({head_, count}, {waiting_, receivers_.data(), left_.data()});
+            tail_ = THALWEG_DISPATCH(simd_, queue_ready)(receivers_.data(), left_.data(),
+                                                         count * links_a_cell_, tail_);
+            head_ += count;
+        }
     }
+
     FlowOrder::Cells finish() {
         while (head_ != tail_) advance();
         return {start_, tail_};
     }
 
 private:
+    static constexpr std::size_t kBatch = 512;
+
+    Simd simd_;
+    std::size_t links_a_cell_;
     std::uint32_t* start_;
     std::uint32_t* head_;
     std::uint32_t* tail_;
     std::uint8_t* waiting_;
     const FlowOrder::PassOn* pass_on_;
+    std::array<std::uint32_t, 2 * kBatch> receivers_;
+    std::array<std::uint8_t, 2 * kBatch> left_;
 };
 
 }  // namespace
@@ -171,13 +212,13 @@ std::vector<int> FlowOrder::shut_rows(const Band& band) const {
 
 FlowOrder::Cells FlowOrder::first_round(Band& band, const Links& links, const PrepareRow& prepare_row,
                                         const PassOn& pass_on) {
-    Queue queue(band.queue.data(), waiting_.data(), pass_on);
+    Queue queue(ctx_->simd, links, band.queue.data(), waiting_.data(), pass_on);
     for (int y = band.first; y < band.end; ++y) {
         prepare_row(y);
         std::memset(waiting_.row(y), kShut, waiting_.width());
         if (y < band.first + 2) continue;
         THALWEG_DISPATCH(ctx_->simd, count_donors)(*domain_, links, y - 1, waiting_.data());
-        queue.open(ctx_->simd, *domain_, y - 1);
+        queue.open(*domain_, y - 1);
         queue.advance();
     }
     const Cells found = queue.finish();
@@ -185,7 +226,7 @@ FlowOrder::Cells FlowOrder::first_round(Band& band, const Links& links, const Pr
     return found;
 }
 
-FlowOrder::Cells FlowOrder::later_round(Band& band, const Cut& previous, const Links* uncounted,
+FlowOrder::Cells FlowOrder::later_round(Band& band, const Cut& previous, const Links& links,
                                         const PassOn& pass_on) {
     // The queues are empty, so a count of zero means that the cell is done.
     for (const int y : shut_rows(band)) {
@@ -193,14 +234,14 @@ FlowOrder::Cells FlowOrder::later_round(Band& band, const Cut& previous, const L
         std::uint8_t* row = waiting_.row(y);
         for (int x = span.first; x < span.end; ++x) row[x] += row[x] != 0 ? kShut : 0;
     }
-    Queue queue(band.queue.data() + band.used, waiting_.data(), pass_on);
+    Queue queue(ctx_->simd, links, band.queue.data() + band.used, waiting_.data(), pass_on);
     for (const Band& before : previous) {
         for (const int y : shut_rows(before)) {
             if (y < band.first || y >= band.end) continue;
-            if (uncounted != nullptr) {
-                THALWEG_DISPATCH(ctx_->simd, count_donors)(*domain_, *uncounted, y, waiting_.data());
+            if (rounds_.size() == 2) {  // The first round left these rows uncounted.
+                THALWEG_DISPATCH(ctx_->simd, count_donors)(*domain_, links, y, waiting_.data());
             }
-            queue.open(ctx_->simd, *domain_, y);
+            queue.open(*domain_, y);
         }
     }
     const Cells found = queue.finish();
@@ -226,10 +267,9 @@ void FlowOrder::build(const Links& links, const PrepareRow& prepare_row, const P
         run_round(*cut, [&](Band& band) { return first_round(band, links, prepare_row, pass_on); });
     while (cut->size() > 1) {
         const Cut& previous = *cut;
-        const Links* uncounted = rounds_.size() == 1 ? &links : nullptr;
         const bool worth_threads = !odd_.empty() && found >= previous.size() * kLeastBandCells / 4;
         cut = worth_threads ? (cut == &even_ ? &odd_ : &even_) : &whole_;
-        found = run_round(*cut, [&](Band& band) { return later_round(band, previous, uncounted, pass_on); });
+        found = run_round(*cut, [&](Band& band) { return later_round(band, previous, links, pass_on); });
     }
 }
 

@@ -22,15 +22,27 @@ public:
 
     /// Called for every row before anything reads its links or sends it water.
     using PrepareRow = std::function<void(int y)>;
-    /// For each of `ready`'s cells and each of its receivers, does its work and calls `arrive`. Returns the
-    /// new tail.
-    using PassOn = std::function<std::uint32_t*(Cells ready, std::uint8_t* waiting, std::uint32_t* tail)>;
 
-    /// Counts a donor off `receiver`, and queues that at `tail` if it was the last, without a branch.
-    static std::uint32_t* arrive(std::uint32_t receiver, std::uint8_t* waiting, std::uint32_t* tail) {
-        *tail = receiver;
-        return tail + (--waiting[receiver] == 0 ? 1 : 0);
-    }
+    /// Where cells send their water. Noting every arrival and picking out the last ones afterwards keeps each
+    /// store's address free of the count before it, which lets the processor overlap many cells.
+    class Arrivals {
+    public:
+        Arrivals(std::uint8_t* waiting, std::uint32_t* receivers, std::uint8_t* left)
+            : waiting_(waiting), receivers_(receivers), left_(left) {}
+
+        /// Counts a donor off `receiver`. `i` numbers the arrivals of one call to a `PassOn`, from 0.
+        void note(std::size_t i, std::uint32_t receiver) const {
+            receivers_[i] = receiver;
+            left_[i] = --waiting_[receiver];
+        }
+
+    private:
+        std::uint8_t* waiting_;
+        std::uint32_t* receivers_;
+        std::uint8_t* left_;
+    };
+    /// For each of `ready`'s cells and each of its receivers, does its work and notes the arrival.
+    using PassOn = std::function<void(Cells ready, Arrivals arrivals)>;
 
     FlowOrder(const Context& ctx, const Domain& domain);
 
@@ -65,7 +77,7 @@ private:
     Cut make_cut(const std::vector<int>& rows) const;
     std::vector<int> shut_rows(const Band& band) const;
     Cells first_round(Band& band, const Links& links, const PrepareRow& prepare_row, const PassOn& pass_on);
-    Cells later_round(Band& band, const Cut& previous, const Links* uncounted, const PassOn& pass_on);
+    Cells later_round(Band& band, const Cut& previous, const Links& links, const PassOn& pass_on);
 
     const Context* ctx_;
     const Domain* domain_;

@@ -48,14 +48,11 @@ FlowTree::FlowTree(const Context& ctx, const Domain& domain, const Grid<float>& 
 }
 
 void FlowTree::build_order(const FlowOrder::PrepareRow& prepare_row) {
-    order_.build(links_, prepare_row,
-                 [&](FlowOrder::Cells ready, std::uint8_t* waiting, std::uint32_t* tail) {
-                     const std::uint8_t* link = links_.first.data();
-                     const std::uint32_t* steps = domain_->steps().data();
-                     for (const std::uint32_t cell : ready)
-                         tail = FlowOrder::arrive(cell + steps[link[cell]], waiting, tail);
-                     return tail;
-                 });
+    order_.build(links_, prepare_row, [&](FlowOrder::Cells ready, FlowOrder::Arrivals arrivals) {
+        const std::uint8_t* link = links_.first.data();
+        const std::uint32_t* steps = domain_->steps().data();
+        for (std::size_t i = 0; i < ready.size(); ++i) arrivals.note(i, ready[i] + steps[link[ready[i]]]);
+    });
 }
 
 Grid<std::uint32_t> FlowTree::cells_drained() const {

@@ -10,24 +10,13 @@ namespace {
 
 /// The range of heights in each 3 x 3 window.
 Grid<float> local_range_m(const Context& ctx, const Frame& frame, const Grid<float>& height_m) {
-    Grid<float> range_m(frame);
-    parallel_rows(ctx, frame.height, [&](int y) {
-        const float* north = height_m.row(frame.row(y - 1));
-        const float* here = height_m.row(y);
-        const float* south = height_m.row(frame.row(y + 1));
-        const auto range = [=](int west, int x, int east) {
-            const auto high = [=](int at) { return std::max(std::max(north[at], south[at]), here[at]); };
-            const auto low = [=](int at) { return std::min(std::min(north[at], south[at]), here[at]); };
-            return std::max(std::max(high(west), high(east)), high(x)) -
-                   std::min(std::min(low(west), low(east)), low(x));
+    return map_windows(ctx, frame, height_m, [](Window<float> around) {
+        const auto high = [=](int x) {
+            return std::max(std::max(around(x, -1), around(x, 1)), around(x, 0));
         };
-        float* out = range_m.row(y);
-        const int last = frame.width - 1;
-        for (int x = 1; x < last; ++x) out[x] = range(x - 1, x, x + 1);
-        out[0] = range(frame.column(-1), 0, 1);
-        out[last] = range(last - 1, last, frame.column(last + 1));
+        const auto low = [=](int x) { return std::min(std::min(around(x, -1), around(x, 1)), around(x, 0)); };
+        return std::max(std::max(high(-1), high(1)), high(0)) - std::min(std::min(low(-1), low(1)), low(0));
     });
-    return range_m;
 }
 
 }  // namespace

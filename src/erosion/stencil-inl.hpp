@@ -43,6 +43,9 @@ HWY_INLINE void for_span(const Domain& domain, int y, const Body& body) {
     const std::ptrdiff_t inner_end = HWY_MIN(span.end, width - 1);
     std::ptrdiff_t x = first;
     for (; x + lanes <= inner_end; x += lanes) body(d, Place{row + x, x, -1, 1, width, 0});
+    if constexpr (sizeof(T) == 1 && hn::MaxLanes(decltype(d)()) > 8) {
+        for (; x + 8 <= inner_end; x += 8) body(hn::CappedTag<T, 8>(), Place{row + x, x, -1, 1, width, 0});
+    }
 
     // What is left goes one lane at a time, as do the columns beside a cylinder's seam.
     const std::ptrdiff_t end = span.end + (first - span.first);

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <bit>
+#include <cstring>
 
 #include "core/error.hpp"
 #include "core/math.hpp"
@@ -30,9 +30,11 @@ std::uint64_t second_part(std::uint64_t sums, std::int64_t share) {
 }
 
 /// The new height of a cell whose receivers' new height is `below`.
-float settle(std::uint64_t slot, float below, float greatest_rise) {
-    const auto source = std::bit_cast<float>(static_cast<std::uint32_t>(slot));
-    const auto kept = std::bit_cast<float>(static_cast<std::uint32_t>(slot >> 32));
+float settle(const std::uint64_t& slot, float below, float greatest_rise) {
+    float source = 0;
+    float kept = 0;
+    std::memcpy(&source, &slot, sizeof source);
+    std::memcpy(&kept, reinterpret_cast<const char*>(&slot) + sizeof source, sizeof kept);
     return below + std::max(least_rise(below), std::min(greatest_rise, (source - below) * kept));
 }
 
@@ -122,34 +124,36 @@ void Stepper::sum_downstream(const Grid<float>& height_m) {
         route_row(ctx_->simd, *domain_, height_m, y, links_);
         start_sums(ctx_->simd, terms_, eroded_m_.data(), y, slots_);
     };
-    // The pointers are captured by value: a store to a byte could otherwise have changed any of them.
-    const auto one_receiver = [this](FlowOrder::Cells ready, std::uint8_t* waiting, std::uint32_t* tail) {
+    // Pointers are held in locals: for all the compiler knows, a store to a byte changes any member.
+    const auto one_receiver = [this](FlowOrder::Cells ready, FlowOrder::Arrivals arrivals) {
         std::uint64_t* slots = slots_.data();
         const std::uint32_t* steps = domain_->steps().data();
         const std::uint8_t* first = links_.first.data();
-        for (const std::uint32_t cell : ready) {
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < ready.size(); ++i) {
+            const std::uint32_t cell = ready[i];
             const std::uint32_t receiver = cell + steps[first[cell]];
             slots[receiver] += slots[cell];
-            tail = FlowOrder::arrive(receiver, waiting, tail);
+            arrivals.note(i, receiver);
         }
-        return tail;
     };
-    const auto two_receivers = [this](FlowOrder::Cells ready, std::uint8_t* waiting, std::uint32_t* tail) {
+    const auto two_receivers = [this](FlowOrder::Cells ready, FlowOrder::Arrivals arrivals) {
         std::uint64_t* slots = slots_.data();
         const std::uint32_t* steps = domain_->steps().data();
         const std::uint8_t* first = links_.first.data();
         const std::uint8_t* second = links_.second.data();
         const std::uint8_t* share = links_.share.data();
-        for (const std::uint32_t cell : ready) {
+        for (std::size_t i = 0; i < ready.size(); ++i) {
+            const std::uint32_t cell = ready[i];
             const std::uint32_t a = cell + steps[first[cell]];
             const std::uint32_t b = cell + steps[second[cell]];
             const std::uint64_t sums = slots[cell];
             const std::uint64_t part = second_part(sums, share[cell]);
             slots[a] += sums - part;
             slots[b] += part;
-            tail = FlowOrder::arrive(b, waiting, FlowOrder::arrive(a, waiting, tail));
+            arrivals.note(2 * i, a);
+            arrivals.note(2 * i + 1, b);
         }
-        return tail;
     };
     order_.build(links_, prepare_row, links_.two() ? FlowOrder::PassOn(two_receivers) : one_receiver);
 }
@@ -176,6 +180,7 @@ void Stepper::solve_upstream(Grid<float>& height_m) {
         const std::uint8_t* second = links_.second.data();
         const std::uint8_t* share = links_.share.data();
         if (second == nullptr) {
+#pragma GCC unroll 4
             for (std::size_t i = cells.size(); i-- > 0;) {
                 const std::uint32_t cell = cells[i];
                 const std::uint8_t link = first[cell];

@@ -14,8 +14,8 @@ namespace {
 constexpr double kBytesPerGeologyCell = 100;
 /// The program, its libraries and the pictures, whatever the world's size.
 constexpr double kFixedBytes = 64e6;
-/// Cells are numbered in 32 bits.
-constexpr std::size_t kMostGeologyCells = std::size_t{65535} * 65535;
+/// Cells are numbered in 31 bits.
+constexpr std::size_t kMostGeologyCells = std::size_t{46340} * 46340;
 
 int coarsen(int side, int factor) {
     return std::max(kLeastSide, (side - 1 + factor / 2) / factor + 1);

@@ -17,16 +17,10 @@ namespace {
 /// Forcing is drawn once on a grid of this many cells a side, whatever the size of the run, and interpolated.
 constexpr int kMasterCells = 448;
 
-Frame master_frame(const Frame& world) {
-    // Rounded, so that every size of run draws the same bits.
-    const double side_m = std::round(world.extent_x_m() * 100) / 100;
-    return {kMasterCells + 1, kMasterCells + 1, side_m / kMasterCells};
-}
-
 class PlateWorld final : public Forcing {
 public:
     PlateWorld(const Context& ctx, const Frame& world, const TectonicParams& params, Seed seed)
-        : frame_(master_frame(world)), params_(params), seed_(seed) {
+        : frame_(world.with_cell(world.extent_x_m() / kMasterCells)), params_(params), seed_(seed) {
         const double side_m = frame_.extent_x_m();
         const std::vector<Boundary> boundaries = plate_boundaries(side_m, params.plates, seed["plates"]);
         const std::vector<Belt> belts = lay_belts(boundaries, params.plates, seed["belts"]);

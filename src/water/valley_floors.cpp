@@ -121,14 +121,17 @@ void dissect(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, 
         ctx, frame, [&](int x, int y) { return top_m(x, y) - std::max(ground_m(x, y), rock_m(x, y)); });
     const float bank_m = 0.06F * cell_m;
     for (int ring = 0; ring < static_cast<int>(100 / cell_m); ++ring) {
-        cut_m = make_grid(ctx, frame, [&](int x, int y) {
-            float cut = cut_m(x, y);
-            for (int d = 0; d < 8; ++d) {
-                const float beside = cut_m(frame.column(x + kStepX[d]), frame.row(y + kStepY[d]));
-                cut = std::max(
-                    cut, beside - step_length(d) * (ring == 0 ? 0.3F * bank_m : bank_m + 0.2F * beside));
-            }
-            return cut;
+        // The first ring is nearly level, as a floodplain; beyond it the banks steepen with their height.
+        const float rise_m = ring == 0 ? 0.3F * bank_m : bank_m;
+        const float steepening = ring == 0 ? 0.0F : 0.2F;
+        cut_m = map_windows(ctx, frame, cut_m, [=](Window<float> around) {
+            const float axis =
+                std::max(std::max(around(-1, 0), around(1, 0)), std::max(around(0, -1), around(0, 1)));
+            const float diagonal =
+                std::max(std::max(around(-1, -1), around(1, 1)), std::max(around(1, -1), around(-1, 1)));
+            return std::max(around(0, 0),
+                            std::max(axis - (rise_m + steepening * axis),
+                                     diagonal - step_length(1) * (rise_m + steepening * diagonal)));
         });
     }
     cut_m = gaussian_blur(ctx, frame, cut_m, 16);

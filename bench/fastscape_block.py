@@ -1,6 +1,6 @@
 """Solve the block problem with fastscapelib-fortran and print one JSON object.
 
-Runs in the peer's own environment; compare.py starts it. The argument is the problem, as JSON.
+Runs in the peer's own environment; peer.py starts it. The argument is the problem, as JSON.
 """
 
 import json

@@ -1,0 +1,44 @@
+"""Time and memory of whole commands. Each figure is the median of runs that take turns."""
+
+import statistics
+from typing import Any
+
+from product import generated, run_record
+
+REPEATS = 5
+CASES = {
+    "fluvial, 1 thread": ["--stage", "fluvial", "--threads", "1"],
+    "fluvial": ["--stage", "fluvial", "--threads", "2"],
+    "fluvial, 10 x the cells": ["--stage", "fluvial", "--threads", "2", "--size", "5648"],
+}
+
+
+def main() -> None:
+    records: dict[str, list[Any]] = {name: [] for name in CASES}
+    for _ in range(REPEATS):
+        for name, arguments in CASES.items():
+            with generated(*arguments) as world:
+                records[name].append(run_record(world))
+
+    figures = {}
+    for name, runs in records.items():
+        stages = {
+            key: statistics.median(run["stages"][key]["seconds"] for run in runs) for key in runs[0]["stages"]
+        }
+        seconds = statistics.median(run["seconds"] for run in runs)
+        memory = statistics.median(run["peak_memory_mb"] for run in runs)
+        figures[name] = (stages["fluvial"], seconds, memory)
+        print(f"{name}: {seconds:.2f} s, {memory:.0f} MB")
+        print("   ", ", ".join(f"{key} {value:.2f}" for key, value in stages.items()))
+
+    solve, seconds, memory = figures["fluvial"]
+    print(f"Two threads solve {figures['fluvial, 1 thread'][0] / solve:.2f} times as fast as one.")
+    large = figures["fluvial, 10 x the cells"]
+    print(
+        f"Ten times the cells take {large[0] / solve:.1f} times as long to solve, "
+        f"{large[1] / seconds:.1f} times as long in all, and {large[2] / memory:.1f} times the memory."
+    )
+
+
+if __name__ == "__main__":
+    main()
