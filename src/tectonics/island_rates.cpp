@@ -39,14 +39,14 @@ float buried_rate(float rock_mm_yr, float knee) {
 
 /// Steepness, U / K, decides what kind of country a place is. This re-grades it, keeping its order, so that
 /// plains, hills and mountains take set shares of the land. `mountain` is the steepness of those.
-void share_out(const Context& ctx, const IslandStructure& island, double plain_share, float mountain,
+void share_out(const Context& ctx, const IslandStructure& island, double plain_share, double hill_share, float mountain,
                Grid<float>& steepness) {
     const Quantiles was(steepness, &island.shore);
     const auto above_plain = [&](double share) { return was.at(math::lerp(plain_share, 1.0, share)); };
     const float basin = was.at(0.3 * plain_share);
     if (mountain <= basin) return;
 
-    const std::array<float, 5> from{basin, above_plain(0), above_plain(0.58), above_plain(0.9),
+    const std::array<float, 5> from{basin, above_plain(0), above_plain(hill_share), above_plain(0.9),
                                     above_plain(0.999)};
     const auto part = [&](float share) { return math::lerp(basin, mountain, share); };
     const std::array<float, 5> to{basin, part(0.1F), part(0.245F), mountain, 1.1F * mountain};
@@ -94,7 +94,7 @@ IslandRates island_rates(const Context& ctx, const IslandStructure& island, cons
     });
     Grid<float>& steepness = rates.uplift_mm_yr;
     const float mountain = 2.0F * range_mm_yr;
-    share_out(ctx, island, plain_share, mountain, steepness);
+    share_out(ctx, island, plain_share, params.plates.hill_fraction, mountain, steepness);
 
     // Single beds and crushed rock come after the sharing out, which would have evened them away. They give
     // ridges their knobs and saddles. Gentle country keeps a thicker soil, which rounds it.

@@ -17,11 +17,13 @@ struct PlateParams {
     Range<double> rift_km{3, 6};
     double intraplate_mm_yr = 0.2;
     Range<double> low_uplift_fraction{0.2, 0.4};
+    double hill_fraction = 0.58;
 };
 
 struct ContinentParams {
     Range<double> land_fraction{0.51, 0.57};
     Range<double> sea_floor_m{-180, -30};
+    double breakup = 0;
 };
 
 struct FaultParams {
@@ -47,15 +49,27 @@ struct ReliefParams {
     double crest_weight = 0.12;
 };
 
+struct VolcanoParams {
+    int count = 0;
+    double radius_km = 4.5;
+};
+
+struct PlateauParams {
+    double height_m = 0;
+    int benches = 3;
+};
+
 struct TectonicParams {
     PlateParams plates;
     ContinentParams continent;
     FaultParams faults;
     LithologyParams lithology;
     ReliefParams relief;
+    VolcanoParams volcanoes;
+    PlateauParams plateau;
 };
 
-/// Declares the groups plates, continent, faults, lithology and relief.
+/// Declares the groups plates, continent, faults, lithology, relief, volcanoes and plateau.
 void declare(const ParamGroup& pipeline, TectonicParams& params);
 
 }  // namespace thalweg

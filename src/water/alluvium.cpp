@@ -47,9 +47,10 @@ Grid<float> bury(const Context& ctx, const Frame& frame, const AlluviumParams& p
 
     Grid<float> sediment_m(frame);
     if (params.depth_m > 0) {
-        sediment_m =
-            resample(ctx, coarse, sediment_surface_m(ctx, coarse, rock_m, land, params.depth_m, seed), frame,
-                     Interpolation::cubic);
+        const ValleyFloors floors = valley_floors(ctx, coarse, rock_m, land, params.depth_m, seed);
+        const Grid<float> cut_m = resample(ctx, coarse, floors.cut_m, frame, Interpolation::cubic);
+        sediment_m = resample(ctx, coarse, floors.top_m, frame, Interpolation::cubic);
+        parallel_cells(ctx, frame, [&](std::size_t i) { sediment_m[i] -= terraced(cut_m[i]); });
     }
     const Grid<float> sunk_m = resample(ctx, coarse, coarse_sunk_m, frame, Interpolation::linear);
     parallel_cells(ctx, frame, [&](std::size_t i) {

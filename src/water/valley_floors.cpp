@@ -25,6 +25,19 @@ Grid<float> catchment_power(const Context& ctx, const Frame& frame, const Grid<s
     return size;
 }
 
+/// The mean slope of each cell's catchment, which decides how much its river carries.
+Grid<float> catchment_steepness(const Context& ctx, const FlowTree& tree, const Grid<std::uint32_t>& cells, const Grid<float>& top_m) {
+    const Frame& frame = tree.domain().frame();
+    // Summed in hundredths, to be exact.
+    Grid<std::uint64_t> sums(frame);
+    tree.downstream([&](std::uint32_t cell, std::uint32_t below) {
+        const float length_m = step_length(tree.direction(cell)) * static_cast<float>(frame.cell_m);
+        const float slope = (top_m[cell] - top_m[below]) / length_m;
+        sums[below] += sums[cell] += static_cast<std::uint64_t>(100 * std::clamp(slope, 0.0F, 1.0F));
+    });
+    return make_grid(ctx, frame, [&](int x, int y) { return static_cast<float>(sums(x, y)) / (100 * static_cast<float>(std::max(cells(x, y), 1U))); });
+}
+
 /// From the sea up, raises each river's bed by about `depth_m` if it drains a few km2 of steep ground, where
 /// it is gentle enough to drop its load, and carries the new level across its valley.
 void aggrade(const Context& ctx, const Domain& domain, float depth_m, Grid<float>& top_m) {
@@ -34,18 +47,12 @@ void aggrade(const Context& ctx, const Domain& domain, float depth_m, Grid<float
     const Grid<std::uint32_t> cells = tree.cells_drained();
     const Grid<float> sizes = catchment_power(ctx, frame, cells, 0.4F);
 
-    // How steep a catchment is decides how much its river carries. Summed in hundredths, to be exact.
-    Grid<std::uint64_t> steepness(frame);
-    tree.downstream([&](std::uint32_t cell, std::uint32_t below) {
-        const float slope = (top_m[cell] - top_m[below]) / (step_length(tree.direction(cell)) * cell_m);
-        steepness[below] += steepness[cell] +=
-            static_cast<std::uint64_t>(100 * std::clamp(slope, 0.0F, 1.0F));
-    });
+    const Grid<float> loads = catchment_steepness(ctx, tree, cells, top_m);
 
     tree.upstream([&](std::uint32_t cell, std::uint32_t below) {
         const float length_m = step_length(tree.direction(cell)) * cell_m;
         const float size = sizes[cell];
-        const float load = static_cast<float>(steepness[cell]) / (100 * static_cast<float>(cells[cell]));
+        const float load = loads[cell];
         const float wanted_m =
             top_m[cell] + depth_m * std::min(1.0F, 0.05F + 3 * load) * std::clamp(size - 0.45F, 0.0F, 1.2F);
         const float steepest = std::min(0.006F + 0.15F * load / std::max(size, 0.4F), 0.15F);
@@ -96,10 +103,53 @@ void relax(const Context& ctx, const Domain& domain, const Grid<float>& rock_m, 
     }
 }
 
-/// Cuts shallow branching valleys back into the sediment, and gaps through whatever dams a fan has thrown
+/// Heaps a cone of gravel wherever a steep valley opens onto the sediment.
+void build_fans(const Context& ctx, const Domain& domain, const Grid<float>& rock_m, float depth_m, Grid<float>& top_m) {
+    const Frame& frame = domain.frame();
+    const auto cell_m = static_cast<float>(frame.cell_m);
+    const Grid<float> buried = make_grid(ctx, frame, [&](int x, int y) { return top_m(x, y) > rock_m(x, y) + kTraceM ? 1.0F : 0.0F; });
+    const Grid<float> openness = gaussian_blur(ctx, frame, buried, 110);
+    const FlowTree tree(ctx, domain, top_m);
+    const Grid<std::uint32_t> cells = tree.cells_drained();
+    const Grid<float> sizes = catchment_power(ctx, frame, cells, 0.4F);
+    const Grid<float> loads = catchment_steepness(ctx, tree, cells, top_m);
+
+    constexpr float kOpen = 0.4F;
+    Grid<float> fans_m = top_m.clone();
+    for (std::uint32_t apex = 0; apex < frame.size(); ++apex) {
+        if (sizes[apex] < 0.4F || openness[apex] >= kOpen || openness[tree.receiver(apex)] < kOpen) continue;
+        const float radius_m = 800 * std::min(sizes[apex], 1.0F);
+        const auto reach = static_cast<int>(radius_m / cell_m);
+        std::uint32_t toe = apex;
+        float room = 0;
+        for (int i = 0; i < reach; ++i) {
+            toe = tree.receiver(toe);
+            room += openness[toe] / static_cast<float>(reach);
+        }
+        // A large river carries its gravel on, a gentle catchment has little to give, and a narrow valley
+        // has no room for it.
+        const float supply = math::smoothstep(0.15F, 0.35F, loads[apex]) * math::smoothstep(2.2F, 1.2F, sizes[apex]) * math::smoothstep(0.6F, 0.85F, room);
+        const float lift_m = std::min({0.045F * radius_m, 0.6F * depth_m, 0.6F * top_m[apex]}) * supply;
+        if (lift_m < 1) continue;
+        const auto apex_x = static_cast<int>(apex % frame.width);
+        const auto apex_y = static_cast<int>(apex / frame.width);
+        for (int y = frame.row(apex_y - reach); y <= frame.row(apex_y + reach); ++y) {
+            for (int x = apex_x - reach; x <= apex_x + reach; ++x) {
+                const std::size_t cell = top_m.index(frame.column(x), y);
+                const float away = math::hypot(static_cast<float>(x - apex_x), static_cast<float>(y - apex_y)) * cell_m / radius_m;
+                const float cone_m = math::lerp(top_m[apex] + lift_m, top_m[toe], away * (1.2F - 0.2F * away));
+                // The bound keeps it from standing as a wall over lower ground, or in the sea.
+                const float most_m = top_m[cell] + std::min(2 * lift_m * (1 - away), top_m[cell]);
+                fans_m[cell] = std::max(fans_m[cell], std::min(cone_m, most_m));
+            }
+        }
+    }
+    top_m = std::move(fans_m);
+}
+
+/// How far streams have cut back into the sediment: shallow branching valleys, and gaps through whatever dams a fan has thrown
 /// across a river.
-void dissect(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, Seed seed,
-             Grid<float>& top_m) {
+Grid<float> dissection_m(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, Seed seed, const Grid<float>& top_m) {
     const auto cell_m = static_cast<float>(frame.cell_m);
     const Domain domain(ctx, frame, make_mask(ctx, frame, [&](std::size_t i) { return top_m[i] > 0; }));
     // A smooth floor would send streams straight down it, side by side. The hollows of this noise form a web.
@@ -134,10 +184,13 @@ void dissect(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, 
                                      diagonal - step_length(1) * (rise_m + steepening * diagonal)));
         });
     }
+    // Old bends have scalloped the banks.
+    const Grid<float> scars = Noise(seed["scars"], {320, 2, 0.5, frame.period_m()}).grid(ctx, frame);
     cut_m = gaussian_blur(ctx, frame, cut_m, 16);
     parallel_cells(ctx, frame, [&](std::size_t i) {
-        if (top_m[i] > rock_m[i] + kTraceM) top_m[i] -= std::min(cut_m[i], 0.8F * std::max(top_m[i], 0.0F));
+        cut_m[i] = std::clamp(cut_m[i] * (1 + 0.2F * scars[i]), 0.0F, 0.6F * std::max(top_m[i], 0.0F));
     });
+    return cut_m;
 }
 
 /// Carries the surface two cells on under the rock, and lets it dive away beyond that.
@@ -168,7 +221,7 @@ void extend(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, M
 
 }  // namespace
 
-Grid<float> sediment_surface_m(const Context& ctx, const Frame& frame, const Grid<float>& rock_m,
+ValleyFloors valley_floors(const Context& ctx, const Frame& frame, const Grid<float>& rock_m,
                                const Mask& land, double depth_m, Seed seed) {
     const Domain domain(ctx, frame, land);
     Grid<float> top_m = rock_m.clone();
@@ -179,10 +232,18 @@ Grid<float> sediment_surface_m(const Context& ctx, const Frame& frame, const Gri
         aggrade(ctx, domain, static_cast<float>(depth_m / kRounds), top_m);
         relax(ctx, domain, rock_m, 70, top_m);
     }
+    build_fans(ctx, domain, rock_m, static_cast<float>(depth_m), top_m);
+    // Fills in behind the fans.
+    aggrade(ctx, domain, static_cast<float>(0.05 * depth_m), top_m);
+    relax(ctx, domain, rock_m, 35, top_m);
     Mask buried = make_mask(ctx, frame, [&](std::size_t i) { return top_m[i] > rock_m[i] + kTraceM; });
-    dissect(ctx, frame, rock_m, seed, top_m);
+    Grid<float> cut_m = dissection_m(ctx, frame, rock_m, seed, top_m);
     extend(ctx, frame, rock_m, std::move(buried), top_m);
-    return top_m;
+    return {std::move(top_m), std::move(cut_m)};
+}
+
+float terraced(float cut_m) {
+    return 0.6F * cut_m + 1.6F * (math::smoothstep(2.2F, 3.4F, cut_m) + math::smoothstep(6.0F, 7.2F, cut_m));
 }
 
 }  // namespace thalweg
