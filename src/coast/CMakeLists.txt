@@ -1,0 +1,1 @@
+thalweg_room(coast PUBLIC thalweg::core PRIVATE thalweg::erosion)
