@@ -7,7 +7,8 @@
 namespace thalweg {
 
 void draw_pictures(const Context& ctx, const Ground& ground, const Statistics& statistics,
-                   const Caption& caption, const Palette& palette, const FileSink& sink) {
+                   const Caption& caption, const Palette& palette, const FileSink& sink,
+                   const PictureExtras& extras) {
     constexpr int kPreviewPlatePx = 1400;
     constexpr int kMapPlatePx = 720;
     const auto publish = [&](const std::string& file, const std::string& description, const Canvas& sheet,
@@ -26,7 +27,7 @@ void draw_pictures(const Context& ctx, const Ground& ground, const Statistics& s
         const auto done = static_cast<double>(maps.size());
         ctx.progress(0.4 + 0.6 * done / (done + 1.0));
     });
-    sink("report.html", report_html(caption, statistics, preview, maps));
+    sink("report.html", report_html(caption, statistics, preview, maps, extras.sections));
     ctx.progress(1.0);
 }
 

@@ -9,6 +9,7 @@
 
 #include "core/context.hpp"
 #include "render/palette.hpp"
+#include "stats/figures.hpp"
 #include "stats/ground.hpp"
 #include "stats/statistics.hpp"
 
@@ -22,6 +23,16 @@ struct Caption {
     std::vector<std::pair<std::string, std::string>> facts;
 };
 
+struct Waters;
+
+/// What the stages after the fluvial one add.
+struct PictureExtras {
+    /// Drawn on the preview. Null draws the rivers that the drainage gives, and no lakes.
+    const Waters* waters = nullptr;
+    /// Listed in the report, after its own figures. Plain UTF-8, as the caption is.
+    std::vector<FigureSection> sections;
+};
+
 /// Takes one finished file, on the calling thread. `name` is relative to the world's folder, as in
 /// "maps/flow.png", and `bytes` last only for the call.
 using FileSink = std::function<void(const std::string& name, std::string_view bytes)>;
@@ -29,6 +40,7 @@ using FileSink = std::function<void(const std::string& name, std::string_view by
 /// Makes `preview.png`, the PNGs of `maps/` and `report.html`, one at a time, and reports progress. The maps
 /// are slope, relief, flow and basins, and uplift, class and erodibility where `ground` has their fields.
 void draw_pictures(const Context& ctx, const Ground& ground, const Statistics& statistics,
-                   const Caption& caption, const Palette& palette, const FileSink& sink);
+                   const Caption& caption, const Palette& palette, const FileSink& sink,
+                   const PictureExtras& extras = {});
 
 }  // namespace thalweg

@@ -93,9 +93,10 @@ std::string findings_html(const Verdict& verdict) {
     return html + "</table>\n";
 }
 
-std::string figures_html(const Statistics& statistics) {
-    std::string html = "<h2>Figures</h2>\n<dl class=\"figures\">\n";
-    for (const Figure& figure : list_figures(statistics)) {
+std::string figures_html(const FigureSection& section) {
+    if (section.figures.empty()) return {};
+    std::string html = fmt::format("<h2>{}</h2>\n<dl class=\"figures\">\n", escape(section.heading));
+    for (const Figure& figure : section.figures) {
         html += fmt::format("<div><dt>{}<dd>{}</div>\n", escape(figure.name), escape(figure.value));
     }
     return html + "</dl>\n";
@@ -148,7 +149,7 @@ std::string plots_html(const Statistics& statistics) {
 }  // namespace
 
 std::string report_html(const Caption& caption, const Statistics& statistics, const Plate& preview,
-                        const std::vector<Plate>& maps) {
+                        const std::vector<Plate>& maps, const std::vector<FigureSection>& sections) {
     const Verdict verdict = judge(statistics);
     std::string html = fmt::format(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -160,7 +161,9 @@ std::string report_html(const Caption& caption, const Statistics& statistics, co
         html += fmt::format("<li><span>{}</span> {}\n", escape(name), escape(value));
     html += fmt::format("</ul>\n<p class=\"summary {}\"><span>{}</span></p>\n", grade_name(verdict.grade),
                         escape(verdict.summary));
-    html += plate_html(preview) + findings_html(verdict) + figures_html(statistics);
+    html +=
+        plate_html(preview) + findings_html(verdict) + figures_html({"Figures", list_figures(statistics)});
+    for (const FigureSection& section : sections) html += figures_html(section);
     if (statistics.measured_cells > 0) html += classes_html(statistics) + plots_html(statistics);
     html += "<h2>Maps</h2>\n<div class=\"pair\">\n";
     for (const Plate& map : maps) html += plate_html(map);

@@ -17,6 +17,6 @@ struct Plate {
 
 /// One page that needs no other file, no network and no script.
 std::string report_html(const Caption& caption, const Statistics& statistics, const Plate& preview,
-                        const std::vector<Plate>& maps);
+                        const std::vector<Plate>& maps, const std::vector<FigureSection>& sections = {});
 
 }  // namespace thalweg

@@ -14,6 +14,12 @@ struct Figure {
     std::string value;
 };
 
+/// Figures from a later stage, under a heading: "Coast", "Rivers and lakes".
+struct FigureSection {
+    std::string heading;
+    std::vector<Figure> figures;
+};
+
 std::vector<Figure> list_figures(const Statistics& statistics);
 
 /// The figures, the table of uplift classes and the verdict, as lines of plain UTF-8 for a terminal.
