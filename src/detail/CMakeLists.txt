@@ -1,0 +1,1 @@
+thalweg_room(detail PUBLIC thalweg::water)

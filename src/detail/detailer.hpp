@@ -1,0 +1,95 @@
+// The final heights as a pure function of the stored world and a window. See docs/detail.md.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/hash.hpp"
+#include "core/simd.hpp"
+#include "detail/detail_params.hpp"
+#include "detail/source.hpp"
+#include "detail/window.hpp"
+
+namespace thalweg {
+
+enum class DetailMode {
+    /// Every pass.
+    full,
+    /// The upsampled geology alone: no beds and no pad.
+    upsampled,
+    /// As `upsampled`, but the shore is not reshaped either, so on the geology's own frame the heights are
+    /// the geology's, bit for bit. For elevation files.
+    untouched,
+};
+
+// The values at which 8-bit maps saturate. Curvature runs from minus to plus its full scale.
+constexpr float kWearFullM = 2.0F;
+constexpr float kDepositFullM = 1.0F;
+constexpr float kCurvatureFullPerM = 0.08F;
+/// Flow is best shown by its logarithm, between these.
+constexpr float kFlowLeastM2 = 100.0F;
+constexpr float kFlowFullM2 = 1e6F;
+/// Distances to water stop here.
+constexpr float kWaterDistanceCapM = 64.0F;
+
+/// Each map has `window.size()` samples, row by row. Reuse one from call to call, to keep its memory.
+struct DetailMaps {
+    SampleWindow window;
+    std::vector<float> height_m;
+    /// Rise over run.
+    std::vector<float> slope;
+    /// Positive on crests, negative in hollows.
+    std::vector<float> curvature_per_m;
+    /// What running water cut; what it and rockfall laid down. Neither is negative.
+    std::vector<float> wear_m;
+    std::vector<float> deposit_m;
+    /// The area that drains through the sample.
+    std::vector<float> flow_m2;
+    /// To the nearest river, lake or sea; 0 under water.
+    std::vector<float> water_distance_m;
+    /// To the sea alone.
+    std::vector<float> sea_distance_m;
+    /// From 0, soil or sediment, to 1, a bare face of hard rock.
+    std::vector<float> bare_rock;
+    /// The thickness of the geology's alluvium and sand.
+    std::vector<float> sediment_m;
+};
+
+/// Working memory, one for each thread. It grows to fit the largest window, and never changes a result.
+class DetailScratch {
+public:
+    DetailScratch();
+    DetailScratch(DetailScratch&&) noexcept;
+    DetailScratch& operator=(DetailScratch&&) noexcept;
+    ~DetailScratch();
+
+private:
+    friend class Detailer;
+    struct Memory;
+    std::unique_ptr<Memory> memory_;
+};
+
+/// The side of a window at which the halo costs little and the scratch stays small.
+constexpr int kDetailWindow = 1024;
+
+/// The samples of the `geology` frame that making `window` of `frame` reads. Its rows lie within the world.
+/// So do its columns, but on a cylinder, where they may run past the seam and are at most once round.
+SampleWindow geology_window(const Frame& geology, const Frame& frame, const DetailParams& params,
+                            DetailMode mode, const SampleWindow& window);
+
+/// Immutable and cheap to make. What `source` points to must outlive it.
+class Detailer {
+public:
+    /// `frame` is the whole final grid.
+    Detailer(const DetailSource& source, const Frame& frame, const DetailParams& params, Seed seed,
+             DetailMode mode = DetailMode::full);
+
+    /// Runs on the calling thread; any number may run at once. Any window equals that part of the whole.
+    void fill(Simd simd, const SampleWindow& window, DetailScratch& scratch, DetailMaps& maps) const;
+
+private:
+    struct Plan;
+    std::shared_ptr<const Plan> plan_;
+};
+
+}  // namespace thalweg

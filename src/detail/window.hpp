@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+
+namespace thalweg {
+
+/// A rectangle of a frame's samples. On a cylinder its columns may run past the seam, on either side.
+struct SampleWindow {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+
+    int end_x() const { return x + width; }
+    int end_y() const { return y + height; }
+    std::size_t size() const { return static_cast<std::size_t>(width) * static_cast<std::size_t>(height); }
+    SampleWindow grown(int margin) const {
+        return {x - margin, y - margin, width + 2 * margin, height + 2 * margin};
+    }
+    bool operator==(const SampleWindow&) const = default;
+};
+
+}  // namespace thalweg
