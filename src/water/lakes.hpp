@@ -1,0 +1,22 @@
+// Heights are absolute. Hand the lakes on to `trace_rivers`, which gives them their outlets.
+#pragma once
+
+#include "core/context.hpp"
+#include "core/grid.hpp"
+#include "core/hash.hpp"
+#include "water/water_params.hpp"
+#include "water/waters.hpp"
+
+namespace thalweg {
+
+/// For made ground: opens basins where the land subsides, and in side valleys that a larger river's sediment
+/// has dammed. Changes `height_m` and `sediment_m`. Either of `uplift_mm_yr` and `sediment_m` may be empty.
+std::vector<Lake> make_lakes(const Context& ctx, const Frame& frame, const WaterParams& params, Seed seed,
+                             double sea_level_m, const Mask& land, const Grid<float>& uplift_mm_yr,
+                             Grid<float>& sediment_m, Grid<float>& height_m);
+
+/// For an elevation file: its large closed hollows and dead-flat water surfaces.
+std::vector<Lake> find_lakes(const Context& ctx, const Frame& frame, const WaterParams& params,
+                             const Mask& land, const Grid<float>& height_m);
+
+}  // namespace thalweg

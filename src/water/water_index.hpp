@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "core/grid.hpp"
+#include "water/waters.hpp"
+
+namespace thalweg {
+
+/// Rivers and lakes laid on one grid. It never changes, so any thread may call it, and copies are cheap.
+///
+/// Each call works on the calling thread, on the rectangle whose north-west sample is column `first_x` and
+/// row `first_y` of the whole frame. The rectangle may run past the seam or the edges. A sample's result
+/// depends on its own position and height alone, so a window needs no margin and equals the whole.
+class WaterIndex {
+public:
+    /// `frame` is the whole world's. Keeps no reference to `waters`.
+    WaterIndex(const Waters& waters, const Frame& frame);
+
+    /// Keeps lake floors under their level and rims above it, and sets the river beds, so that heights never
+    /// rise along a river. Heights are absolute. This must be the last thing that changes them.
+    void carve(int first_x, int first_y, Grid<float>& height_m) const;
+
+    /// To the edge of the nearest river or lake: 0 on water, and at most `cap_m`. The sea does not count.
+    /// It is exact near the water, and interpolated beyond a sixteenth of the cap.
+    Grid<float> distance_m(int first_x, int first_y, int width, int height, float cap_m) const;
+
+    /// 1 where that distance is 0. The narrowest stream is still an unbroken line.
+    Mask mask(int first_x, int first_y, int width, int height) const;
+
+private:
+    struct Data;
+    std::shared_ptr<const Data> data_;
+};
+
+}  // namespace thalweg
