@@ -1,0 +1,280 @@
+#include "water/network.hpp"
+
+#include "core/filters.hpp"
+#include "core/noise.hpp"
+#include "core/resample.hpp"
+#include "water/outlines.hpp"
+#include "water/profile.hpp"
+#include "water/streams.hpp"
+
+namespace thalweg {
+namespace {
+
+constexpr double kSecondsPerYear = 365.25 * 86400;
+/// The runoff at which `channel_width_m` holds.
+constexpr double kUsualRunoffMmYr = 800;
+/// Each pass of 1-2-1 adds half a cell squared to the kernel's variance.
+constexpr int kSmoothingPasses = 6;
+/// Lines on coarser cells get their corners cut, since a finer grid will show them.
+constexpr double kCoarseCellM = 12;
+
+/// Which lake each sample lies in.
+class LakeMap {
+public:
+    LakeMap(const Frame& frame, const std::vector<Lake>& lakes) : width_(frame.width) {
+        for (const Lake& lake : lakes) {
+            const std::vector<Regions::Run> own = runs_inside(frame, lake.shore, lake.id);
+            runs_.insert(runs_.end(), own.begin(), own.end());
+        }
+        std::stable_sort(runs_.begin(), runs_.end(), before);
+    }
+
+    const std::vector<Regions::Run>& runs() const { return runs_; }
+    int at(std::uint32_t cell) const {
+        const Regions::Run key{static_cast<int>(cell / width_), static_cast<int>(cell % width_), 0, 0};
+        auto run = std::upper_bound(runs_.begin(), runs_.end(), key, before);
+        if (run == runs_.begin()) return kNoId;
+        --run;
+        return run->y == key.y && key.first < run->end ? run->region : kNoId;
+    }
+
+private:
+    static bool before(const Regions::Run& a, const Regions::Run& b) {
+        return std::pair(a.y, a.first) < std::pair(b.y, b.first);
+    }
+
+    int width_;
+    std::vector<Regions::Run> runs_;
+};
+
+double least_river_km2(const Domain& domain, const WaterParams& params) {
+    const double cell_km2 = math::square(domain.frame().cell_m) * 1e-6;
+    const double land_km2 = static_cast<double>(domain.cells()) * cell_km2;
+    return params.least_river_km2.value_or(std::max(0.25, std::min(500 * cell_km2, 0.005 * land_km2)));
+}
+
+/// Gives dead-flat ground the faintest of shapes: lower away from the slopes around it, with low swells, so
+/// that rivers keep to the middle of a flat and wander there rather than follow the grid.
+void shape_flats(const Context& ctx, const Domain& domain, Grid<float>& ground_m) {
+    const Frame& frame = domain.frame();
+    const std::uint64_t flat_cells = parallel_reduce(
+        ctx, frame.height, std::uint64_t{0},
+        [&](int first, int end) {
+            std::uint64_t count = 0;
+            for (std::size_t i = ground_m.index(0, first) + 1; i <= ground_m.index(frame.width - 1, end - 1);
+                 ++i)
+                count += domain.inside()[i] & static_cast<int>(ground_m[i] == ground_m[i - 1]);
+            return count;
+        },
+        [](std::uint64_t& total, std::uint64_t part) { total += part; });
+    if (flat_cells * 500 < domain.cells()) return;
+
+    const Grid<float> around_m = gaussian_blur(ctx, frame, ground_m, 4 * frame.cell_m);
+    const Noise swells(Seed(0)["flats"], {40 * frame.cell_m, 3, 0.5, frame.period_m()});
+    parallel_rows(ctx, frame.height, [&](int y) {
+        std::vector<float> swell(frame.width);
+        swells.row(ctx.simd, frame, 0, y, swell);
+        for (int x = 0; x < frame.width; ++x) {
+            if (domain.inside()(x, y) == 0) continue;
+            const float rise_m = around_m(x, y) - ground_m(x, y);
+            ground_m(x, y) += 0.1F * rise_m / (1 + std::abs(rise_m)) + 0.02F * std::abs(swell[x]);
+        }
+    });
+}
+
+/// The ground that water is routed over. Each lake is one hollow in it, and so has one way out.
+Grid<float> routing_ground(const Context& ctx, const Domain& domain, const Mask& land,
+                           const Grid<float>& height_m, float sea_level_m, const std::vector<Lake>& lakes,
+                           const LakeMap& lake_map) {
+    Grid<float> ground_m = make_grid(
+        ctx, domain.frame(), [&](int x, int y) { return land(x, y) != 0 ? height_m(x, y) : sea_level_m; });
+    shape_flats(ctx, domain, ground_m);
+    for (const Regions::Run& run : lake_map.runs()) {
+        const auto level_m = static_cast<float>(lakes[run.region].level_m);
+        for (int x = run.first; x < run.end; ++x)
+            ground_m(x, run.y) = std::min(ground_m(x, run.y), level_m) - 1;
+    }
+    return ground_m;
+}
+
+/// Takes the grid's steps out of the lines. Parents go first, so that a tributary bends smoothly to meet
+/// one, and points in a lake stay in it.
+void smooth_lines(const LakeMap& lakes, std::vector<Stream>& streams) {
+    std::vector<bool> pinned;
+    for (Stream& stream : streams) {
+        std::vector<StreamPoint>& line = stream.points;
+        if (stream.parent >= 0) line.front().at_m = streams[stream.parent].points[stream.joins_at].at_m;
+        pinned.clear();
+        for (const StreamPoint& point : line) pinned.push_back(lakes.at(point.cell) != kNoId);
+        for (int pass = 0; pass < kSmoothingPasses; ++pass) {
+            Vec2 before = line.front().at_m;
+            for (std::size_t i = 1; i + 1 < line.size(); ++i) {
+                const Vec2 here = line[i].at_m;
+                if (!pinned[i]) line[i].at_m = (before + line[i + 1].at_m) * 0.25 + here * 0.5;
+                before = here;
+            }
+        }
+    }
+}
+
+/// Cuts streams into reaches at confluences and lakes. A point's `bed_m` is the ground's height.
+class ReachCutter {
+public:
+    ReachCutter(const Frame& frame, const WaterParams& params, const Mask& land, const Grid<float>& height_m,
+                const LakeMap& lakes)
+        : frame_(&frame), params_(&params), land_(&land), height_m_(&height_m), lakes_(&lakes) {}
+
+    void cut(const std::vector<Stream>& streams, Waters& waters) const {
+        // The reach that starts at each point; `kJoined` until then, where a tributary joins.
+        constexpr int kJoined = -2;
+        std::vector<std::vector<int>> starts(streams.size());
+        for (std::size_t s = 0; s < streams.size(); ++s) {
+            starts[s].assign(streams[s].points.size(), kNoId);
+            if (streams[s].parent >= 0) starts[streams[s].parent][streams[s].joins_at] = kJoined;
+        }
+        for (std::size_t s = 0; s < streams.size(); ++s) {
+            const Stream& stream = streams[s];
+            const std::vector<StreamPoint>& line = stream.points;
+            if (stream.parent >= 0) starts[s][0] = starts[stream.parent][stream.joins_at];
+            std::size_t foot = 0;
+            int foot_lake = lakes_->at(line[0].cell);
+            for (std::size_t head = 1; head < line.size(); ++head) {
+                const int head_lake = lakes_->at(line[head].cell);
+                const bool joined = starts[s][head] == kJoined;
+                if (head_lake == kNoId && !joined && head + 1 < line.size()) continue;
+                // Water that leaves a lake only to come back has crossed a headland or an island.
+                const bool at_mouth = foot == 0 && stream.parent < 0;
+                const bool drowned =
+                    head_lake != kNoId && (head_lake == foot_lake || (at_mouth && head == 1));
+                if (!drowned) {
+                    Reach reach = trace(std::span(line).subspan(foot, head - foot + 1));
+                    reach.id = starts[s][head] = static_cast<int>(waters.reaches.size());
+                    if (foot_lake != kNoId) {
+                        reach.ends = ReachEnd::lake;
+                        reach.lake = foot_lake;
+                    } else if (at_mouth) {
+                        reach.ends = (*land_)[line[0].cell] == 0 ? ReachEnd::sea : ReachEnd::edge;
+                    } else {
+                        reach.ends = ReachEnd::river;
+                        reach.downstream = starts[s][foot];
+                    }
+                    if (head_lake != kNoId) offer_outlet(reach, waters.reaches, waters.lakes[head_lake]);
+                    waters.reaches.push_back(std::move(reach));
+                }
+                foot = head;
+                foot_lake = head_lake;
+            }
+        }
+    }
+
+private:
+    static void offer_outlet(const Reach& reach, const std::vector<Reach>& reaches, Lake& lake) {
+        if (lake.outlet == kNoId || reaches[lake.outlet].drainage_km2 < reach.drainage_km2)
+            lake.outlet = reach.id;
+    }
+
+    /// `line` runs upstream.
+    Reach trace(std::span<const StreamPoint> line) const {
+        const double wetness = params_->runoff_mm_yr / kUsualRunoffMmYr;
+        Reach reach;
+        for (std::size_t i = line.size(); i-- > 0;) {
+            const StreamPoint& point = line[i];
+            // The last point's own area includes the river that this one joins.
+            const double area_km2 = line[std::max<std::size_t>(i, 1)].area_km2;
+            const float ground_m = sample_linear(
+                *frame_, *height_m_, static_cast<float>((point.at_m.x - frame_->origin_x_m) / frame_->cell_m),
+                static_cast<float>((point.at_m.y - frame_->origin_y_m) / frame_->cell_m));
+            // Depth grows more slowly than width (Leopold & Maddock 1953).
+            reach.points.push_back(
+                {.at_m = point.at_m,
+                 .bed_m = (*land_)[line[0].cell] == 0 && i == 1
+                              ? (*height_m_)[point.cell]
+                              : std::min(ground_m, (*height_m_)[point.cell]),
+                 .width_m = std::max(0.1, whole_cm(channel_width_m(static_cast<float>(area_km2 * wetness)))),
+                 .depth_m = std::max(0.05, whole_cm(0.45 * math::pow(area_km2 * wetness, 0.3)))});
+        }
+        reach.drainage_km2 = quantised(line[1].area_km2, 1e4);
+        reach.discharge_m3_s =
+            quantised(reach.drainage_km2 * params_->runoff_mm_yr * 1e3 / kSecondsPerYear, 1e4);
+        reach.width_m = reach.points.back().width_m;
+        reach.depth_m = reach.points.back().depth_m;
+        return reach;
+    }
+
+    const Frame* frame_;
+    const WaterParams* params_;
+    const Mask* land_;
+    const Grid<float>* height_m_;
+    const LakeMap* lakes_;
+};
+
+void count_orders(Waters& waters) {
+    std::vector<std::vector<int>> feeders(waters.reaches.size());
+    for (const Reach& reach : waters.reaches) {
+        const int into = reach.lake != kNoId ? waters.lakes[reach.lake].outlet : reach.downstream;
+        if (into != kNoId && into < reach.id) feeders[into].push_back(reach.id);
+    }
+    for (auto reach = waters.reaches.rbegin(); reach != waters.reaches.rend(); ++reach) {
+        int highest = 0;
+        for (const int feeder : feeders[reach->id]) {
+            const int order = waters.reaches[feeder].order;
+            reach->order = std::max(reach->order, order == highest ? order + 1 : order);
+            highest = std::max(highest, order);
+        }
+    }
+}
+
+/// Chaikin's corner cutting, which keeps the ends, and keeps the bed falling.
+void cut_corners(std::vector<RiverPoint>& points) {
+    const auto between = [](const RiverPoint& a, const RiverPoint& b) {
+        return RiverPoint{a.at_m + (b.at_m - a.at_m) * 0.25, whole_cm(math::lerp(a.bed_m, b.bed_m, 0.25)),
+                          whole_cm(math::lerp(a.width_m, b.width_m, 0.25)),
+                          whole_cm(math::lerp(a.depth_m, b.depth_m, 0.25))};
+    };
+    std::vector<RiverPoint> cut{points.front()};
+    for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+        cut.push_back(between(points[i], points[i - 1]));
+        cut.push_back(between(points[i], points[i + 1]));
+    }
+    cut.push_back(points.back());
+    points = std::move(cut);
+}
+
+void settle_positions(const Frame& frame, std::vector<RiverPoint>& points) {
+    const double period_m = frame.period_m();
+    const double turns = frame.wraps ? std::floor((points.front().at_m.x - frame.origin_x_m) / period_m) : 0;
+    for (RiverPoint& point : points) point.at_m = whole_cm(point.at_m - Vec2{turns * period_m, 0});
+}
+
+}  // namespace
+
+Waters trace_rivers(const Context& ctx, const Frame& frame, const WaterParams& params, double sea_level_m,
+                    const Mask& land, const Grid<float>& height_m, std::vector<Lake> lakes,
+                    Grid<float>* drainage_m2) {
+    Waters waters{{}, std::move(lakes)};
+    for (Lake& lake : waters.lakes) lake.outlet = kNoId;
+    const LakeMap lake_map(frame, waters.lakes);
+    const Domain domain(ctx, frame, land);
+    const FlowTree tree(
+        ctx, domain,
+        routing_ground(ctx, domain, land, height_m, static_cast<float>(sea_level_m), waters.lakes, lake_map));
+    std::vector<Stream> streams = trace_streams(ctx, tree, least_river_km2(domain, params));
+    if (drainage_m2 != nullptr) {
+        const Grid<std::uint32_t> cells = tree.cells_drained();
+        *drainage_m2 = make_grid(ctx, frame, [&](int x, int y) {
+            return land(x, y) != 0 ? static_cast<float>(cells(x, y) * math::square(frame.cell_m)) : 0.0F;
+        });
+    }
+
+    smooth_lines(lake_map, streams);
+    ReachCutter(frame, params, land, height_m, lake_map).cut(streams, waters);
+    count_orders(waters);
+    fit_beds(sea_level_m, waters);
+    for (Reach& reach : waters.reaches) {
+        if (frame.cell_m > kCoarseCellM) cut_corners(reach.points);
+        settle_positions(frame, reach.points);
+    }
+    return waters;
+}
+
+}  // namespace thalweg
