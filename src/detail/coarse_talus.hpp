@@ -6,8 +6,8 @@
 
 namespace thalweg {
 
-/// `coarse_passes` of rockfall on the geology grid, from faces too steep even for bedrock. It keeps the
-/// volume, moves nothing into or out of the sea, and digs no pit.
+/// `coarse_passes` of rockfall on the geology grid, from faces too steep even for bedrock. The sea is left
+/// alone. Rubble that would dam a valley is carried off, so no pit is made.
 void shed_coarse_talus(const Context& ctx, const Frame& frame, const ThermalParams& params, const Mask& land,
                        Grid<float>& height_m);
 

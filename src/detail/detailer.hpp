@@ -15,10 +15,10 @@ namespace thalweg {
 enum class DetailMode {
     /// Every pass.
     full,
-    /// The upsampled geology alone: no beds and no pad.
+    /// The upsampled geology alone, with no beds and no pad. Wear and deposit are 0.
     upsampled,
-    /// As `upsampled`, but the shore is not reshaped either, so on the geology's own frame the heights are
-    /// the geology's, bit for bit. For elevation files.
+    /// For elevation files. The heights pass through the geology's samples, so on its own frame they are the
+    /// geology. Droplets and talus run for the sake of the maps.
     untouched,
 };
 

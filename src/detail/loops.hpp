@@ -1,0 +1,73 @@
+// Plain loops, compiled once for each instruction set and vectorised by the compiler. Nothing is reordered or
+// fused, so every copy gives the same bits.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "core/simd.hpp"
+
+namespace thalweg {
+
+using Index = std::ptrdiff_t;
+
+namespace loops {
+
+template <class Body>
+inline void plain(Index first, Index end, const Body& shared) {
+    const Body body = shared;  // No store can change a local copy, so its captures stay in registers.
+#ifdef __clang__
+#pragma clang loop vectorize(assume_safety)
+#else
+#pragma GCC ivdep
+#endif
+    for (Index i = first; i < end; ++i) body(i);
+}
+
+template <class Body>
+[[gnu::flatten]] void baseline(Index first, Index end, const Body& body) {
+    plain(first, end, body);
+}
+
+#ifdef __x86_64__
+template <class Body>
+[[gnu::flatten, gnu::target("avx2")]] void avx2(Index first, Index end, const Body& body) {
+    plain(first, end, body);
+}
+#endif
+
+}  // namespace loops
+
+/// Calls `body(i)` over [first, end). It captures by value, and no call may read what another writes.
+template <class Body>
+void vector_for([[maybe_unused]] Simd simd, Index first, Index end, const Body& body) {
+#ifdef __x86_64__
+    if (simd == Simd::avx2 || simd == Simd::avx512) return loops::avx2(first, end, body);
+#endif
+    loops::baseline(first, end, body);
+}
+
+// By value, unlike the standard library's, whose references can hide a minimum from the vectoriser.
+inline float lesser(float a, float b) {
+    return a < b ? a : b;
+}
+inline float greater(float a, float b) {
+    return a > b ? a : b;
+}
+inline float held(float x, float lo, float hi) {
+    return lesser(greater(x, lo), hi);
+}
+/// `math::smoothstep` for constant ends, without its division.
+inline float ramp(float from, float to, float x) {
+    const float t = held((x - from) * (1.0F / (to - from)), 0.0F, 1.0F);
+    return t * t * (3.0F - 2.0F * t);
+}
+
+/// Whether any of `count` values is above 0.
+inline bool any_positive(const float* values, Index count) {
+    int found = 0;
+    for (Index i = 0; i < count; ++i) found |= values[i] > 0.0F ? 1 : 0;
+    return found != 0;
+}
+
+}  // namespace thalweg

@@ -1,0 +1,70 @@
+#include "detail/roughness.hpp"
+
+#include <cmath>
+
+#include "core/math.hpp"
+#include "detail/run.hpp"
+
+namespace thalweg {
+namespace {
+
+/// The first octave's wavelength, in cells of the geology: its grid blurs what is shorter.
+constexpr double kFirstWaveCells = 5.0;
+/// The wavelength at which `amplitude_m` is stated. Other scales follow the same spectrum.
+constexpr double kStatedWaveM = 40.0;
+/// Waves of fewer final cells would alias.
+constexpr double kLeastWaveCells = 2.4;
+/// From trough to crest, in standard deviations.
+constexpr double kSpan = 6.0;
+/// Height goes as wavelength to these powers. Creep smooths soil, so its short waves are the fainter.
+constexpr double kSoilRoughness = 1.1;
+constexpr double kRockRoughness = 0.9;
+
+}  // namespace
+
+Roughness::Roughness(const RoughnessParams& params, const Frame& geology, const Frame& frame, Seed seed)
+    : outcrops_(
+          seed["outcrops"],
+          {.wavelength_m = 16 * geology.cell_m, .octaves = 3, .gain = 0.7, .period_m = frame.period_m()}) {
+    double wave_m = kFirstWaveCells * geology.cell_m;
+    for (int i = 0; i < params.octaves && wave_m >= kLeastWaveCells * frame.cell_m; ++i, wave_m /= 2) {
+        const auto deviation_m = [&](double stated_m, double power) {
+            const double scale = wave_m / kStatedWaveM;
+            return static_cast<float>(stated_m / kSpan * math::pow(scale, scale > 1 ? 0.7 : power));
+        };
+        octaves_.push_back({Noise(seed[i], {.wavelength_m = wave_m, .period_m = frame.period_m()}),
+                            deviation_m(params.amplitude_m.lo, kSoilRoughness),
+                            deviation_m(params.amplitude_m.hi, kRockRoughness)});
+    }
+}
+
+void Roughness::apply(const SampleWindow& part, Sheet& sheet) const {
+    sheet.sweep(part, [weight = sheet.spare_a.data(), side = sheet.hillside.data(),
+                       slope = sheet.base_slope.data()](Index i) {
+        // In step with the slope, so that the noise bends the way down but seldom reverses it.
+        weight[i] = side[i] * held((slope[i] - 0.03F) * 2.0F, 0.0F, 1.0F);
+    });
+
+    SampleRun::Values values{};
+    const float* noise = values.data();
+    for_weighted_runs(sheet, part, sheet.spare_a, [&](const SampleRun& run) {
+        float* height = &sheet.height_m[run.first];
+        float* bare = &sheet.bare[run.first];
+        const float* weight = &sheet.spare_a[run.first];
+        if (any_positive(bare, run.count)) {
+            run.sample(outcrops_, values);
+            vector_for(run.simd, 0, run.count,
+                       [=](Index i) { bare[i] *= ramp(0.0F, 1.0F, bare[i] + 0.35F * noise[i] - 0.1F); });
+        }
+        for (const Octave& octave : octaves_) {
+            run.sample(octave.noise, values);
+            vector_for(run.simd, 0, run.count, [=, soil_m = octave.soil_m, rock_m = octave.rock_m](Index i) {
+                // Folded at zero, the noise has the sharp edges of broken rock. Its mean stays 0.
+                const float crag = 1.35F - 1.65F * std::abs(noise[i]);
+                height[i] += weight[i] * math::lerp(soil_m * noise[i], rock_m * crag, bare[i]);
+            });
+        }
+    });
+}
+
+}  // namespace thalweg
