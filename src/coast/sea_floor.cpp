@@ -1,0 +1,147 @@
+#include "coast/sea_floor.hpp"
+
+#include "coast/sea_valleys.hpp"
+#include "core/filters.hpp"
+
+namespace thalweg::coast {
+namespace {
+
+/// The relief behind a shore is the highest ground this far inland.
+constexpr double kHinterlandM = 1400;
+/// A margin takes no more than this share of a sea's width, but shrinks no further than `kLeastSqueeze`: a
+/// narrow bay is shallow.
+constexpr double kMostOfSea = 0.4;
+constexpr double kLeastSqueeze = 0.4;
+/// The floor drops away from the waterline over about this distance, to at least this depth.
+constexpr float kShorefaceM = 110;
+constexpr float kShorefaceDepthM = 3.5F;
+
+/// The highest ground in a fan behind each point.
+std::vector<float> relief_behind_m(const Context& ctx, const Terrain& terrain, const Shoreline& line) {
+    constexpr int kSamples = 8;
+    const std::vector<Vec2> seaward = seaward_normals(ctx, line, 200);
+    return tabulate(ctx, line.size(), [&](int i) {
+        float highest_m = 0;
+        for (const double aside : {-0.7, 0.0, 0.7}) {
+            const Vec2 step = veer(seaward[i], aside) * (-kHinterlandM / kSamples / line.frame.cell_m);
+            for (int k = 1; k <= kSamples; ++k) {
+                highest_m =
+                    std::max(highest_m, terrain.above_m(line.points[i].at.cell(line.frame, step * k)));
+            }
+        }
+        return highest_m;
+    });
+}
+
+/// 0 at the shore, 1 at the break and 2 at the foot of the slope.
+Grid<float> margin_field(const Context& ctx, const Terrain& terrain, const CoastParams& params,
+                         const Shore& shore) {
+    const Frame& frame = terrain.frame;
+    const std::vector<float> relief_m =
+        smooth_along(shore.line, relief_behind_m(ctx, terrain, shore.line), 500);
+    const std::vector<float> sea_m = smooth_along(shore.line, shore.sea_width_m, 500);
+    struct Widths {
+        float per_shelf_m, shelf_m, per_slope_m;
+    };
+    const std::vector<Widths> widths = tabulate(ctx, shore.line.size(), [&](int i) {
+        const double shelf_m =
+            1e3 * params.shelf_km.at(1 - std::min(relief_m[i] / params.steep_coast_m, 1.0)) + 1;
+        const double slope_m = 1e3 * params.slope_km + 1;
+        const double squeeze = std::clamp(kMostOfSea * sea_m[i] / (shelf_m + slope_m), kLeastSqueeze, 1.0);
+        return Widths{static_cast<float>(1 / (squeeze * shelf_m)), static_cast<float>(squeeze * shelf_m),
+                      static_cast<float>(1 / (squeeze * slope_m))};
+    });
+    Grid<float> margin(frame);
+    parallel_cells(ctx, frame, [&](std::size_t i) {
+        const Widths& own = widths[shore.nearest[i]];
+        const float out_m = std::max(-shore.inland_m[i], 0.0F);
+        margin[i] = out_m < own.shelf_m ? out_m * own.per_shelf_m
+                                        : std::min(1 + (out_m - own.shelf_m) * own.per_slope_m, 3.0F);
+    });
+    // Where the nearest shore changes there is a crease or a step, which this turns into a broad swell.
+    return gaussian_blur(ctx, frame, margin, std::min(190 * (params.shelf_km.lo + params.slope_km), 2000.0));
+}
+
+float margin_depth_m(float margin, float break_m, float floor_m) {
+    break_m = std::min(break_m, floor_m);
+    const float shelf = std::min(margin, 1.0F);
+    // Steepest just under the break, and easing into the deep floor as a continental rise does.
+    const float left = std::clamp(2 - margin, 0.0F, 1.0F);
+    const float slope = 1 - left * left * left * (4 - 3 * left);
+    return math::lerp(std::min(kShorefaceDepthM, break_m), break_m, shelf * (1.5F - 0.5F * shelf)) +
+           (floor_m - break_m) * slope;
+}
+
+/// The land's rise from the waterline around a cell.
+float shore_slope(const Terrain& terrain, const Grid<float>& inland_m, int x, int y) {
+    const Frame& frame = terrain.frame;
+    float rise_m = 0;
+    float run_m = 1e-3F;
+    for (int v = -3; v <= 3; ++v) {
+        for (int u = -3; u <= 3; ++u) {
+            const std::size_t i = inland_m.index(frame.column(x + u), frame.row(y + v));
+            const float weight = static_cast<float>(std::max(13 - u * u - v * v, 0));
+            rise_m += weight * std::max(terrain.above_m(i), 0.0F);
+            run_m += weight * std::max(inland_m[i], 0.0F);
+        }
+    }
+    return std::max(rise_m / run_m, 0.002F);
+}
+
+}  // namespace
+
+double margin_sight_m(const CoastParams& params) {
+    return 1e3 * (params.shelf_km.hi + params.slope_km) / kMostOfSea;
+}
+
+void lay_sea_floor(const Context& ctx, const Terrain& terrain, const CoastGround& ground,
+                   const CoastParams& params, const std::vector<Mouth>& mouths, Shore& shore) {
+    const Frame& frame = terrain.frame;
+    const auto cell_m = static_cast<float>(frame.cell_m);
+    shore.inland_m =
+        gaussian_blur(ctx, frame, shore.inland_m, std::min(1.1 * frame.cell_m, 0.5 * frame.cell_m + 15));
+    Grid<float> field = margin_field(ctx, terrain, params, shore);
+    cut_sea_valleys(ctx, shore, mouths, field);
+    const Grid<float> rounded_m = gaussian_blur(ctx, frame, shore.inland_m, 40);
+
+    const auto break_m = static_cast<float>(params.break_m.value_or(ground.auto_break_m));
+    const auto deep_m = static_cast<float>(ground.deep_m);
+    // A ledge a cell wide would take real hills off a coarse grid.
+    const float ledge = math::smoothstep(200.0F, 40.0F, cell_m);
+    const float lowest_land_m = std::nextafter(terrain.level_m + 1e-4F, 1e9F);
+    parallel_rows(ctx, frame.height, [&](int y) {
+        for (int x = 0; x < frame.width; ++x) {
+            const std::size_t i = field.index(x, y);
+            const float inland_m = shore.inland_m[i];
+            const float cells = std::abs(inland_m) / cell_m;
+            if (inland_m > 2.5F * cell_m) {
+                field[i] = std::max(terrain.height_m[i], lowest_land_m);
+                continue;
+            }
+            const float floor_m = ground.floor_depth_m != nullptr ? (*ground.floor_depth_m)[i] : deep_m;
+            const float depth_m = std::max(margin_depth_m(field[i], break_m, floor_m), 0.25F);
+            float above_m = terrain.above_m(i);
+            if (inland_m <= 0) {
+                const float out_m = math::lerp(-inland_m, std::max(-rounded_m[i], -0.3F * inland_m),
+                                               math::smoothstep(0.0F, 70.0F, -inland_m));
+                const float near = std::max(1 - out_m / (3 * kShorefaceM), 0.0F);
+                above_m = -depth_m * (1 - near * near * near);
+            }
+            if (cells < 2.5F) {
+                // With one slope on both sides, interpolation finds the waterline where it truly lies.
+                const float rise = shore_slope(terrain, shore.inland_m, x, y);
+                const float fall = depth_m / std::max(kShorefaceM, cell_m);
+                const float slope = math::lerp(inland_m > 0 ? rise : fall, std::min(rise, fall), ledge);
+                above_m = math::lerp(slope * inland_m, above_m, math::smoothstep(0.8F, 2.5F, cells));
+            }
+            field[i] =
+                inland_m > 0 ? std::max(terrain.level_m + above_m, lowest_land_m) : terrain.level_m + above_m;
+        }
+    });
+    parallel_cells(ctx, frame, [&](std::size_t i) {
+        terrain.height_m[i] = field[i];
+        terrain.land[i] = field[i] > terrain.level_m ? 1 : 0;
+    });
+}
+
+}  // namespace thalweg::coast

@@ -1,0 +1,36 @@
+// A shoreline, what each stretch of it faces, and where every cell lies against it.
+#pragma once
+
+#include "coast/shoreline.hpp"
+
+namespace thalweg::coast {
+
+/// A sea this wide raises all the waves that matter.
+constexpr double kOpenFetchM = 4000;
+
+struct Shore {
+    Shoreline line;
+    /// The distance to the waterline, negative at sea.
+    Grid<float> inland_m;
+    /// The point of `line` that each cell belongs to.
+    Grid<std::uint32_t> nearest;
+
+    /// Unit vectors, by point.
+    std::vector<Vec2> seaward;
+    /// From 0 in a closed cove to 1 facing open sea.
+    std::vector<float> exposure;
+    /// The width of the water straight ahead, up to the `sight_m` that was asked for.
+    std::vector<float> sea_width_m;
+};
+
+/// `line` must have points. The frame's edge counts as open sea.
+Shore survey_shore(const Context& ctx, const Terrain& terrain, Shoreline line, double sight_m);
+
+/// By point.
+std::vector<Vec2> seaward_normals(const Context& ctx, const Shoreline& line, double sigma_m);
+
+/// The land's mean height above the sea, from `from_m` to `to_m` behind each point.
+std::vector<float> backshore_m(const Context& ctx, const Terrain& terrain, const Shoreline& line,
+                               const std::vector<Vec2>& seaward, double from_m, double to_m);
+
+}  // namespace thalweg::coast
