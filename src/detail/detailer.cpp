@@ -1,6 +1,7 @@
 #include "detail/detailer.hpp"
 
 #include "core/math.hpp"
+#include "detail/creases.hpp"
 #include "detail/droplets.hpp"
 #include "detail/ground.hpp"
 #include "detail/maps.hpp"
@@ -17,8 +18,9 @@ int erosion_reach(const DetailParams& params, DetailMode mode) {
     return mode == DetailMode::upsampled ? 0 : droplet_reach(params.particle) + talus_reach(params.thermal);
 }
 
-int halo(const Frame& frame, const DetailParams& params, DetailMode mode) {
-    return std::max(kShapeReach + erosion_reach(params, mode), sea_distance_reach(frame));
+int halo(const Frame& geology, const Frame& frame, const DetailParams& params, DetailMode mode) {
+    const int creases = mode == DetailMode::full ? crease_reach(geology, frame) : 0;
+    return std::max(kShapeReach + erosion_reach(params, mode) + creases, sea_distance_reach(frame));
 }
 
 /// The sea floor and the waterline stay where the geology put them.
@@ -82,6 +84,7 @@ struct Detailer::Plan {
     void weather(const SampleWindow& part, Sheet& sheet) const {
         if (mode == DetailMode::full) {
             const SampleWindow all = part.grown(erosion_reach(params, mode));
+            sharpen_creases(source.frame, all, sheet);
             roughness.apply(all, sheet);
             strata.apply(all, sheet);
         }
@@ -110,7 +113,7 @@ struct Detailer::Plan {
 
 SampleWindow geology_window(const Frame& geology, const Frame& frame, const DetailParams& params,
                             DetailMode mode, const SampleWindow& window) {
-    const SampleWindow read = patch_window(geology, frame, window.grown(halo(frame, params, mode)));
+    const SampleWindow read = patch_window(geology, frame, window.grown(halo(geology, frame, params, mode)));
     const int y = geology.row(read.y);
     const int rows = geology.row(read.end_y() - 1) + 1 - y;
     if (geology.wraps) return {read.x, y, std::min(read.width, geology.width), rows};
@@ -146,7 +149,7 @@ void Detailer::fill(Simd simd, const SampleWindow& window, DetailScratch& scratc
     sheet.frame = plan.frame;
     sheet.simd = simd;
     sheet.sea_level_m = static_cast<float>(plan.source.sea_level_m);
-    sheet.cover(window.grown(halo(plan.frame, plan.params, work)));
+    sheet.cover(window.grown(halo(plan.source.frame, plan.frame, plan.params, work)));
 
     const Patch patch(simd, plan.source, plan.frame, sheet.area);
     const SampleWindow eroded = shaped.grown(erosion_reach(plan.params, work));

@@ -9,6 +9,8 @@ namespace {
 constexpr double kStatedSamples = 7141.0 * 7141.0;
 /// A step's length in cells. A droplet's range is its lifetime of these.
 constexpr float kStep = 0.8F;
+/// A droplet stands for this many that take its path.
+constexpr float kCrowd = 5.0F;
 /// Tallies count this many to a cell's height.
 constexpr float kTallyUnits = 16384.0F;
 /// Droplets start in blocks of this many samples a side, which lie on the world's grid, not the window's.
@@ -18,18 +20,17 @@ int range_of(const ParticleParams& params) {
     return static_cast<int>(std::ceil(static_cast<float>(params.lifetime) * kStep));
 }
 
-/// A droplet reads the corners of its cell, and its cut is spread by the brush.
+/// A droplet reads the corners of its cell, its cut is spread by the brush, and pits are then undone.
 int round_reach(const ParticleParams& params) {
-    return range_of(params) + 3;
+    return range_of(params) + 4;
 }
 
 /// The parameters as the inner loop wants them. Heights and loads are in cells.
 struct Physics {
-    float per_m, min_slope, max_change, inertia, capacity, max_load, erode_rate, deposit_rate, kept, gravity;
+    float per_m, max_change, inertia, capacity, max_load, erode_rate, deposit_rate, kept, gravity;
 
     Physics(const ParticleParams& params, float cell_m)
         : per_m(1.0F / cell_m),
-          min_slope(static_cast<float>(params.min_erode_slope)),
           max_change(static_cast<float>(params.max_change)),
           inertia(static_cast<float>(params.inertia)),
           capacity(static_cast<float>(params.capacity)),
@@ -59,8 +60,8 @@ public:
 
     /// Lets the droplets added so far live out their lives.
     void run() {
-        for (auto* zero : {&lanes_.heading_x, &lanes_.heading_y, &lanes_.load}) zero->fill(0.0F);
-        lanes_.speed_squared.fill(1.0F);
+        for (auto* zero : {&lanes_.heading_x, &lanes_.heading_y, &lanes_.descent, &lanes_.load})
+            zero->fill(0.0F);
         lanes_.alive.fill(1.0F);
         float water = 1.0F;
         for (int step = 0; step < lifetime_; ++step, water *= physics_.kept) {
@@ -78,7 +79,7 @@ private:
     using Ints = std::array<std::int32_t, kLanes>;
 
     struct alignas(64) Lanes {
-        Floats x, y, heading_x, heading_y, speed_squared, load, alive;
+        Floats x, y, heading_x, heading_y, descent, load, alive;
         Floats north_west, north_east, south_west, south_east, yield;
         Ints cell, nearest, cut, fill, visit;
     };
@@ -117,18 +118,16 @@ private:
             // gully is the gully's, not its banks'.
             const float along_x = 0.5F * (heading_x + d->heading_x[i]);
             const float along_y = 0.5F * (heading_y + d->heading_y[i]);
-            const float descent = greater(fall_x * along_x + fall_y * along_y, 0.0F);
+            const float fall = fall_x * along_x + fall_y * along_y;
+            // It remembers the last few steps. Cutting by the slope underfoot would turn each bump to a pool.
+            const float descent = greater(d->descent[i] + (fall - d->descent[i]) * 0.2F, 0.0F);
 
             // The sea ends a droplet, and takes its load.
             const float alive = d->yield[i] < 0.0F ? 0.0F : d->alive[i];
-            const float speed_squared = d->speed_squared[i] * 0.8F + descent * kStep * p.gravity;
-            const float capacity =
-                lesser(descent * std::sqrt(speed_squared) * p.capacity, p.max_load) * water;
+            const float speed = std::sqrt(1.0F + descent * p.gravity);
+            const float capacity = lesser(descent * speed * p.capacity, p.max_load) * water;
             const float spare = capacity - d->load[i];
-            const float gate = held((descent - p.min_slope) * 8.0F, 0.0F, 1.0F);
-            const float cut =
-                held(spare * p.erode_rate * d->yield[i] * gate, 0.0F, lesser(descent * kStep, p.max_change)) *
-                alive;
+            const float cut = held(spare * p.erode_rate * d->yield[i], 0.0F, p.max_change) * alive;
             const float fill = held(-spare * p.deposit_rate, 0.0F, p.max_change) * alive;
 
             d->nearest[i] = d->cell[i] + (x >= 0.5F ? 1 : 0) + (y >= 0.5F ? stride : 0);
@@ -146,7 +145,7 @@ private:
             d->y[i] = to_y - static_cast<float>(cells_y);
             d->heading_x[i] = heading_x;
             d->heading_y[i] = heading_y;
-            d->speed_squared[i] = speed_squared;
+            d->descent[i] = descent;
             d->load[i] += cut - fill;
             d->alive[i] = alive;
         });
@@ -174,16 +173,17 @@ private:
 
 /// Sets `spare_a` to how readily each sample gives way, and to -1 at sea and on the rim of `ground`, where a
 /// droplet must stop.
-void set_yield(float usual_visits, const SampleWindow& ground, Sheet& sheet) {
-    sheet.sweep(ground,
-                [=, yield = sheet.spare_a.data(), visits = sheet.visits.data(), dry = sheet.dry.data(),
-                 hard = sheet.hardness.data(), side = sheet.hillside.data()](Index i) {
-                    // Sheet wash does little. Water cuts where earlier rounds found it gathered, so gullies
-                    // grow from hollows and open slopes are not brushed with rills.
-                    const float gathered = 0.05F + 1.0F * ramp(1.0F, 3.5F, visits[i] / usual_visits);
-                    const float gives = gathered * (1.6F - 1.2F * hard[i]) * (0.3F + 0.7F * side[i]);
-                    yield[i] = dry[i] > 0.0F ? gives : -1.0F;
-                });
+void set_yield(float min_slope, float usual_visits, const SampleWindow& ground, Sheet& sheet) {
+    sheet.sweep(ground, [=, yield = sheet.spare_a.data(), visits = sheet.visits.data(),
+                         dry = sheet.dry.data(), hard = sheet.hardness.data(), side = sheet.hillside.data(),
+                         slope = sheet.base_slope.data()](Index i) {
+        // Sheet wash does little. Water cuts where earlier rounds found it gathered, so gullies grow from
+        // hollows and open slopes are not brushed with rills.
+        const float gathered = 0.06F + 0.6F * ramp(1.0F, 3.5F, visits[i] / usual_visits);
+        const float gate = held((slope[i] - min_slope) * 3.5F, 0.0F, 1.0F);
+        const float gives = gate * gathered * (1.6F - 1.2F * hard[i]) * side[i];
+        yield[i] = dry[i] > 0.0F ? gives : -1.0F;
+    });
     sheet.set({ground.x, ground.y, ground.width, 1}, sheet.spare_a, -1.0F);
     sheet.set({ground.x, ground.y, 1, ground.height}, sheet.spare_a, -1.0F);
     sheet.set({ground.x, ground.end_y() - 2, ground.width, 2}, sheet.spare_a, -1.0F);
@@ -232,7 +232,8 @@ void spawn(double density, Seed seed, const SampleWindow& ground, const Sheet& s
 /// Turns a round's tallies into heights, within limits that keep every way down open.
 void settle(const ParticleParams& params, const SampleWindow& part, Sheet& sheet) {
     // Gullies on a coarse grid are deeper than on a fine one, but not in proportion.
-    const float unit_m = std::sqrt(2.0F * sheet.cell_m()) * static_cast<float>(params.scale);
+    const float unit_m =
+        std::sqrt(2.0F * sheet.cell_m()) * static_cast<float>(params.scale) * kCrowd / kTallyUnits;
     const Index s = sheet.stride();
     const auto brushed = [s](const std::uint32_t* tally, Index i) {
         const auto at = [=](Index to) {
@@ -241,31 +242,33 @@ void settle(const ParticleParams& params, const SampleWindow& part, Sheet& sheet
         return 0.25F * at(0) + 0.125F * (at(-1) + at(1) + at(-s) + at(s)) +
                0.0625F * (at(-s - 1) + at(1 - s) + at(s - 1) + at(s + 1));
     };
-    sheet.sweep(part, [=, h = sheet.height_m.data(), change = sheet.spare_a.data(), dry = sheet.dry.data(),
-                       cuts = sheet.tally.cut.data(), fills = sheet.tally.fill.data(),
-                       channel = sheet.channel_m.data(), per_m = 1.0F / sheet.cell_m()](Index i) {
-        const auto low = [=](Index to) { return lesser(h[i + to], h[i - to]); };
-        const float lowest = lesser(lesser(low(1), low(s)), lesser(low(s + 1), low(s - 1)));
+    sheet.sweep(part.grown(1), [=, h = sheet.height_m.data(), next = sheet.spare_a.data(),
+                                dry = sheet.dry.data(), cuts = sheet.tally.cut.data(),
+                                fills = sheet.tally.fill.data(), slope = sheet.base_slope.data(),
+                                channel = sheet.channel_m.data(), cell_m = sheet.cell_m()](Index i) {
+        // However large the crowd, a round cuts no deeper than the ground falls in a cell or two.
+        const float wanted = brushed(cuts, i) * unit_m;
+        const float room = 1.8F * slope[i] * cell_m;
+        const float cut = wanted * room / (std::sqrt(wanted * wanted + room * room) + 1e-9F);
+
+        // A deposit fills a hollow but builds no mound, and a stream carries it off rather than be dammed.
         const auto pair = [=](Index to) { return (h[i + to] - h[i]) + (h[i - to] - h[i]); };
         const float hollow = (4 * (pair(1) + pair(s)) + pair(s + 1) + pair(s - 1)) * 0.05F;
-
-        // A crowd cannot cut below the lowest neighbour, which would dig a pit.
-        const float wanted = brushed(cuts, i) * (unit_m / kTallyUnits);
-        const float room = greater(0.9F * (h[i] - lowest), 1e-9F);
-        const float cut = wanted * room / std::sqrt(wanted * wanted + room * room);
-        // A deposit fills a hollow but builds no mound, and a stream carries it off rather than be dammed.
-        const float dropped =
-            static_cast<float>(static_cast<std::int32_t>(fills[i])) * (unit_m / kTallyUnits);
-        const float fill =
-            lesser(dropped * ramp(160.0F, 60.0F, channel[i] * per_m), greater(0.5F * hollow, 0.0F));
-        change[i] = (fill - cut) * dry[i];
+        const float dropped = static_cast<float>(static_cast<std::int32_t>(fills[i])) * unit_m;
+        const float fill = lesser(dropped, greater(0.5F * hollow + 0.1F * slope[i] * cell_m, 0.0F)) *
+                           ramp(500.0F, 150.0F, channel[i]);
+        next[i] = h[i] + (fill - cut) * dry[i];
     });
-    sheet.sweep(part, [=, h = sheet.height_m.data(), change = sheet.spare_a.data(),
-                       wear = sheet.wear_m.data(), deposit = sheet.deposit_m.data(),
-                       visits = sheet.visits.data(), passed = sheet.tally.visits.data()](Index i) {
-        h[i] += change[i];
-        wear[i] += greater(-change[i], 0.0F);
-        deposit[i] += greater(change[i], 0.0F);
+    sheet.sweep(part, [=, h = sheet.height_m.data(), next = sheet.spare_a.data(), wear = sheet.wear_m.data(),
+                       deposit = sheet.deposit_m.data(), visits = sheet.visits.data(),
+                       passed = sheet.tally.visits.data()](Index i) {
+        // A cut stops short of digging a pit.
+        const auto low = [=](Index to) { return lesser(next[i + to], next[i - to]); };
+        const float lowest = lesser(lesser(low(1), low(s)), lesser(low(s + 1), low(s - 1)));
+        const float settled = greater(next[i], lesser(h[i], lowest + 0.01F));
+        wear[i] += greater(h[i] - settled, 0.0F);
+        deposit[i] += greater(settled - h[i], 0.0F);
+        h[i] = settled;
         visits[i] += brushed(passed, i) * (1.0F / 16);
     });
 }
@@ -288,9 +291,10 @@ void run_droplets(const ParticleParams& params, Seed seed, const SampleWindow& p
         const SampleWindow settled = ground.grown(-round_reach(params));
         for (auto* plane : {&sheet.tally.cut, &sheet.tally.fill, &sheet.tally.visits}) {
             if (plane->size() < sheet.area.size()) plane->resize(sheet.area.size());
-            sheet.set(settled.grown(1), *plane, 0U);
+            sheet.set(settled.grown(2), *plane, 0U);
         }
-        set_yield(static_cast<float>(density * params.lifetime * std::max(round, 1)), ground, sheet);
+        set_yield(static_cast<float>(params.min_erode_slope),
+                  static_cast<float>(density * params.lifetime * std::max(round, 1)), ground, sheet);
         Swarm swarm(params, sheet.spare_a, sheet);
         spawn(density, seed[round], ground, sheet, swarm);
         settle(params, settled, sheet);

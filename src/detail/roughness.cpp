@@ -17,8 +17,8 @@ constexpr double kLeastWaveCells = 2.4;
 /// From trough to crest, in standard deviations.
 constexpr double kSpan = 6.0;
 /// Height goes as wavelength to these powers. Creep smooths soil, so its short waves are the fainter.
-constexpr double kSoilRoughness = 1.1;
-constexpr double kRockRoughness = 0.9;
+constexpr double kSoilRoughness = 1.45;
+constexpr double kRockRoughness = 1.3;
 
 }  // namespace
 
@@ -46,7 +46,9 @@ void Roughness::apply(const SampleWindow& part, Sheet& sheet) const {
     });
 
     SampleRun::Values values{};
+    SampleRun::Values brokenness{};
     const float* noise = values.data();
+    float* broken = brokenness.data();
     for_weighted_runs(sheet, part, sheet.spare_a, [&](const SampleRun& run) {
         float* height = &sheet.height_m[run.first];
         float* bare = &sheet.bare[run.first];
@@ -56,11 +58,15 @@ void Roughness::apply(const SampleWindow& part, Sheet& sheet) const {
             vector_for(run.simd, 0, run.count,
                        [=](Index i) { bare[i] *= ramp(0.0F, 1.0F, bare[i] + 0.35F * noise[i] - 0.1F); });
         }
+        brokenness.fill(1.0F);
         for (const Octave& octave : octaves_) {
             run.sample(octave.noise, values);
             vector_for(run.simd, 0, run.count, [=, soil_m = octave.soil_m, rock_m = octave.rock_m](Index i) {
                 // Folded at zero, the noise has the sharp edges of broken rock. Its mean stays 0.
-                const float crag = 1.35F - 1.65F * std::abs(noise[i]);
+                const float crag = (0.4F * (1.35F - 1.65F * std::abs(noise[i])) + 0.5F * noise[i] +
+                                    0.3F * held(3 * noise[i], -1.0F, 1.0F)) *
+                                   broken[i];
+                broken[i] = held(1.0F + 0.45F * crag, 0.2F, 1.6F);
                 height[i] += weight[i] * math::lerp(soil_m * noise[i], rock_m * crag, bare[i]);
             });
         }
