@@ -39,6 +39,21 @@ std::vector<float> drifted_m2(const Context& ctx, const Terrain& terrain, const 
     });
 }
 
+/// How far a beach can stand out at each point before waves sweep it away. Under cliffs that is only as far
+/// as a cove is deep.
+std::vector<float> shelter_m(const Context& ctx, const Terrain& terrain, const Shore& shore, double reach_m) {
+    constexpr double kCoveM = 130;
+    const Shoreline& line = shore.line;
+    const std::vector<float> behind_m =
+        smooth_along(line, backshore_m(ctx, terrain, line, shore.seaward, 0, 300), 200);
+    const std::vector<float> bend = smooth_along(line, bends_per_km(ctx, shore), kCoveM);
+    return tabulate(ctx, line.size(), [&](int i) {
+        const double plain = math::smoothstep(25.0F, 6.0F, behind_m[i]) * (1.15 - shore.exposure[i]);
+        const double cove_m = -0.6e-3 * bend[i] * kCoveM * kCoveM;
+        return static_cast<float>(std::min(0.5 * reach_m * plain + cove_m - 22, reach_m));
+    });
+}
+
 float thickness_m(const Terrain& terrain, const Shore& shore, std::size_t i, float beach_inland_m) {
     if (beach_inland_m <= -kFrontM || shore.inland_m[i] >= kBackM) return 0;
     return deposit_thickness_m(beach_inland_m, terrain.above_m(i)) *
@@ -48,12 +63,12 @@ float thickness_m(const Terrain& terrain, const Shore& shore, std::size_t i, flo
 /// How far the waterline must advance at each point to hold `wanted_m2`. The room under a few trial beaches
 /// is measured on the grid, and the answer read between them.
 std::vector<float> advance_m(const Context& ctx, const Terrain& terrain, const Shore& shore,
-                             double rounding_m, double most_m, const std::vector<float>& wanted_m2) {
+                             double rounding_m, double reach_m, const std::vector<float>& wanted_m2) {
     const Shoreline& line = shore.line;
     std::array<float, kTrials> trials_m{};
     for (int k = 1; k < kTrials; ++k) {
         trials_m[k] = static_cast<float>(
-            math::lerp(-0.7 * rounding_m, most_m, math::square((k - 1.0) / (kTrials - 2))));
+            math::lerp(-0.7 * rounding_m, 0.5 * reach_m, math::square((k - 1.0) / (kTrials - 2))));
     }
     trials_m[0] = static_cast<float>(-2 * rounding_m);
 
@@ -90,6 +105,8 @@ std::vector<float> advance_m(const Context& ctx, const Terrain& terrain, const S
         }
         last_m2 = std::move(room_m2);
     }
+    const std::vector<float> limit_m = shelter_m(ctx, terrain, shore, reach_m);
+    for (std::size_t i = 0; i < line.size(); ++i) advance[i] = std::min(advance[i], limit_m[i]);
     return smooth_along(line, std::move(advance), rounding_m);
 }
 
@@ -100,9 +117,8 @@ Ticks build_beaches(const Context& ctx, const Terrain& terrain, const CoastParam
     const Frame& frame = terrain.frame;
     if (params.deposit_reach_m <= 0 || std::ranges::max(supply_m3) <= 0) return 0;
     const double rounding_m = std::max(kRoundingM, 0.6 * frame.cell_m);
-    const std::vector<float> advance =
-        advance_m(ctx, terrain, shore, rounding_m, 0.5 * params.deposit_reach_m,
-                  drifted_m2(ctx, terrain, params, shore, supply_m3));
+    const std::vector<float> advance = advance_m(ctx, terrain, shore, rounding_m, params.deposit_reach_m,
+                                                 drifted_m2(ctx, terrain, params, shore, supply_m3));
     Grid<float> sand_m(frame);
     parallel_cells(ctx, frame,
                    [&](std::size_t i) { sand_m[i] = shore.inland_m[i] + advance[shore.nearest[i]]; });

@@ -115,7 +115,7 @@ void measure_areas(const Context& ctx, const Terrain& terrain, const Mask& was_l
 
 /// Everything that needs the shoreline as it came in. Returns the sediment that is left for beaches.
 std::vector<Load> carve(const Context& ctx, const Terrain& terrain, const CoastGround& ground,
-                        const CoastParams& params, const Rivers& rivers, Shoreline line, Moved& moved) {
+                        const CoastParams& params, Rivers& rivers, Shoreline line, Moved& moved) {
     const Frame& frame = terrain.frame;
     Shore shore = survey_shore(ctx, terrain, std::move(line), margin_sight_m(params));
     lay_sea_floor(ctx, terrain, ground, params, rivers.mouths, shore);

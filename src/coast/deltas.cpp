@@ -10,6 +10,13 @@ constexpr double kLeastDeltaKm2 = 1.0;
 constexpr int kArms = 3;
 constexpr int kJoints = 7;
 
+struct Layer {
+    float thickness_m = 0;
+    bool in_channel = false;
+
+    auto operator<=>(const Layer&) const = default;
+};
+
 /// Land along a main channel and two distributaries. In shelter the three make lobes; waves wear them back
 /// to one cusp. Lengths are shares of the main channel's.
 class Delta {
@@ -31,9 +38,9 @@ public:
     }
 
     /// What a delta `length_m` long lays at `offset_m` from the mouth, on ground `above_m` over the sea.
-    float thickness_m(double length_m, Vec2 offset_m, float above_m, double cell_m) const {
+    Layer layer(double length_m, Vec2 offset_m, float above_m, double cell_m) const {
         const Vec2 p = offset_m * (1 / length_m);
-        if (deposit_surface_m(static_cast<float>(length_m - offset_m.length())) <= above_m) return 0;
+        if (deposit_surface_m(static_cast<float>(length_m - offset_m.length())) <= above_m) return {};
         double inland = -1e9;
         double from_channel = 1e9;
         for (int arm = 0; arm < kArms; ++arm) {
@@ -51,10 +58,10 @@ public:
             inland = std::max(inland, own) + blend * blend / 0.8;
         }
         const auto inland_m = static_cast<float>(inland * length_m);
-        if (inland_m <= 0) return deposit_thickness_m(inland_m, above_m);
+        if (inland_m <= 0) return {deposit_thickness_m(inland_m, above_m)};
         // The river keeps a low way across, so that it is not dammed.
         const double bank = math::smoothstep(0.3 * cell_m, 20 + cell_m, from_channel * length_m);
-        return std::max(deposit_surface_m(inland_m) * static_cast<float>(0.08 + 0.92 * bank) - above_m, 0.0F);
+        return {deposit_surface_m(inland_m) * static_cast<float>(0.08 + 0.92 * bank) - above_m, bank < 0.1};
     }
 
 private:
@@ -65,7 +72,7 @@ private:
     std::array<std::array<Joint, kJoints>, kArms> arms_;
 };
 
-/// Calls `visit(cell, thickness_m)` where a delta lays anything.
+/// Calls `visit(cell, layer)` where a delta lays anything.
 template <class Visit>
 void cover(const Terrain& terrain, const Mouth& mouth, const Delta& delta, double length_m, int stride,
            const Visit& visit) {
@@ -73,9 +80,8 @@ void cover(const Terrain& terrain, const Mouth& mouth, const Delta& delta, doubl
     mouth.at.around(
         frame, {}, (1.1 * length_m + kFrontM) / frame.cell_m, 0, frame.height,
         [&](std::size_t i, Vec2 p) {
-            const float thickness_m =
-                delta.thickness_m(length_m, p * frame.cell_m, terrain.above_m(i), frame.cell_m);
-            if (thickness_m > 0) visit(i, thickness_m);
+            const Layer layer = delta.layer(length_m, p * frame.cell_m, terrain.above_m(i), frame.cell_m);
+            if (layer.thickness_m > 0) visit(i, layer);
         },
         stride);
 }
@@ -85,12 +91,12 @@ double delta_length_m(const Terrain& terrain, const Mouth& mouth, const Delta& d
                       double most_m) {
     const double cell_m = terrain.frame.cell_m;
     Range<double> length_m{0, std::min(most_m, std::sqrt(load_m3))};
-    for (int round = 0; round < 7; ++round) {
+    for (int round = 0; round < 6; ++round) {
         const double middle_m = length_m.at(0.5);
-        const int stride = std::max(1, static_cast<int>((middle_m + kFrontM) / 16 / cell_m));
+        const int stride = std::max(1, static_cast<int>((middle_m + kFrontM) / 12 / cell_m));
         double room_m = 0;
         cover(terrain, mouth, delta, middle_m, stride,
-              [&](std::size_t, float thickness_m) { room_m += thickness_m; });
+              [&](std::size_t, Layer layer) { room_m += layer.thickness_m; });
         (room_m * math::square(stride * cell_m) < load_m3 ? length_m.lo : length_m.hi) = middle_m;
     }
     return length_m.lo;
@@ -99,12 +105,12 @@ double delta_length_m(const Terrain& terrain, const Mouth& mouth, const Delta& d
 }  // namespace
 
 Deltas build_deltas(const Context& ctx, const Terrain& terrain, const CoastParams& params, const Shore& shore,
-                    const Rivers& rivers) {
+                    Rivers& rivers) {
     const std::vector<Mouth>& mouths = rivers.mouths;
     const std::vector<Vec2> seaward = seaward_normals(ctx, shore.line, 200);
     Deltas deltas{0, std::vector<double>(mouths.size())};
     // Each is fitted to the ground as it is, and the highest then wins, so their order does not matter.
-    std::vector<std::vector<std::pair<std::size_t, float>>> tops_m(mouths.size());
+    std::vector<std::vector<std::pair<std::size_t, Layer>>> layers(mouths.size());
     parallel_for(ctx, static_cast<int>(mouths.size()), [&](int k) {
         const Mouth& mouth = mouths[k];
         double& spare_m3 = deltas.spare_m3[k] = mouth.area_km2 * params.river_m3_per_km2;
@@ -112,24 +118,25 @@ Deltas build_deltas(const Context& ctx, const Terrain& terrain, const CoastParam
         const std::uint32_t point = shore.nearest[mouth.at.cell(terrain.frame)];
         const double exposure = shore.exposure[point];
         const Delta delta(mouth, seaward[point], exposure);
-        const double length_m = delta_length_m(terrain, mouth, delta, spare_m3 * (0.85 - 0.25 * exposure),
-                                               params.deposit_reach_m);
+        const double length_m =
+            delta_length_m(terrain, mouth, delta, spare_m3 * (0.98 - 0.2 * exposure), params.deposit_reach_m);
         if (length_m < terrain.frame.cell_m) return;
-        cover(terrain, mouth, delta, length_m, 1, [&](std::size_t i, float thickness_m) {
+        cover(terrain, mouth, delta, length_m, 1, [&](std::size_t i, Layer layer) {
             if (rivers.channel[i] != 0 && terrain.land[i] != 0) return;
-            tops_m[k].emplace_back(i, terrain.height_m[i] + thickness_m);
-            spare_m3 -= thickness_m * math::square(terrain.frame.cell_m);
+            layers[k].emplace_back(i, layer);
+            spare_m3 -= layer.thickness_m * math::square(terrain.frame.cell_m);
         });
         spare_m3 = std::max(spare_m3, 0.0);
     });
 
-    std::vector<std::pair<std::size_t, float>> all;
-    for (const auto& each : tops_m) all.insert(all.end(), each.begin(), each.end());
+    std::vector<std::pair<std::size_t, Layer>> all;
+    for (const auto& each : layers) all.insert(all.end(), each.begin(), each.end());
     std::ranges::sort(all);
     for (std::size_t k = 0; k < all.size(); ++k) {
-        if (k + 1 == all.size() || all[k + 1].first != all[k].first) {
-            deltas.laid += terrain.move_to(all[k].first, all[k].second);
-        }
+        const auto& [i, layer] = all[k];
+        if (k + 1 < all.size() && all[k + 1].first == i) continue;
+        deltas.laid += terrain.move_to(i, terrain.height_m[i] + layer.thickness_m);
+        if (layer.in_channel) rivers.channel[i] = 1;
     }
     return deltas;
 }

@@ -8,14 +8,14 @@
 namespace thalweg::coast {
 
 /// A deposit reaches no further than this beyond its waterline.
-constexpr float kFrontM = 240;
+constexpr float kFrontM = 220;
 
 /// The height above the sea of a deposit, `inland_m` from its own waterline.
 inline float deposit_surface_m(float inland_m) {
     constexpr float kFace = 0.03F;
     constexpr float kBermM = 1.2F;
     const float face_m = kFace * inland_m;
-    if (inland_m < 0) return face_m - math::square(inland_m * (1.0F / 70));
+    if (inland_m < 0) return face_m - math::square(inland_m * (1.0F / 55));
     return kBermM * face_m / math::hypot(kBermM, face_m) + 0.002F * inland_m;
 }
 
@@ -31,8 +31,9 @@ struct Deltas {
     std::vector<double> spare_m3;
 };
 
+/// Adds the rivers' ways across the deltas to `rivers.channel`.
 Deltas build_deltas(const Context& ctx, const Terrain& terrain, const CoastParams& params, const Shore& shore,
-                    const Rivers& rivers);
+                    Rivers& rivers);
 
 /// Drifts `supply_m3`, which is by point, into shelter and lays it there. Returns what was laid.
 Ticks build_beaches(const Context& ctx, const Terrain& terrain, const CoastParams& params, const Shore& shore,

@@ -3,46 +3,47 @@
 namespace thalweg::coast {
 namespace {
 
-constexpr double kLeastValleyKm2 = 0.3;
+constexpr double kLeastValleyKm2 = 0.5;
+/// Valleys that run together deepen no further than this.
+constexpr float kDeepest = 0.3F;
+/// Between one hollow and the next, as a share of their radius.
+constexpr double kStride = 0.4;
+constexpr float kSteps = 0x1p22F;
 
-/// A piece of a valley, in cells from its river's mouth, with what it is like at each end.
-struct Piece {
-    struct End {
-        Vec2 place;
-        double half_width = 0;
-        double depth = 0;
-    };
+/// A valley is a row of round hollows that add up. Lengths are in cells.
+struct Hollow {
     Anchor mouth;
-    End from, to;
+    Vec2 place;
+    double radius = 0;
+    double depth = 0;
 };
 
-/// Wanders down the margin, widening and fading as it goes.
-std::vector<Piece> trace_valley(const Shore& shore, const Mouth& mouth, const Grid<float>& margin) {
+/// Wanders down the margin, widening as it goes. It starts shallow, since its river has silted up that end.
+std::vector<Hollow> trace_valley(const Shore& shore, const Mouth& mouth, const Grid<float>& margin) {
     const Frame& frame = shore.line.frame;
     const double size = std::sqrt(std::sqrt(std::min(mouth.area_km2, 200.0)));
-    const double length_m = 1500 * size * size;
+    const double length_m = 1700 * size * size;
     Vec2 heading = shore.seaward[shore.nearest[mouth.at.cell(frame)]];
-    std::vector<Piece> pieces;
-    Piece::End last;
+    std::vector<Hollow> hollows;
+    Vec2 place;
     double turn = mouth.phase;
-    for (double gone_m = 0; gone_m < length_m && mouth.at.reaches(frame, last.place * 0.8);) {
-        const auto at = [&](Vec2 step) { return margin[mouth.at.cell(frame, last.place + step)]; };
-        const double half_width = std::max(size * (60 + 0.06 * std::min(gone_m, 4000.0)) / frame.cell_m, 1.5);
-        if (gone_m == 0) last.half_width = half_width;
+    double strength = 1;
+    for (double gone_m = 0; gone_m < length_m && strength > 0.05 && mouth.at.reaches(frame, place * 0.8);) {
+        const auto at = [&](Vec2 step) { return margin[mouth.at.cell(frame, place + step)]; };
         const Vec2 downhill = Vec2{at({2, 0}) - at({-2, 0}), at({0, 2}) - at({0, -2})}.unit();
-        // It has reached the floor of a basin, and would climb the other side.
-        const bool lost = gone_m > 300 && downhill.dot(heading) < 0.1;
-        heading = (heading + downhill * 0.5).unit();
-        const double stride = (lost ? 2.0 : 0.6) * half_width;
-        gone_m += stride * frame.cell_m;
-        turn += 0.55;
-        const double depth = lost ? 0.0 : 0.075 * size * math::smoothstep(length_m, 0.4 * length_m, gone_m);
-        const Vec2 course = veer(heading, 0.4 * math::sin(turn) + 0.3 * math::sin(0.43 * turn));
-        pieces.push_back({mouth.at, last, {last.place + course * stride, half_width, depth}});
-        last = pieces.back().to;
-        if (lost) break;
+        // On the floor of a basin it dies out, rather than climb the other side.
+        if (gone_m > 300 && downhill.dot(heading) < 0.1) strength *= 0.6;
+        const double radius = std::max(size * (120 + 0.05 * std::min(gone_m, 4000.0)) / frame.cell_m, 1.5);
+        heading = (heading + downhill * 0.4).unit();
+        turn += 0.5;
+        place = place +
+                veer(heading, 0.25 * math::sin(turn) + 0.25 * math::sin(0.43 * turn)) * (kStride * radius);
+        gone_m += kStride * radius * frame.cell_m;
+        const double depth = 0.055 * size * strength * math::smoothstep(50 * size, 550 * size, gone_m) *
+                             math::smoothstep(length_m, 0.4 * length_m, gone_m);
+        hollows.push_back({mouth.at, place, radius, depth * kStride});
     }
-    return pieces;
+    return hollows;
 }
 
 }  // namespace
@@ -50,42 +51,34 @@ std::vector<Piece> trace_valley(const Shore& shore, const Mouth& mouth, const Gr
 void cut_sea_valleys(const Context& ctx, const Shore& shore, const std::vector<Mouth>& mouths,
                      Grid<float>& margin) {
     const Frame& frame = shore.line.frame;
-    std::vector<std::vector<Piece>> bands(band_count(frame.height));
-    const auto radius = [](const Piece& piece) {
-        return piece.to.half_width + 0.5 * (piece.to.place - piece.from.place).length();
-    };
+    std::vector<std::vector<Hollow>> bands(band_count(frame.height));
     for (const Mouth& mouth : mouths) {
         if (mouth.area_km2 < kLeastValleyKm2) continue;
-        for (const Piece& piece : trace_valley(shore, mouth, margin)) {
-            const int row = mouth.at.y + nearest_whole(0.5 * (piece.from.place.y + piece.to.place.y));
-            const int reach = static_cast<int>(radius(piece)) + 2;
-            for (int band = frame.row(row - reach) / kBandRows; band <= frame.row(row + reach) / kBandRows;
-                 ++band) {
-                bands[band].push_back(piece);
-            }
+        for (const Hollow& hollow : trace_valley(shore, mouth, margin)) {
+            const int row = mouth.at.y + nearest_whole(hollow.place.y);
+            const int reach = static_cast<int>(hollow.radius) + 1;
+            const int last = frame.row(row + reach) / kBandRows;
+            for (int band = frame.row(row - reach) / kBandRows; band <= last; ++band)
+                bands[band].push_back(hollow);
         }
     }
     parallel_bands(ctx, frame.height, [&](int first, int end) {
-        const std::vector<Piece>& pieces = bands[first / kBandRows];
-        if (pieces.empty()) return;
+        const std::vector<Hollow>& hollows = bands[first / kBandRows];
+        if (hollows.empty()) return;
         const std::size_t origin = margin.index(0, first);
-        std::vector<float> deepest(static_cast<std::size_t>(end - first) * frame.width);
-        for (const Piece& piece : pieces) {
-            const Piece::End& a = piece.from;
-            const Piece::End& b = piece.to;
-            piece.mouth.around(
-                frame, (a.place + b.place) * 0.5, radius(piece), first, end, [&](std::size_t i, Vec2 p) {
-                    const double share = nearest_share(p, a.place, b.place);
-                    const Vec2 aside = p - a.place - (b.place - a.place) * share;
-                    const double inside =
-                        1 - aside.dot(aside) / math::square(math::lerp(a.half_width, b.half_width, share));
-                    if (inside <= 0) return;
-                    const auto depth =
-                        static_cast<float>(math::lerp(a.depth, b.depth, share) * inside * inside * inside);
-                    deepest[i - origin] = std::max(deepest[i - origin], depth);
-                });
+        std::vector<std::int32_t> steps(static_cast<std::size_t>(end - first) * frame.width);
+        for (const Hollow& hollow : hollows) {
+            const double per_area = 1 / math::square(hollow.radius);
+            const double depth = hollow.depth * kSteps;
+            hollow.mouth.around(frame, hollow.place, hollow.radius, first, end, [&](std::size_t i, Vec2 p) {
+                const double inside = std::max(1 - (p - hollow.place).dot(p - hollow.place) * per_area, 0.0);
+                steps[i - origin] += static_cast<std::int32_t>(depth * inside * inside * inside);
+            });
         }
-        for (std::size_t i = 0; i < deepest.size(); ++i) margin[origin + i] += deepest[i];
+        for (std::size_t i = 0; i < steps.size(); ++i) {
+            const float depth = static_cast<float>(steps[i]) / kSteps;
+            margin[origin + i] += kDeepest * depth / (kDeepest + depth);
+        }
     });
 }
 

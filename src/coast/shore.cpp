@@ -71,7 +71,7 @@ double fetch_m(const Shore& shore, int i, Vec2 heading, double sight_m) {
         if (!point.at.reaches(frame, offset)) break;
         const double clear_m = -shore.inland_m[point.at.cell(frame, offset)];
         if (clear_m < 0) return gone_m;
-        gone_m += std::max({clear_m, frame.cell_m, 0.05 * gone_m});
+        gone_m += std::max({clear_m, frame.cell_m, 12 + 0.12 * gone_m});
     }
     return sight_m;
 }
@@ -127,6 +127,14 @@ Shore survey_shore(const Context& ctx, const Terrain& terrain, Shoreline line, d
     shore.seaward = seaward_normals(ctx, shore.line, 40);
     measure_exposure(ctx, sight_m, shore);
     return shore;
+}
+
+std::vector<float> bends_per_km(const Context& ctx, const Shore& shore) {
+    return tabulate(ctx, shore.line.size(), [&](int i) {
+        const ShorePoint& point = shore.line.points[i];
+        const double turn = shore.seaward[point.before].right().dot(shore.seaward[point.after]);
+        return static_cast<float>(500 * turn / point.length_m);
+    });
 }
 
 std::vector<float> backshore_m(const Context& ctx, const Terrain& terrain, const Shoreline& line,

@@ -29,6 +29,9 @@ Shore survey_shore(const Context& ctx, const Terrain& terrain, Shoreline line, d
 /// By point.
 std::vector<Vec2> seaward_normals(const Context& ctx, const Shoreline& line, double sigma_m);
 
+/// Radians a kilometre, by point: positive round a headland, and negative in a bay.
+std::vector<float> bends_per_km(const Context& ctx, const Shore& shore);
+
 /// The land's mean height above the sea, from `from_m` to `to_m` behind each point.
 std::vector<float> backshore_m(const Context& ctx, const Terrain& terrain, const Shoreline& line,
                                const std::vector<Vec2>& seaward, double from_m, double to_m);

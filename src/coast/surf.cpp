@@ -36,18 +36,9 @@ std::vector<std::pair<Anchor, Vec2>> find_stacks(const Context& ctx, const Terra
     const Frame& frame = line.frame;
     std::vector<std::pair<Anchor, Vec2>> stacks;
     if (frame.cell_m > kStackRadiusM) return stacks;
-    const std::vector<float> sharpness = smooth_along(
-        line,
-        tabulate(ctx, line.size(),
-                 [&](int i) {
-                     const ShorePoint& point = line.points[i];
-                     return static_cast<float>(
-                         500 * shore.seaward[point.before].right().dot(shore.seaward[point.after]) /
-                         point.length_m);
-                 }),
-        20);
+    const std::vector<float> sharpness = smooth_along(line, bends_per_km(ctx, shore), 20);
     for (int i = 0; i < std::ssize(line.points); ++i) {
-        bool sharpest = sharpness[i] > 4;  // Radians a kilometre.
+        bool sharpest = sharpness[i] > 4;
         for (const auto link : {&ShorePoint::before, &ShorePoint::after}) {
             double gone_m = 0;
             for (int k = i; sharpest && gone_m < kStackSpacingM; gone_m += line.points[k].length_m) {
@@ -87,11 +78,14 @@ std::vector<Ticks> cut_platform(const Context& ctx, const Terrain& terrain, cons
     Grid<float> behind_m(frame);
     parallel_cells(ctx, frame, [&](std::size_t i) { behind_m[i] = shore.inland_m[i] - reach_m[i] - 8; });
     for (const auto& stack : find_stacks(ctx, terrain, shore, reach_m)) {
+        const float top_m = terrain.height_m[stack.first.cell(frame, stack.second)];
         stack.first.around(
             frame, stack.second, 5 * kStackRadiusM / cell_m, 0, frame.height, [&](std::size_t i, Vec2 p) {
                 const double out_m = (p - stack.second).length() * cell_m;
-                behind_m[i] = std::max(behind_m[i],
-                                       static_cast<float>(kStackRadiusM - out_m - math::square(out_m / 15)));
+                // Its outline follows the spur that it was part of.
+                const double spur_m = std::clamp(0.8F * (terrain.height_m[i] - top_m), -9.0F, 7.0F);
+                behind_m[i] = std::max(behind_m[i], static_cast<float>(kStackRadiusM + spur_m - out_m -
+                                                                       math::square(out_m / 15)));
             });
     }
 
