@@ -17,9 +17,9 @@ void draw_pictures(const Context& ctx, const Ground& ground, const Statistics& s
         return Plate{file, description, to_jpeg(shrink(ctx, sheet, plate_px))};
     };
 
-    const Plate preview =
-        publish("preview.png", "Shaded relief, tinted by height. North is up.",
-                draw_preview(ctx, ground, statistics, caption.title, palette), kPreviewPlatePx);
+    const Plate preview = publish(
+        "preview.png", "Shaded relief, tinted by height. North is up.",
+        draw_preview(ctx, ground, statistics, caption.title, palette, extras.waters), kPreviewPlatePx);
     ctx.progress(0.4);
     std::vector<Plate> maps;
     draw_maps(ctx, ground, palette.light, [&](const DataMap& map) {

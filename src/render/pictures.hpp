@@ -12,6 +12,7 @@
 #include "stats/figures.hpp"
 #include "stats/ground.hpp"
 #include "stats/statistics.hpp"
+#include "water/waters.hpp"
 
 namespace thalweg {
 
@@ -22,8 +23,6 @@ struct Caption {
     /// Listed in the report: {"Source", "plates"}, {"Stage", "fluvial"}.
     std::vector<std::pair<std::string, std::string>> facts;
 };
-
-struct Waters;
 
 /// What the stages after the fluvial one add.
 struct PictureExtras {

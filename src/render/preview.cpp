@@ -93,7 +93,7 @@ std::vector<double> land_ticks_m(const Statistics& statistics, double sea_level_
 }
 
 Canvas draw_preview(const Context& ctx, const Ground& ground, const Statistics& statistics,
-                    const std::string& title, const Palette& palette) {
+                    const std::string& title, const Palette& palette, const Waters* waters) {
     const View view = make_view(ground.frame, kSidePx);
     const std::vector<double> ticks_m = land_ticks_m(statistics, ground.sea_level_m, palette);
     const Range<double> heights_m{ticks_m.front(), ticks_m.back()};
@@ -104,7 +104,12 @@ Canvas draw_preview(const Context& ctx, const Ground& ground, const Statistics& 
     light.exaggeration = choose_exaggeration(ctx, view.pixels, surface_m, light);
     Canvas map = paint_land(ctx, view.pixels, surface_m, ramp, heights_m, light);
     surface_m = {};
-    draw_rivers(ctx, view, ground.drainage, palette.rivers, map);
+    const Colour lakes = ColourTable(palette.water)(0.2F);
+    if (waters != nullptr) {
+        draw_waters(ctx, view, *waters, palette.rivers, lakes, map);
+    } else {
+        draw_rivers(ctx, view, ground.drainage, palette.rivers, map);
+    }
 
     Legend legend{
         title, describe_view(view, *light.exaggeration), {make_key("Height, metres", ramp, ticks_m)}};
@@ -114,6 +119,7 @@ Canvas draw_preview(const Context& ctx, const Ground& ground, const Statistics& 
         paint_sea(ctx, view, ground, palette, depths_m.back(), map);  // Last, so that it trims the rivers.
         if (deepest_m > 0.0) legend.keys.push_back(make_key("Depth, metres", palette.water, depths_m));
     }
+    if (waters != nullptr && !waters->lakes.empty()) legend.marks.push_back({"Lake", lakes, palette.rivers});
     return make_sheet(map, view.pixels.cell_m, legend);
 }
 

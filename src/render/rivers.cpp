@@ -117,6 +117,43 @@ void stroke_curve(Mask& ink, Point from, Point control, Point to, float width_px
     }
 }
 
+/// For a river that drains `size` times the least that is drawn.
+float line_width_px(float size) {
+    const float root = std::sqrt(std::sqrt(size));
+    return std::min({0.95F * root, 0.3F + 3.0F * (root - 1.0F), kWidestPx});
+}
+
+struct Side {
+    Point from, to;
+};
+
+/// Paints the pixels that an odd number of sides enclose, and wipes the ink off them.
+void fill_polygon(const std::vector<Side>& sides, Colour colour, Canvas& canvas, Mask& ink) {
+    const auto ceiling = [](float at, int size) {
+        return static_cast<int>(std::clamp(std::ceil(at), 0.0F, static_cast<float>(size)));
+    };
+    std::vector<std::pair<int, int>> crossings;
+    for (const auto& [a, b] : sides) {
+        const int end = ceiling(std::max(a.y, b.y), canvas.height());
+        for (int y = ceiling(std::min(a.y, b.y), canvas.height()); y < end; ++y) {
+            const float x = math::lerp(a.x, b.x, (static_cast<float>(y) - a.y) / (b.y - a.y));
+            crossings.emplace_back(y, ceiling(x, canvas.width()));
+        }
+    }
+    std::ranges::sort(crossings);
+    for (std::size_t i = 1; i < crossings.size(); i += 2) {
+        const auto [y, first] = crossings[i - 1];
+        std::fill(canvas.row(y) + first, canvas.row(y) + crossings[i].second, colour);
+        std::fill(ink.row(y) + first, ink.row(y) + crossings[i].second, 0);
+    }
+}
+
+void print(const Context& ctx, const Frame& pixels, const Mask& ink, Colour colour, Canvas& canvas) {
+    parallel_cells(ctx, pixels, [&](std::size_t i) {
+        if (ink[i] != 0) canvas[i] = blend(canvas[i], colour, static_cast<float>(ink[i]) / 255.0F);
+    });
+}
+
 }  // namespace
 
 double least_river_area_m2(const View& view) {
@@ -142,15 +179,56 @@ void draw_rivers(const Context& ctx, const View& view, const Drainage& drainage,
         const std::size_t row = down.cell / cells.width;
         const Point cell{static_cast<float>(down.cell % cells.width), static_cast<float>(row)};
         const Point bend = origin + (cell + down.shift) * zoom;
-        const float size = std::sqrt(std::sqrt(node.area_m2 / least_m2));
-        const float width_px = std::min({0.95F * size, 0.3F + 3.0F * (size - 1.0F), kWidestPx});
+        const float width_px = line_width_px(node.area_m2 / least_m2);
         // From the middle of one reach to the middle of the next, so that the curves meet without a corner.
         stroke_curve(ink, bend - reach(nodes, node) * (0.5F * zoom), bend,
                      bend + reach(nodes, down) * (0.5F * zoom), width_px);
     }
-    parallel_cells(ctx, pixels, [&](std::size_t i) {
-        if (ink[i] != 0) canvas[i] = blend(canvas[i], colour, static_cast<float>(ink[i]) / 255.0F);
-    });
+    print(ctx, pixels, ink, colour, canvas);
+}
+
+void draw_waters(const Context& ctx, const View& view, const Waters& waters, Colour river, Colour lake,
+                 Canvas& canvas) {
+    const Frame& pixels = view.pixels;
+    // A line may run on past the seam, so on a cylinder it is drawn a turn to each side as well.
+    const double period_m = view.cells.period_m();
+    const std::vector<double> shifts_m =
+        period_m > 0 ? std::vector{-period_m, 0.0, period_m} : std::vector{0.0};
+    const auto on_canvas = [&](Vec2 at_m, double shift_m) {
+        return Point{static_cast<float>((at_m.x + shift_m - pixels.origin_x_m) / pixels.cell_m),
+                     static_cast<float>((at_m.y - pixels.origin_y_m) / pixels.cell_m)};
+    };
+
+    Mask ink(pixels);
+    const double least_km2 = least_river_area_m2(view) / 1e6;
+    for (const Reach& each : waters.reaches) {
+        if (each.drainage_km2 < least_km2) continue;
+        const float mouth_px = line_width_px(static_cast<float>(each.drainage_km2 / least_km2));
+        for (std::size_t i = 1; i < each.points.size(); ++i) {
+            const RiverPoint& point = each.points[i];
+            const double taper = std::min(point.width_m / std::max(each.width_m, 0.01), 1.0);
+            const auto width_px =
+                static_cast<float>(std::max(mouth_px * taper, point.width_m / pixels.cell_m));
+            for (const double shift_m : shifts_m) {
+                stroke(ink, on_canvas(each.points[i - 1].at_m, shift_m), on_canvas(point.at_m, shift_m),
+                       width_px);
+            }
+        }
+    }
+    for (const Lake& each : waters.lakes) {
+        for (const double shift_m : shifts_m) {
+            std::vector<Side> sides;
+            for (const Ring& ring : each.shore.rings) {
+                for (std::size_t i = 0; i < ring.size(); ++i) {
+                    sides.push_back(
+                        {on_canvas(ring[i], shift_m), on_canvas(ring[(i + 1) % ring.size()], shift_m)});
+                }
+            }
+            fill_polygon(sides, lake, canvas, ink);
+            for (const Side& side : sides) stroke(ink, side.from, side.to, 1.0F);
+        }
+    }
+    print(ctx, pixels, ink, river, canvas);
 }
 
 }  // namespace thalweg

@@ -3,6 +3,7 @@
 #include "erosion/drainage.hpp"
 #include "render/canvas.hpp"
 #include "render/view.hpp"
+#include "water/waters.hpp"
 
 namespace thalweg {
 
@@ -11,6 +12,10 @@ double least_river_area_m2(const View& view);
 
 /// Draws the channels as smooth lines that widen with their drainage area, on a canvas of `view.pixels`.
 void draw_rivers(const Context& ctx, const View& view, const Drainage& drainage, Colour colour,
+                 Canvas& canvas);
+
+/// Draws the reaches that the view has room for, never narrower than they are, and then every lake.
+void draw_waters(const Context& ctx, const View& view, const Waters& waters, Colour river, Colour lake,
                  Canvas& canvas);
 
 }  // namespace thalweg

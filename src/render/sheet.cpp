@@ -16,6 +16,7 @@ constexpr Colour kPaleInk = rgb(0x5c656c);
 constexpr int kMargin = 40;
 constexpr int kGap = 64;
 constexpr int kScaleBarWidth = 270;
+constexpr int kMarkWidth = 44;
 constexpr int kLeastKeyWidth = 450;
 constexpr int kMostKeyWidth = 640;
 constexpr int kTitleBaseline = 54;
@@ -72,6 +73,10 @@ void draw_scale_bar(Canvas& footer, int right, double pixel_m) {
               {kSmallSize, kInk, 0.7F});
 }
 
+int marks_width(const Legend& legend) {
+    return static_cast<int>(legend.marks.size()) * (kMarkWidth + kGap);
+}
+
 Canvas make_footer(int width, double pixel_m, const Legend& legend) {
     Canvas footer(width, kFooterHeight, kPaper);
     fill_rectangle(footer, 0, 0, width, 1, kPaleInk);
@@ -82,11 +87,18 @@ Canvas make_footer(int width, double pixel_m, const Legend& legend) {
               {kTitleSize, kInk});
 
     const int keys = std::max(static_cast<int>(legend.keys.size()), 1);
-    const int key_width = std::min((right - kMargin - kScaleBarWidth) / keys - kGap, kMostKeyWidth);
+    const int key_width =
+        std::min((right - kMargin - kScaleBarWidth - marks_width(legend)) / keys - kGap, kMostKeyWidth);
     int left = kMargin;
     for (const Key& key : legend.keys) {
         draw_key(footer, left, key_width, key);
         left += key_width + kGap;
+    }
+    for (const Mark& mark : legend.marks) {
+        fill_rectangle(footer, left, kBarTop - 1, kMarkWidth, kBarHeight + 2, mark.outline);
+        fill_rectangle(footer, left + 1, kBarTop, kMarkWidth - 2, kBarHeight, mark.fill);
+        draw_label(footer, left + kMarkWidth / 2, mark.label);
+        left += kMarkWidth + kGap;
     }
     draw_scale_bar(footer, right, pixel_m);
     return footer;
@@ -96,7 +108,8 @@ Canvas make_footer(int width, double pixel_m, const Legend& legend) {
 
 Canvas make_sheet(const Canvas& map, double pixel_m, const Legend& legend) {
     const int keys = std::max(static_cast<int>(legend.keys.size()), 1);
-    const int width = std::max(map.width(), 2 * kMargin + kScaleBarWidth + keys * (kLeastKeyWidth + kGap));
+    const int width = std::max(
+        map.width(), 2 * kMargin + kScaleBarWidth + marks_width(legend) + keys * (kLeastKeyWidth + kGap));
     Canvas sheet(width, map.height() + kFooterHeight);
     if (width > map.width()) fill_rectangle(sheet, 0, 0, width, map.height(), kPaper);
     for (int y = 0; y < map.height(); ++y) {

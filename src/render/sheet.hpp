@@ -18,11 +18,19 @@ struct Key {
     bool swatches = false;
 };
 
+/// One small outlined block in the key.
+struct Mark {
+    std::string label;
+    Colour fill;
+    Colour outline;
+};
+
 struct Legend {
     std::string title;
     /// Small print, across from the title.
     std::string remark;
     std::vector<Key> keys;
+    std::vector<Mark> marks;
 };
 
 /// `map`, whose pixels are `pixel_m` wide, above its title, keys and scale bar. Nothing covers the map.
