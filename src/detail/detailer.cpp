@@ -18,9 +18,10 @@ int erosion_reach(const DetailParams& params, DetailMode mode) {
     return mode == DetailMode::upsampled ? 0 : droplet_reach(params.particle) + talus_reach(params.thermal);
 }
 
-int halo(const Frame& geology, const Frame& frame, const DetailParams& params, DetailMode mode) {
-    const int creases = mode == DetailMode::full ? crease_reach(geology, frame) : 0;
-    return std::max(kShapeReach + erosion_reach(params, mode) + creases, sea_distance_reach(frame));
+/// All that is read in making `window`, if erosion starts from `eroded`.
+SampleWindow sheet_area(const Frame& geology, const Frame& frame, const SampleWindow& window,
+                        const SampleWindow& eroded) {
+    return eroded.grown(crease_reach(geology, frame)).joined(window.grown(sea_distance_reach(frame)));
 }
 
 /// The sea floor and the waterline stay where the geology put them.
@@ -90,11 +91,6 @@ struct Detailer::Plan {
         }
         run_droplets(params.particle, seed["droplets"], part.grown(talus_reach(params.thermal)), sheet);
         shed_talus(params.thermal, part, sheet);
-        if (mode == DetailMode::full) {
-            keep_shore(part, sheet);
-        } else {
-            sheet.copy(part, sheet.base_m, sheet.height_m);
-        }
     }
 
     void measure_water_distance(Sheet& sheet, DetailMaps& maps) const {
@@ -113,7 +109,8 @@ struct Detailer::Plan {
 
 SampleWindow geology_window(const Frame& geology, const Frame& frame, const DetailParams& params,
                             DetailMode mode, const SampleWindow& window) {
-    const SampleWindow read = patch_window(geology, frame, window.grown(halo(geology, frame, params, mode)));
+    const SampleWindow eroded = window.grown(kShapeReach + erosion_reach(params, mode));
+    const SampleWindow read = patch_window(geology, frame, sheet_area(geology, frame, window, eroded));
     const int y = geology.row(read.y);
     const int rows = geology.row(read.end_y() - 1) + 1 - y;
     if (geology.wraps) return {read.x, y, std::min(read.width, geology.width), rows};
@@ -139,27 +136,29 @@ void Detailer::fill(Simd simd, const SampleWindow& window, DetailScratch& scratc
     size_maps(window, maps);
     if (window.size() == 0) return;
 
-    // Nothing changes the sea floor, so open sea needs no halo for erosion.
+    // Erosion leaves the sea floor alone, so only the window's land needs it, and its halo.
     const SampleWindow shaped = window.grown(kShapeReach);
-    const bool weathered =
-        plan.mode != DetailMode::upsampled && !Patch(simd, plan.source, plan.frame, shaped).drowned();
-    const DetailMode work = weathered ? plan.mode : DetailMode::upsampled;
+    const SampleWindow land = Patch(simd, plan.source, plan.frame, shaped).land_bounds();
+    const bool weathered = plan.mode != DetailMode::upsampled && land.size() > 0;
+    const SampleWindow eroded =
+        weathered ? shaped.joined(land.grown(erosion_reach(plan.params, plan.mode))) : shaped;
 
     Sheet& sheet = scratch.memory_->sheet;
     sheet.frame = plan.frame;
     sheet.simd = simd;
     sheet.sea_level_m = static_cast<float>(plan.source.sea_level_m);
-    sheet.cover(window.grown(halo(plan.source.frame, plan.frame, plan.params, work)));
+    sheet.cover(sheet_area(plan.source.frame, plan.frame, window, eroded));
 
     const Patch patch(simd, plan.source, plan.frame, sheet.area);
-    const SampleWindow eroded = shaped.grown(erosion_reach(plan.params, work));
     const bool through_samples =
         plan.mode == DetailMode::untouched || plan.frame.cell_m == plan.source.frame.cell_m;
     lay_base(patch, through_samples, sheet.area, sheet);
     describe_ground(patch, plan.source, eroded, sheet);
-    for (auto* plane : {&sheet.visits, &sheet.wear_m, &sheet.deposit_m}) sheet.set(eroded, *plane, 0.0F);
-    if (weathered) plan.weather(shaped, sheet);
+    for (auto* plane : {&sheet.visits, &sheet.wear_m, &sheet.deposit_m}) sheet.set(shaped, *plane, 0.0F);
+    if (weathered) plan.weather(land, sheet);
+    if (plan.mode == DetailMode::untouched) sheet.copy(shaped, sheet.base_m, sheet.height_m);
     if (plan.mode == DetailMode::full) {
+        keep_shore(shaped, sheet);
         if (plan.source.spawn_pad) level_pad(*plan.source.spawn_pad, shaped, sheet);
         if (plan.waters) carve_waters(*plan.waters, shaped, scratch.memory_->carved_m, sheet);
     }

@@ -23,7 +23,7 @@ enum class DetailMode {
 };
 
 // The values at which 8-bit maps saturate. Curvature runs from minus to plus its full scale.
-constexpr float kWearFullM = 2.0F;
+constexpr float kWearFullM = 4.0F;
 constexpr float kDepositFullM = 1.0F;
 constexpr float kCurvatureFullPerM = 0.08F;
 /// Flow is best shown by its logarithm, between these.

@@ -66,6 +66,8 @@ void Roughness::apply(const SampleWindow& part, Sheet& sheet) const {
                 const float crag = (0.4F * (1.35F - 1.65F * std::abs(noise[i])) + 0.5F * noise[i] +
                                     0.3F * held(3 * noise[i], -1.0F, 1.0F)) *
                                    broken[i];
+                // An octave is roughest on the high ground of the last, which leaves smooth hollows between
+                // crags.
                 broken[i] = held(1.0F + 0.45F * crag, 0.2F, 1.6F);
                 height[i] += weight[i] * math::lerp(soil_m * noise[i], rock_m * crag, bare[i]);
             });

@@ -9,11 +9,6 @@
 
 namespace thalweg {
 
-/// What droplets did at a sample in one round. Integers, so the order of the droplets does not matter.
-struct Tally {
-    std::vector<std::uint32_t> cut, fill, visits;
-};
-
 /// A window and its halo while the passes work on it. Each pass is given the rectangle that it must leave
 /// exact, and reads its own reach beyond that; what lies further out is stale.
 struct Sheet {
@@ -40,7 +35,8 @@ struct Sheet {
     std::vector<float> visits, wear_m, deposit_m;
     /// Any pass may overwrite these.
     std::vector<float> spare_a, spare_b;
-    Tally tally;
+    /// See tally.hpp.
+    std::vector<std::uint64_t> tally;
 
     /// Makes room for `new_area`. The planes' values are then arbitrary.
     void cover(const SampleWindow& new_area) {

@@ -70,8 +70,8 @@ void Strata::build_column(const StrataParams& params, double cell_m, Seed seed) 
                                           seed["thick"][level / kLevelsPerPeriod].uniform(0.25, 0.4));
             column_[level] = {
                 .ledge_m = static_cast<float>(params.contrast * strength * thin.lift * levels * level_m),
-                .cliff_m = static_cast<float>(0.7 * stepping_ * resolved(params.period_m) * thick.lift *
-                                              params.period_m),
+                .cliff_m = static_cast<float>(0.7 * stepping_ * resolved(params.period_m) *
+                                              (thick.lift + 0.0) * params.period_m),
                 .hardness = static_cast<float>(thick.hard + strength * thin.hard - 0.6),
                 .shift_m = static_cast<float>(seed[bed]["shift"].uniform(0, 30 * kBreakWaveM))};
         }

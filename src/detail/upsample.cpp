@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <stdexcept>
+#include <utility>
 
 namespace thalweg {
 namespace {
@@ -114,10 +115,29 @@ Patch::Values Patch::sunken_land() const {
     return values;
 }
 
-bool Patch::drowned() const {
+SampleWindow Patch::land_bounds() const {
     const auto sea_m = static_cast<float>(source_->sea_level_m);
-    return std::ranges::all_of(height_m_, [=](float h) { return h < sea_m; }) &&
-           !any_positive(sunken_land().data(), std::ssize(height_m_));
+    std::vector<bool> columns(window_.width);
+    std::vector<bool> rows(window_.height);
+    const float* h = height_m_.data();
+    for (int y = 0; y < window_.height; ++y) {
+        const std::uint8_t* land = source_->land->row(source_y_[y]);
+        for (int x = 0; x < window_.width; ++x, ++h) {
+            if (*h >= sea_m || land[source_x_[x]] != 0) columns[x] = rows[y] = true;
+        }
+    }
+    // The first of the taps that read land, and how many there are from it to the last.
+    const auto span = [](const std::vector<Tap>& taps, const std::vector<bool>& land) {
+        const auto reads_land = [&](Tap tap) {
+            return land[tap.before - 1] || land[tap.before] || land[tap.before + 1] || land[tap.before + 2];
+        };
+        const auto first = std::find_if(taps.begin(), taps.end(), reads_land);
+        const auto end = std::find_if(taps.rbegin(), taps.rend(), reads_land).base();
+        return std::pair(static_cast<int>(first - taps.begin()), std::max(0, static_cast<int>(end - first)));
+    };
+    const auto [x, width] = span(taps_x_, columns);
+    const auto [y, height] = span(taps_y_, rows);
+    return {area_.x + x, area_.y + y, width, height};
 }
 
 template <class Body>

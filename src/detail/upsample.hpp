@@ -17,8 +17,8 @@ public:
 
     Patch(Simd simd, const DetailSource& source, const Frame& frame, const SampleWindow& area);
 
-    /// Whether all of it lies under the sea.
-    bool drowned() const;
+    /// A rectangle of the area outside which all is sea. It may be empty.
+    SampleWindow land_bounds() const;
 
     /// A grid's samples, or `otherwise` everywhere if it is null.
     Values read(const Grid<float>* grid, float otherwise) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 namespace thalweg {
@@ -16,6 +17,12 @@ struct SampleWindow {
     std::size_t size() const { return static_cast<std::size_t>(width) * static_cast<std::size_t>(height); }
     SampleWindow grown(int margin) const {
         return {x - margin, y - margin, width + 2 * margin, height + 2 * margin};
+    }
+    /// The least rectangle that holds both.
+    SampleWindow joined(const SampleWindow& other) const {
+        const int left = std::min(x, other.x);
+        const int top = std::min(y, other.y);
+        return {left, top, std::max(end_x(), other.end_x()) - left, std::max(end_y(), other.end_y()) - top};
     }
     bool operator==(const SampleWindow&) const = default;
 };

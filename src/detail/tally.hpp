@@ -1,0 +1,36 @@
+// What droplets did at a sample in one round, as three fixed-point sums in one word. Integers, so the order
+// of the droplets does not matter; one word, so a step costs one addition.
+#pragma once
+
+#include <cstdint>
+
+namespace thalweg::tally {
+
+constexpr int kHeightBits = 23;
+/// To a cell's height, and to a visit.
+constexpr float kHeightUnits = 2048.0F;
+constexpr float kVisitUnits = 8.0F;
+
+inline std::uint64_t pack(float cut, float fill, float visit) {
+    const auto whole = [](float x) {
+        return std::uint64_t{static_cast<std::uint32_t>(static_cast<std::int32_t>(x + 0.5F))};
+    };
+    return whole(cut * kHeightUnits) + (whole(fill * kHeightUnits) << kHeightBits) +
+           (whole(visit * kVisitUnits) << (2 * kHeightBits));
+}
+
+inline float field(std::uint64_t sums, int place) {
+    return static_cast<float>(static_cast<std::int32_t>(sums >> (place * kHeightBits)) &
+                              ((1 << kHeightBits) - 1));
+}
+inline float cut(std::uint64_t sums) {
+    return field(sums, 0) * (1.0F / kHeightUnits);
+}
+inline float fill(std::uint64_t sums) {
+    return field(sums, 1) * (1.0F / kHeightUnits);
+}
+inline float visits(std::uint64_t sums) {
+    return field(sums, 2) * (1.0F / kVisitUnits);
+}
+
+}  // namespace thalweg::tally
