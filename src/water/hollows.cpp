@@ -12,6 +12,10 @@ using Run = Regions::Run;
 constexpr double kLeastAreaM2 = 4e4;
 constexpr double kLeastCells = 100;
 constexpr double kLeastMeanDepthM = 3;
+/// The errors of a survey grow with its cells.
+constexpr double kLeastMeanDepthCells = 0.17;
+/// Area against that of a circle with as long a shore. A valley behind a pinched gorge is all arms.
+constexpr double kLeastRoundness = 0.15;
 /// A lake is this many cells across somewhere, and a ditch or a pinched canyon is not.
 constexpr int kLeastCellsAcross = 7;
 /// A hollow that would drain if a rim this narrow were cut is a valley with something across it.
@@ -107,7 +111,13 @@ void find_hollows(const Context& ctx, const Frame& frame, const Mask& land, cons
             mean_m += height_m(x, y) / cells;
             known |= taken(x, y) != 0;
         });
-        if (known || level_m - mean_m < kLeastMeanDepthM || !is_broad(frame, runs, wet)) continue;
+        if (known || level_m - mean_m < std::max(kLeastMeanDepthM, kLeastMeanDepthCells * frame.cell_m) ||
+            !is_broad(frame, runs, wet))
+            continue;
+        // Counted along the grid's axes, a shore is longer by 4 / pi.
+        double shore_cells = 0;
+        beside(frame, runs, wet, 1, [&](int, int) { shore_cells += math::kPi / 4; });
+        if (4 * math::kPi * cells < kLeastRoundness * shore_cells * shore_cells) continue;
         bool dammed = false;
         for (const int gap : {1, barrier / 2, barrier}) {
             beside(frame, runs, wet, gap,

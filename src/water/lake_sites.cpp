@@ -14,6 +14,7 @@ constexpr double kSteepestFloor = 0.06;
 constexpr double kLeastRiseM = 4;
 /// Against the valley that it blocks, a river drains at least this many times as much.
 constexpr double kDammingRatio = 1.5;
+constexpr double kFanRatio = 0.1;
 constexpr double kLeastDamM = 5;
 /// Ground subsides against its surroundings if it rises at under this share of the land's mean rate.
 constexpr double kSubsidingShare = 0.1;
@@ -56,11 +57,12 @@ std::vector<LakeSite> find_lake_sites(const Context& ctx, const Frame& frame, Se
                       .dammed = dammed};
         // The dam is the ground between the larger river and the basin.
         std::size_t foot = from;
-        while (dammed && foot < line.size() && (line[foot].at_m - line[from].at_m).length() < site.radius_m)
+        while (dammed && foot < line.size() &&
+               (line[foot].at_m - line[from].at_m).length() < 1.2 * site.radius_m)
             ++foot;
         if (foot >= line.size()) return;
         const double foot_m = ground_m[line[foot].cell];
-        const double length_m = size * own["length"].uniform(350, 750);
+        const double length_m = size * own["length"].uniform(450, 900);
         double rise_m = 0, along_m = 0;
         for (std::size_t i = foot; i < line.size() && along_m < length_m; ++i) {
             along_m = (line[i].at_m - line[foot].at_m).length();
@@ -68,8 +70,8 @@ std::vector<LakeSite> find_lake_sites(const Context& ctx, const Frame& frame, Se
             rise_m = std::max(rise_m, ground_m[line[i].cell] - foot_m);
             site.axis_m.push_back(line[i].at_m);
         }
-        if (along_m < 0.5 * length_m || foot_m < sea_level_m + kLeastRiseM) return;
-        site.depth_m = 0.8 * rise_m + size * own["depth"].uniform(8, 14);
+        if (along_m < 0.4 * length_m || foot_m < sea_level_m + kLeastRiseM) return;
+        site.depth_m = 0.8 * rise_m + size * own["depth"].uniform(12, 20);
         // A lake among hills has bays and headlands, which one on a plain lacks.
         double hills = 0;
         const Vec2 middle = (site.axis_m[site.axis_m.size() / 2] - Vec2{frame.origin_x_m, frame.origin_y_m});
@@ -80,7 +82,7 @@ std::vector<LakeSite> find_lake_sites(const Context& ctx, const Frame& frame, Se
                 sample_linear(coarse, ground_m, static_cast<float>(at.x), static_cast<float>(at.y));
             hills += math::smoothstep(0.0, 40.0, beside_m - foot_m - rise_m) / 8;
         }
-        site.score = favour * size * (0.25 + hills) * own["luck"].uniform(0.5, 1);
+        site.score = favour * size * (0.05 + hills * hills) * own["luck"].uniform(0.5, 1);
         sites.push_back(std::move(site));
     };
 
@@ -90,6 +92,9 @@ std::vector<LakeSite> find_lake_sites(const Context& ctx, const Frame& frame, Se
             const double dam_m = value(sediment_m, stream.points[0].cell);
             if (trunk.area_km2 >= kDammingRatio * stream.points[0].area_km2 && dam_m >= kLeastDamM)
                 offer(stream, 0, true, std::min(1.0, 0.5 + dam_m / 40));
+            // A side stream's fan can dam the main valley in turn.
+            if (stream.points[0].area_km2 >= kFanRatio * trunk.area_km2 && dam_m >= kLeastDamM)
+                offer(streams[stream.parent], stream.joins_at, true, 0.8);
         }
         for (std::size_t i = kSiteSpacing; !uplift_mm_yr.empty() && i < stream.points.size();
              i += kSiteSpacing) {

@@ -13,10 +13,10 @@ namespace thalweg {
 struct LakeSite {
     /// The valley's course, from the basin's foot upstream.
     std::vector<Vec2> axis_m;
-    /// How far to each side the basin reaches.
+    /// About how far to each side the basin lies.
     double radius_m = 0;
     double depth_m = 0;
-    /// It lies behind a larger river's sediment, and so has less of its own. Otherwise the rock has sunk.
+    /// It lies behind another river's sediment, and so has less of its own. Otherwise the rock has sunk.
     bool dammed = false;
     double score = 0;
 };

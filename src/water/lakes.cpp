@@ -19,14 +19,15 @@ using Run = Regions::Run;
 constexpr double kLandPerLakeM2 = 25e6;
 constexpr double kMostShareOfLand = 0.02;
 
-constexpr double kLeastAreaM2 = 3e4;
+constexpr double kLeastAreaM2 = 5e4;
 constexpr double kLeastCells = 12;
 constexpr double kLeastDepthM = 2;
 constexpr double kLeastLevelM = 2;
 constexpr double kSeaClearanceM = 200;
-constexpr double kLakeClearanceM = 600;
+/// The ground sinks out to this many of a site's radii.
+constexpr double kReachRadii = 2;
 /// Sites tried for each lake that is wanted.
-constexpr int kTriesPerLake = 10;
+constexpr int kTriesPerLake = 20;
 
 /// The part of the world around a site. On a cylinder it may run past the seam.
 struct Patch {
@@ -44,7 +45,7 @@ Patch patch_around(const Frame& world, const LakeSite& site) {
         low = {std::min(low.x, at.x), std::min(low.y, at.y)};
         high = {std::max(high.x, at.x), std::max(high.y, at.y)};
     }
-    const double margin_m = 1.5 * site.radius_m + kSeaClearanceM;
+    const double margin_m = kReachRadii * site.radius_m + 2 * world.cell_m;
     const auto column = [&](double x_m) {
         const auto x = static_cast<int>(std::floor((x_m - world.origin_x_m) / world.cell_m));
         return world.wraps ? x : world.column(x);
@@ -60,34 +61,54 @@ Patch patch_around(const Frame& world, const LakeSite& site) {
              world.cell_m, false, world.x_m(x), world.y_m(y)}};
 }
 
-/// How far the ground sinks around a site: most along the valley, and unevenly.
-Grid<float> sag_m(const Context& ctx, const Frame& frame, const LakeSite& site, Seed seed) {
-    Grid<float> sag = Noise(seed, {1.6 * site.radius_m, 4, 0.5}).grid(ctx, frame);
+/// From 1 along the valley to 0 at the site's reach, too gently for an edge to show.
+Grid<float> sag_share(const Context& ctx, const Frame& frame, const LakeSite& site, Seed seed) {
+    Grid<float> share = Noise(seed, {2 * site.radius_m, 3, 0.4}).grid(ctx, frame);
     // A sum of round bumps has no crease where the valley bends, as the distance to it would.
     std::vector<Vec2> centres{site.axis_m[0]};
     for (const Vec2 at : site.axis_m) {
         if ((at - centres.back()).length() > 0.25 * site.radius_m) centres.push_back(at);
     }
+    const double per_reach_squared = 1 / math::square(kReachRadii * site.radius_m);
     parallel_rows(ctx, frame.height, [&](int y) {
         for (int x = 0; x < frame.width; ++x) {
             double sum = 0;
             for (const Vec2 centre : centres) {
                 const Vec2 offset = Vec2{frame.x_m(x), frame.y_m(y)} - centre;
-                sum +=
-                    math::square(std::max(0.0, 1 - offset.dot(offset) / math::square(1.3 * site.radius_m)));
+                const double near = std::max(0.0, 1 - offset.dot(offset) * per_reach_squared);
+                sum += near * near * near;
             }
-            const double share = sum / math::hypot(sum, 2.5);
-            const double uneven = std::max(0.0, share + 0.22 * sag(x, y) * std::min(1.0, 5 * share));
-            sag(x, y) = static_cast<float>(site.depth_m * uneven * math::smoothstep(0.15, 1.0, uneven));
+            share(x, y) = static_cast<float>(sum) * (1 + 0.08F * share(x, y));
         }
     });
-    return sag;
+    const float most = std::max(largest(ctx, share), 1e-6F);
+    for (float& each : share) each /= most;
+    return share;
+}
+
+/// Gives a shore on open ground its bays and points, with low swells that fade just above the water. What is
+/// left of them there keeps the inflows from running straight.
+void roughen_shore(const Context& ctx, const Frame& frame, const LakeSite& site, Seed seed, const Mask& land,
+                   const Grid<float>& share, Grid<float>& height_m) {
+    const Grid<float> water_m = flooded(ctx, frame, land, height_m);
+    std::size_t deepest = 0;
+    for (std::size_t i = 0; i < frame.size(); ++i) {
+        if (water_m[i] - height_m[i] > water_m[deepest] - height_m[deepest]) deepest = i;
+    }
+    const float swell_m = 0.16F * (water_m[deepest] - height_m[deepest]) + 0.01F;
+    const Grid<float> swells = Noise(seed, {1.8 * site.radius_m, 4, 0.5}).grid(ctx, frame);
+    parallel_cells(ctx, frame, [&](std::size_t i) {
+        height_m[i] +=
+            swell_m * swells[i] * math::smoothstep(0.0F, 0.5F, share[i]) *
+            (0.15F + 0.85F * math::smoothstep(4 * swell_m, -2 * swell_m, height_m[i] - water_m[deepest]));
+    });
 }
 
 /// A basin, tried on a copy of the ground.
 struct Basin {
     Patch patch;
     Grid<float> height_m;
+    Grid<float> sediment_m;
     Lake lake;
 };
 
@@ -109,16 +130,29 @@ public:
         if (frame.width < 8 || frame.height < 8) return {};
         const auto cell = [&](int x, int y) { return basin.patch.world_cell(world_, x, y); };
         const Mask land = make_grid(*ctx_, frame, [&](int x, int y) { return (*land_)[cell(x, y)]; });
-        const Grid<float> sag = sag_m(*ctx_, frame, site, seed);
-        basin.height_m = make_grid(*ctx_, frame, [&](int x, int y) {
-            // Behind a dam the rock has not moved: it is the sediment that is missing.
-            const float most_m = site.dammed ? (*sediment_m_)[cell(x, y)] : sag(x, y);
-            return (*height_m_)[cell(x, y)] - std::min(sag(x, y), most_m);
+        const Grid<float> share = sag_share(*ctx_, frame, site, seed["sag"]);
+        const Grid<float> fill_m = make_grid(*ctx_, frame, [&](int x, int y) {
+            return sediment_m_->empty() ? 0.0F : (*sediment_m_)[cell(x, y)];
         });
+        float thickest_m = 0;
+        for (std::size_t i = 0; i < frame.size(); ++i)
+            thickest_m = std::max(thickest_m, share[i] * fill_m[i]);
+        // Sediment settles, or is missing, in step with its thickness. That brings the buried valleys back as
+        // the lake's arms. The rock makes up the rest of the depth, if it moves at all.
+        const auto depth_m = static_cast<float>(site.depth_m);
+        const float settled = std::min(site.dammed ? 0.9F : 0.6F, depth_m / (thickest_m + 1e-3F));
+        const float sunk_m = site.dammed ? 0.0F : depth_m - settled * thickest_m;
+        basin.sediment_m =
+            make_grid(*ctx_, frame, [&](int x, int y) { return fill_m(x, y) * (1 - settled * share(x, y)); });
+        basin.height_m = make_grid(*ctx_, frame, [&](int x, int y) {
+            return (*height_m_)[cell(x, y)] - share(x, y) * (sunk_m + settled * fill_m(x, y));
+        });
+        // The coast is finished, and stays as it is.
         for (std::size_t i = 0; i < frame.size(); ++i) {
-            if (land[i] == 0 && sag[i] > 0) return {};
+            if (land[i] == 0 && share[i] > 0) return {};
         }
 
+        roughen_shore(*ctx_, frame, site, seed["shore"], land, share, basin.height_m);
         const Grid<float> water_m = flooded(*ctx_, frame, land, basin.height_m);
         Mask wet = make_mask(*ctx_, frame, [&](std::size_t i) { return water_m[i] > basin.height_m[i]; });
         const Regions hollows = find_regions(*ctx_, frame, wet, 1);
@@ -137,28 +171,30 @@ public:
         std::uint64_t silted = 0;
         for (const std::vector<Run>& lesser : runs) {
             for_samples(lesser, [&](int x, int y) {
-                const float top_m = std::min(water_m(x, y), (*height_m_)[cell(x, y)]);
+                const float top_m = share(x, y) > 0 ? water_m(x, y) : basin.height_m(x, y);
                 silted += top_m > basin.height_m(x, y) ? 1 : 0;
                 basin.height_m(x, y) = top_m;
             });
         }
-        // The floor stays above the sea, so that nothing mistakes it for sea.
+        // All that was above the sea stays above it, so that nothing mistakes a lake's floor for sea.
         const auto room_m = static_cast<float>(0.9 * (level_m - sea_level_m_));
         for_samples(own, [&](int x, int y) {
-            const float depth_m = level_m - basin.height_m(x, y);
-            basin.height_m(x, y) = level_m - depth_m * room_m / math::hypot(depth_m, room_m);
+            const float under_m = level_m - basin.height_m(x, y);
+            basin.height_m(x, y) = level_m - under_m * room_m / math::hypot(under_m, room_m);
         });
+        for (std::size_t i = 0; i < frame.size(); ++i) {
+            if (share[i] > 0 && basin.height_m[i] <= sea_level_m_) return {};
+        }
         basin.lake = lake_over(frame, own, basin.height_m, level_m);
         if (silted * 8 > largest->cells || basin.lake.depth_m < kLeastDepthM) return {};
         return basin;
     }
 
-    void commit(const LakeSite& site, const Basin& basin) const {
+    void commit(const Basin& basin) const {
         for (int y = 0; y < basin.patch.frame.height; ++y) {
             for (int x = 0; x < basin.patch.frame.width; ++x) {
                 const std::size_t cell = basin.patch.world_cell(world_, x, y);
-                const float lost_m = (*height_m_)[cell] - basin.height_m(x, y);
-                if (site.dammed) (*sediment_m_)[cell] = std::max(0.0F, (*sediment_m_)[cell] - lost_m);
+                if (!sediment_m_->empty()) (*sediment_m_)[cell] = basin.sediment_m(x, y);
                 (*height_m_)[cell] = basin.height_m(x, y);
             }
         }
@@ -185,12 +221,12 @@ private:
 };
 
 /// Whether one site's basin could disturb the other's.
-bool crowds(const Frame& frame, const LakeSite& a, const LakeSite& b, double clearance_m) {
+bool crowds(const Frame& frame, const LakeSite& a, const LakeSite& b) {
     for (const Vec2 here : {a.axis_m.front(), a.axis_m[a.axis_m.size() / 2], a.axis_m.back()}) {
         for (const Vec2 there : {b.axis_m.front(), b.axis_m[b.axis_m.size() / 2], b.axis_m.back()}) {
             Vec2 gap = here - there;
             if (frame.wraps) gap.x -= frame.period_m() * std::round(gap.x / frame.period_m());
-            if (gap.length() < 1.3 * (a.radius_m + b.radius_m) + clearance_m) return true;
+            if (gap.length() < kReachRadii * (a.radius_m + b.radius_m)) return true;
         }
     }
     return false;
@@ -215,11 +251,11 @@ std::vector<Lake> make_lakes(const Context& ctx, const Frame& frame, const Water
          find_lake_sites(ctx, frame, seed["sites"], sea_level_m, land, height_m, uplift_mm_yr, sediment_m)) {
         if (lakes.size() == wanted || tries == kTriesPerLake * wanted) break;
         if (std::any_of(dug.begin(), dug.end(),
-                        [&](const LakeSite& other) { return crowds(frame, site, other, kLakeClearanceM); }))
+                        [&](const LakeSite& other) { return crowds(frame, site, other); }))
             continue;
-        std::optional<Basin> basin = digger.attempt(site, seed["sag"][static_cast<std::int64_t>(tries++)]);
+        std::optional<Basin> basin = digger.attempt(site, seed["basins"][static_cast<std::int64_t>(tries++)]);
         if (!basin || basin->lake.area_m2 > spare_m2) continue;
-        digger.commit(site, *basin);
+        digger.commit(*basin);
         spare_m2 -= basin->lake.area_m2;
         basin->lake.id = static_cast<int>(lakes.size());
         lakes.push_back(std::move(basin->lake));

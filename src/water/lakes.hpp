@@ -9,7 +9,7 @@
 
 namespace thalweg {
 
-/// For made ground: opens basins where the land subsides, and in side valleys that a larger river's sediment
+/// For made ground: opens basins where the land subsides, and in valleys that another river's fill or fan
 /// has dammed. Changes `height_m` and `sediment_m`. Either of `uplift_mm_yr` and `sediment_m` may be empty.
 std::vector<Lake> make_lakes(const Context& ctx, const Frame& frame, const WaterParams& params, Seed seed,
                              double sea_level_m, const Mask& land, const Grid<float>& uplift_mm_yr,

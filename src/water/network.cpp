@@ -50,7 +50,7 @@ private:
 double least_river_km2(const Domain& domain, const WaterParams& params) {
     const double cell_km2 = math::square(domain.frame().cell_m) * 1e-6;
     const double land_km2 = static_cast<double>(domain.cells()) * cell_km2;
-    return params.least_river_km2.value_or(std::max(0.25, std::min(500 * cell_km2, 0.005 * land_km2)));
+    return params.least_river_km2.value_or(std::max(0.15, std::min(500 * cell_km2, 0.005 * land_km2)));
 }
 
 /// Gives dead-flat ground the faintest of shapes: lower away from the slopes around it, with low swells, so

@@ -165,7 +165,8 @@ struct WaterIndex::Data {
             shores.resize(size_of(box));
             reach_m = piece.reach * static_cast<float>(frame.cell_m);
             around(piece, piece.reach, box, 1, [&](int i, float, float away) {
-                if (away / piece.reach < shores[i].away) shores[i] = {away / piece.reach, piece.height_m};
+                if (away / piece.reach < shores[i].away)
+                    shores[i] = {away / piece.reach, piece.height_m, away > 0 ? 1.0F : -1.0F};
             });
         }
         in_lakes(box, [&](int i, float level_m) {

@@ -1,0 +1,130 @@
+#include <gtest/gtest.h>
+
+#include "core/resample.hpp"
+#include "support/contexts.hpp"
+#include "support/river_ground.hpp"
+
+namespace thalweg {
+namespace {
+
+using test::RiverGround;
+
+void expect_sound(const RiverGround& ground, const Waters& waters) {
+    const Frame& frame = ground.frame;
+    for (const Reach& reach : waters.reaches) {
+        ASSERT_GE(reach.points.size(), 2U);
+        for (std::size_t i = 1; i < reach.points.size(); ++i) {
+            EXPECT_LE(reach.points[i].bed_m, reach.points[i - 1].bed_m);
+            EXPECT_LT((reach.points[i].at_m - reach.points[i - 1].at_m).length(), 3 * frame.cell_m);
+        }
+        const RiverPoint& last = reach.points.back();
+        const int x = frame.column(static_cast<int>(std::lround(last.at_m.x / frame.cell_m)));
+        const auto y = static_cast<int>(std::lround(last.at_m.y / frame.cell_m));
+        EXPECT_EQ(reach.ends == ReachEnd::river, reach.downstream != kNoId);
+        if (reach.ends == ReachEnd::river) {
+            ASSERT_LT(reach.downstream, reach.id);
+            const Reach& below = waters.reaches[reach.downstream];
+            Vec2 gap = last.at_m - below.points[0].at_m;
+            if (frame.wraps) gap.x = std::remainder(gap.x, frame.period_m());
+            EXPECT_LT(gap.length(), 1e-6);
+            EXPECT_EQ(last.bed_m, below.points[0].bed_m);
+            EXPECT_GT(below.drainage_km2, reach.drainage_km2);
+            EXPECT_GE(below.order, reach.order);
+        } else if (reach.ends == ReachEnd::sea) {
+            EXPECT_EQ(ground.land(x, y), 0);
+            EXPECT_NEAR(last.bed_m + last.depth_m, ground.sea_level_m, 0.011);
+        } else if (reach.ends == ReachEnd::lake) {
+            EXPECT_LT(ground.height_m(x, y), waters.lakes.at(reach.lake).level_m + 0.01);
+            EXPECT_NEAR(last.bed_m + last.depth_m, waters.lakes.at(reach.lake).level_m, 0.011);
+        } else {
+            EXPECT_TRUE(frame.on_edge(x, y));
+        }
+    }
+}
+
+TEST(Network, EveryRiverFallsToARiverALakeTheSeaOrTheEdge) {
+    for (const double cell_m : {8.0, 56.0}) {
+        for (const bool wraps : {false, true}) {
+            const RiverGround ground = test::rough_coast(cell_m, 0.1, wraps);
+            const Waters waters = test::waters_of(ground, 40);
+            EXPECT_GT(waters.reaches.size(), 50U);
+            expect_sound(ground, waters);
+        }
+    }
+}
+
+TEST(Network, TwoOfAnOrderMakeTheNext) {
+    const Waters waters = test::waters_of(test::rough_coast(8, 0.1), 20);
+    std::vector<std::vector<int>> orders(waters.reaches.size());
+    for (const Reach& reach : waters.reaches) {
+        if (reach.downstream != kNoId) orders[reach.downstream].push_back(reach.order);
+    }
+    int highest = 0;
+    for (const Reach& reach : waters.reaches) {
+        const std::vector<int>& above = orders[reach.id];
+        if (above.size() != 2) continue;
+        EXPECT_EQ(reach.order, above[0] == above[1] ? above[0] + 1 : std::max(above[0], above[1]));
+        highest = std::max(highest, reach.order);
+    }
+    EXPECT_GE(highest, 3);
+}
+
+TEST(Network, RunsThroughALakeByOneOutlet) {
+    const RiverGround ground = test::valley_with_hollow();
+    const Waters waters = test::waters_of(ground, 1500);
+    ASSERT_EQ(waters.lakes.size(), 1U);
+    expect_sound(ground, waters);
+    const Reach& outlet = waters.reaches.at(waters.lakes[0].outlet);
+    EXPECT_NEAR(outlet.points[0].bed_m + outlet.points[0].depth_m, waters.lakes[0].level_m, 0.011);
+    EXPECT_LT(outlet.points[0].at_m.y, 600);
+    EXPECT_TRUE(std::any_of(waters.reaches.begin(), waters.reaches.end(),
+                            [](const Reach& reach) { return reach.ends == ReachEnd::lake; }));
+}
+
+TEST(Network, FollowsAWindingValleyPastAPitAndABridge) {
+    const auto axis_x = [](double y) { return 300 + 60 * math::sin(y / 90); };
+    const RiverGround ground = test::ground_of({61, 201, 10}, 0, [&](double x, double y) {
+        const double aside = std::abs(x - axis_x(y));
+        return 20 + 0.005 * y + 0.2 * aside + (y == 500 && aside < 25 ? 5 : 0) -
+               (y == 1200 && aside < 15 ? 8 : 0);
+    });
+    const Waters waters = test::waters_of(ground, 2500);
+    ASSERT_EQ(waters.reaches.size(), 1U);
+    const std::vector<RiverPoint>& line = waters.reaches[0].points;
+    for (std::size_t i = 3; i + 3 < line.size(); ++i) {
+        EXPECT_NEAR(line[i].at_m.x, axis_x(line[i].at_m.y), 15);
+        EXPECT_NEAR(line[i].bed_m + line[i].depth_m, 20 + 0.005 * line[i].at_m.y, 1.2);
+        // A step of the grid would turn by 45 degrees.
+        EXPECT_GT((line[i].at_m - line[i - 1].at_m).unit().dot((line[i + 1].at_m - line[i].at_m).unit()),
+                  0.95);
+    }
+}
+
+TEST(Network, WandersOverADeadFlat) {
+    const RiverGround ground = test::ground_of({200, 200, 30}, 0, [](double, double) { return 10; });
+    int steps = 0, along_grid = 0;
+    for (const Reach& reach : test::waters_of(ground, 300).reaches) {
+        for (std::size_t i = 1; i < reach.points.size(); ++i, ++steps) {
+            const Vec2 step = reach.points[i].at_m - reach.points[i - 1].at_m;
+            along_grid += std::min({std::abs(step.x), std::abs(step.y),
+                                    std::abs(std::abs(step.x) - std::abs(step.y))}) < 0.05;
+        }
+    }
+    EXPECT_GT(steps, 500);
+    EXPECT_LT(along_grid, steps / 8);
+}
+
+TEST(Network, AllSeaHasNoRivers) {
+    EXPECT_EQ(test::waters_of(test::ground_of({20, 20, 8}, 0, [](double, double) { return -5; }), 4),
+              Waters());
+}
+
+TEST(Network, IsTheSameInEveryContext) {
+    const RiverGround ground = test::rough_coast(30, 0.05, true);
+    const Waters expected = test::waters_of(ground, 40);
+    for (const Context& ctx : test::every_context())
+        EXPECT_TRUE(test::waters_of(ground, 40, ctx) == expected) << test::describe(ctx);
+}
+
+}  // namespace
+}  // namespace thalweg
