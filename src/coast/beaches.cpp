@@ -1,7 +1,7 @@
 #include <array>
 
 #include "coast/deposits.hpp"
-#include "core/filters.hpp"
+#include "coast/soften.hpp"
 
 namespace thalweg::coast {
 namespace {
@@ -48,9 +48,9 @@ std::vector<float> shelter_m(const Context& ctx, const Terrain& terrain, const S
         smooth_along(line, backshore_m(ctx, terrain, line, shore.seaward, 0, 300), 200);
     const std::vector<float> bend = smooth_along(line, bends_per_km(ctx, shore), kCoveM);
     return tabulate(ctx, line.size(), [&](int i) {
-        const double plain = math::smoothstep(25.0F, 6.0F, behind_m[i]) * (1.15 - shore.exposure[i]);
+        const double plain = math::smoothstep(35.0F, 8.0F, behind_m[i]) * (1.25 - shore.exposure[i]);
         const double cove_m = -0.6e-3 * bend[i] * kCoveM * kCoveM;
-        return static_cast<float>(std::min(0.5 * reach_m * plain + cove_m - 22, reach_m));
+        return static_cast<float>(std::min(0.5 * reach_m * plain + cove_m - 16, reach_m));
     });
 }
 
@@ -63,7 +63,8 @@ float thickness_m(const Terrain& terrain, const Shore& shore, std::size_t i, flo
 /// How far the waterline must advance at each point to hold `wanted_m2`. The room under a few trial beaches
 /// is measured on the grid, and the answer read between them.
 std::vector<float> advance_m(const Context& ctx, const Terrain& terrain, const Shore& shore,
-                             double rounding_m, double reach_m, const std::vector<float>& wanted_m2) {
+                             const Grid<float>& rounded_m, double rounding_m, double reach_m,
+                             const std::vector<float>& wanted_m2) {
     const Shoreline& line = shore.line;
     std::array<float, kTrials> trials_m{};
     for (int k = 1; k < kTrials; ++k) {
@@ -73,7 +74,7 @@ std::vector<float> advance_m(const Context& ctx, const Terrain& terrain, const S
     trials_m[0] = static_cast<float>(-2 * rounding_m);
 
     std::vector<std::array<Ticks, kTrials>> room(line.size());
-    const Grid<float> rounded_m = gaussian_blur(ctx, terrain.frame, shore.inland_m, rounding_m);
+
     // Every few rows will do, since the room is smoothed along the shore.
     const int stride = std::max(1, static_cast<int>(24 / terrain.frame.cell_m));
     parallel_rows(ctx, terrain.frame.height, [&](int y) {
@@ -117,12 +118,16 @@ Ticks build_beaches(const Context& ctx, const Terrain& terrain, const CoastParam
     const Frame& frame = terrain.frame;
     if (params.deposit_reach_m <= 0 || std::ranges::max(supply_m3) <= 0) return 0;
     const double rounding_m = std::max(kRoundingM, 0.6 * frame.cell_m);
-    const std::vector<float> advance = advance_m(ctx, terrain, shore, rounding_m, params.deposit_reach_m,
-                                                 drifted_m2(ctx, terrain, params, shore, supply_m3));
+    // One grid holds the rounded shore, then the distance inland of the beach, then its thickness.
     Grid<float> sand_m(frame);
+    soften(ctx, frame, shore.inland_m, rounding_m, sand_m);
+    const std::vector<float> advance =
+        advance_m(ctx, terrain, shore, sand_m, rounding_m, params.deposit_reach_m,
+                  drifted_m2(ctx, terrain, params, shore, supply_m3));
+
     parallel_cells(ctx, frame,
                    [&](std::size_t i) { sand_m[i] = shore.inland_m[i] + advance[shore.nearest[i]]; });
-    sand_m = gaussian_blur(ctx, frame, sand_m, rounding_m);
+    soften(ctx, frame, sand_m, rounding_m);
     const Ticks room = move_cells(ctx, frame, [&](std::size_t i) {
                            sand_m[i] = channel[i] != 0 && terrain.land[i] != 0
                                            ? 0.0F

@@ -2,8 +2,8 @@
 
 #include "coast/deposits.hpp"
 #include "coast/sea_floor.hpp"
+#include "coast/soften.hpp"
 #include "coast/surf.hpp"
-#include "core/filters.hpp"
 
 namespace thalweg {
 namespace coast {
@@ -66,7 +66,7 @@ Grid<float> exposure_field(const Context& ctx, Shore shore) {
                                 : math::lerp(own, 1.0F, math::smoothstep(0.0F, kOffshoreM, -field[i]));
     });
     shore.nearest = {};
-    field = gaussian_blur(ctx, frame, field, 40);
+    soften(ctx, frame, field, 40);
     // Coarse steps keep the stored field small.
     parallel_cells(ctx, frame, [&](std::size_t i) {
         field[i] = static_cast<float>(static_cast<int>(std::min(field[i], 1.0F) * 256 + 0.5F)) / 256;
@@ -118,8 +118,8 @@ std::vector<Load> carve(const Context& ctx, const Terrain& terrain, const CoastG
                         const CoastParams& params, Rivers& rivers, Shoreline line, Moved& moved) {
     const Frame& frame = terrain.frame;
     Shore shore = survey_shore(ctx, terrain, std::move(line), margin_sight_m(params));
-    lay_sea_floor(ctx, terrain, ground, params, rivers.mouths, shore);
-    // The budget starts from here: the sea floor is scenery, and no sediment made it.
+    moved.cut += lay_sea_floor(ctx, terrain, ground, params, rivers.mouths, shore);
+    // The sea floor is scenery, which no sediment made, so the budget leaves out its ponds too.
     remove_specks(ctx, {frame, terrain.level_m, terrain.height_m, terrain.land});
     ctx.progress(0.35);
 

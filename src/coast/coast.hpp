@@ -11,7 +11,7 @@ namespace thalweg {
 struct CoastGround {
     Frame frame;
     double sea_level_m = 0.0;
-    /// Absolute metres; changed in place. The old sea floor only helps to place the waterline.
+    /// Absolute metres; replaced. The old sea floor only helps to place the waterline.
     Grid<float>& height_m;
     /// Changed in place: afterwards it is exactly `height_m > sea_level_m`.
     Mask& land;

@@ -18,19 +18,19 @@ struct Layer {
 };
 
 /// Land along a main channel and two distributaries. In shelter the three make lobes; waves wear them back
-/// to one cusp. Lengths are shares of the main channel's.
+/// towards one cusp. Lengths are shares of the main channel's.
 class Delta {
 public:
     Delta(const Mouth& mouth, Vec2 seaward, double exposure) {
         for (int arm = 0; arm < kArms; ++arm) {
             const double phase = mouth.phase * (1 + 0.6 * arm);
             const double side = arm == 0 ? 0.0 : (arm == 1 ? 1.0 : -1.0);
-            const double length = arm == 0 ? 0.9 : (0.78 + 0.17 * math::sin(phase)) * (1 - 0.15 * exposure);
+            const double length = arm == 0 ? 0.84 : (0.75 + 0.15 * math::sin(phase)) * (1 - 0.15 * exposure);
             Vec2 place;
             for (int k = 0; k < kJoints; ++k) {
                 const double along = static_cast<double>(k) / (kJoints - 1);
-                arms_[arm][k] = {place, math::lerp(0.3 + 0.25 * exposure, 0.1, along)};
-                const double turn = side * (0.65 + 0.6 * along) + 0.45 * math::sin(phase + 6 * along);
+                arms_[arm][k] = {place, math::lerp(0.16 + 0.3 * exposure, 0.16, along)};
+                const double turn = side * (0.5 + 0.55 * along) + 0.45 * math::sin(phase + 6 * along);
                 const Vec2 way = Vec2::heading(turn);
                 place = place + (seaward * way.x + seaward.right() * way.y) * (length / (kJoints - 1));
             }
@@ -54,8 +54,8 @@ public:
                 if (arm == 0) from_channel = std::min(from_channel, away);
             }
             // Rounds the bays between the lobes.
-            const double blend = std::max(0.2 - std::abs(inland - own), 0.0);
-            inland = std::max(inland, own) + blend * blend / 0.8;
+            const double blend = std::max(0.16 - std::abs(inland - own), 0.0);
+            inland = std::max(inland, own) + blend * blend / 0.64;
         }
         const auto inland_m = static_cast<float>(inland * length_m);
         if (inland_m <= 0) return {deposit_thickness_m(inland_m, above_m)};

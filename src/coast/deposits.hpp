@@ -21,7 +21,10 @@ inline float deposit_surface_m(float inland_m) {
 
 /// How much of it lies on ground that is `above_m` over the sea.
 inline float deposit_thickness_m(float inland_m, float above_m) {
-    return std::max(deposit_surface_m(inland_m) - above_m, 0.0F) *
+    const float room_m = deposit_surface_m(inland_m) - above_m;
+    if (room_m <= 0 || inland_m >= 0) return std::max(room_m, 0.0F);
+    // Under water it thins out, so that its foot leaves no crease in the floor.
+    return room_m * room_m / (room_m + math::square(inland_m / 70)) *
            math::smoothstep(-kFrontM, -0.6F * kFrontM, inland_m);
 }
 

@@ -1,7 +1,7 @@
 #include "coast/sea_floor.hpp"
 
 #include "coast/sea_valleys.hpp"
-#include "core/filters.hpp"
+#include "coast/soften.hpp"
 
 namespace thalweg::coast {
 namespace {
@@ -44,8 +44,8 @@ Grid<float> margin_field(const Context& ctx, const Terrain& terrain, const Coast
         float per_shelf_m, shelf_m, per_slope_m;
     };
     const std::vector<Widths> widths = tabulate(ctx, shore.line.size(), [&](int i) {
-        const double shelf_m =
-            1e3 * params.shelf_km.at(1 - std::min(relief_m[i] / params.steep_coast_m, 1.0)) + 1;
+        const double low = std::max(1 - relief_m[i] / params.steep_coast_m, 0.0);
+        const double shelf_m = 1e3 * params.shelf_km.at(low * low) + 1;
         const double slope_m = 1e3 * params.slope_km + 1;
         const double squeeze = std::clamp(kMostOfSea * sea_m[i] / (shelf_m + slope_m), kLeastSqueeze, 1.0);
         return Widths{static_cast<float>(1 / (squeeze * shelf_m)), static_cast<float>(squeeze * shelf_m),
@@ -59,7 +59,8 @@ Grid<float> margin_field(const Context& ctx, const Terrain& terrain, const Coast
                                         : std::min(1 + (out_m - own.shelf_m) * own.per_slope_m, 3.0F);
     });
     // Where the nearest shore changes there is a crease or a step, which this turns into a broad swell.
-    return gaussian_blur(ctx, frame, margin, std::min(190 * (params.shelf_km.lo + params.slope_km), 2000.0));
+    soften(ctx, frame, margin, std::min(190 * (params.shelf_km.lo + params.slope_km), 2000.0));
+    return margin;
 }
 
 float margin_depth_m(float margin, float break_m, float floor_m) {
@@ -94,21 +95,22 @@ double margin_sight_m(const CoastParams& params) {
     return 1e3 * (params.shelf_km.hi + params.slope_km) / kMostOfSea;
 }
 
-void lay_sea_floor(const Context& ctx, const Terrain& terrain, const CoastGround& ground,
-                   const CoastParams& params, const std::vector<Mouth>& mouths, Shore& shore) {
+Ticks lay_sea_floor(const Context& ctx, const Terrain& terrain, const CoastGround& ground,
+                    const CoastParams& params, const std::vector<Mouth>& mouths, Shore& shore) {
     const Frame& frame = terrain.frame;
     const auto cell_m = static_cast<float>(frame.cell_m);
-    shore.inland_m =
-        gaussian_blur(ctx, frame, shore.inland_m, std::min(1.1 * frame.cell_m, 0.5 * frame.cell_m + 15));
+    soften(ctx, frame, shore.inland_m, std::min(1.1 * frame.cell_m, 0.5 * frame.cell_m + 15));
     Grid<float> field = margin_field(ctx, terrain, params, shore);
     cut_sea_valleys(ctx, shore, mouths, field);
-    const Grid<float> rounded_m = gaussian_blur(ctx, frame, shore.inland_m, 40);
+    Grid<float> rounded_m(frame);
+    soften(ctx, frame, shore.inland_m, 40, rounded_m);
 
     const auto break_m = static_cast<float>(params.break_m.value_or(ground.auto_break_m));
     const auto deep_m = static_cast<float>(ground.deep_m);
     // A ledge a cell wide would take real hills off a coarse grid.
     const float ledge = math::smoothstep(200.0F, 40.0F, cell_m);
     const float lowest_land_m = std::nextafter(terrain.level_m + 1e-4F, 1e9F);
+    Ticks cut = 0;
     parallel_rows(ctx, frame.height, [&](int y) {
         for (int x = 0; x < frame.width; ++x) {
             const std::size_t i = field.index(x, y);
@@ -136,12 +138,16 @@ void lay_sea_floor(const Context& ctx, const Terrain& terrain, const CoastGround
             }
             field[i] =
                 inland_m > 0 ? std::max(terrain.level_m + above_m, lowest_land_m) : terrain.level_m + above_m;
+            const float lost_m = terrain.above_m(i) - std::max(above_m, 0.0F);
+            if (lost_m > 0) add_ticks(cut, to_ticks(lost_m));
         }
     });
-    parallel_cells(ctx, frame, [&](std::size_t i) {
-        terrain.height_m[i] = field[i];
-        terrain.land[i] = field[i] > terrain.level_m ? 1 : 0;
-    });
+    terrain.height_m = std::move(field);
+    terrain.land =
+        make_mask(ctx, frame, [height_m = terrain.height_m.data(), level_m = terrain.level_m](std::size_t i) {
+            return height_m[i] > level_m;
+        });
+    return cut;
 }
 
 }  // namespace thalweg::coast

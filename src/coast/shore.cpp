@@ -8,11 +8,11 @@ namespace thalweg::coast {
 namespace {
 
 /// Within this many cells, distances are to the waterline itself rather than to a cell beside it.
-constexpr float kExactCells = 10;
+constexpr float kExactCells = 8;
 
 /// In cells, to the chain near point `middle`.
 double distance_to_chain(const Shoreline& line, Anchor from, int middle) {
-    constexpr int kEachWay = 4;
+    constexpr int kEachWay = 3;
     int i = middle;
     for (int step = 0; step < kEachWay; ++step) i = line.points[i].before;
     Vec2 a = line.place(i, from);
@@ -27,25 +27,34 @@ double distance_to_chain(const Shoreline& line, Anchor from, int middle) {
     return std::sqrt(least);
 }
 
+/// Above the sea, between the samples. `sample_linear` would round a position differently in each column.
+float land_height_m(const Terrain& terrain, Anchor from, Vec2 offset) {
+    const Vec2 corner{std::floor(offset.x), std::floor(offset.y)};
+    const auto at = [&](Vec2 step) {
+        return std::max(terrain.above_m(from.cell(terrain.frame, corner + step)), 0.0F);
+    };
+    const auto east = static_cast<float>(offset.x - corner.x);
+    return math::lerp(math::lerp(at({0, 0}), at({1, 0}), east), math::lerp(at({0, 1}), at({1, 1}), east),
+                      static_cast<float>(offset.y - corner.y));
+}
+
 void measure_distances(const Context& ctx, const Terrain& terrain, Shore& shore) {
     const Frame& frame = terrain.frame;
     Mask marked(frame);
-    // Only the pages that hold a shore cell are ever touched.
-    Grid<std::uint32_t> point_of(frame);
+    for (const ShorePoint& point : shore.line.points) marked(point.at.x, point.at.y) = 1;
+    DistanceField field = distance_transform(ctx, frame, marked);
+    // A marked cell names its point, and every other cell then looks that up.
     for (std::uint32_t i = 0; i < shore.line.size(); ++i) {
         const ShorePoint& point = shore.line.points[i];
-        if (!point.leads) continue;
-        marked(point.at.x, point.at.y) = 1;
-        point_of(point.at.x, point.at.y) = i;
+        if (point.leads) field.nearest(point.at.x, point.at.y) = i;
     }
-    DistanceField field = distance_transform(ctx, frame, marked);
     const auto cell_m = static_cast<float>(frame.cell_m);
     parallel_rows(ctx, frame.height, [&](int y) {
         float* distance_m = field.distance_m.row(y);
         std::uint32_t* nearest = field.nearest.row(y);
         const std::uint8_t* land = terrain.land.row(y);
         for (int x = 0; x < frame.width; ++x) {
-            nearest[x] = point_of[nearest[x]];
+            if (distance_m[x] > 0) nearest[x] = field.nearest[nearest[x]];
             const float sign = land[x] != 0 ? 1.0F : -1.0F;
             float away_m = distance_m[x] + sign * 0.4F * cell_m;
             if (away_m < kExactCells * cell_m) {
@@ -139,14 +148,13 @@ std::vector<float> bends_per_km(const Context& ctx, const Shore& shore) {
 
 std::vector<float> backshore_m(const Context& ctx, const Terrain& terrain, const Shoreline& line,
                                const std::vector<Vec2>& seaward, double from_m, double to_m) {
-    constexpr int kSamples = 6;
+    constexpr int kSamples = 5;
     return tabulate(ctx, line.size(), [&](int i) {
         const ShorePoint& point = line.points[i];
         float sum_m = 0;
         for (int k = 0; k < kSamples; ++k) {
             const double cells = math::lerp(from_m, to_m, (k + 0.5) / kSamples) / line.frame.cell_m;
-            sum_m +=
-                std::max(terrain.above_m(point.at.cell(line.frame, point.offset - seaward[i] * cells)), 0.0F);
+            sum_m += land_height_m(terrain, point.at, point.offset - seaward[i] * cells);
         }
         return sum_m / kSamples;
     });

@@ -1,11 +1,11 @@
 #include "coast/surf.hpp"
 
-#include "core/filters.hpp"
+#include "coast/soften.hpp"
 
 namespace thalweg::coast {
 namespace {
 
-constexpr float kCliffSlope = 1.55F;
+constexpr float kCliffSlope = 1.5F;
 /// The rubble at a cliff's foot runs from this far above the sea to this far below it.
 constexpr float kToeM = 1.8F;
 constexpr double kStackRadiusM = 13;
@@ -15,6 +15,7 @@ constexpr double kStackSpacingM = 350;
 std::vector<float> reach_along_m(const Context& ctx, const Terrain& terrain, const CoastParams& params,
                                  const Shore& shore) {
     constexpr double kBehindM = 200;
+    constexpr double kMostBulk = 1.2;
     const std::vector<float> behind_m = backshore_m(ctx, terrain, shore.line, shore.seaward, 0, kBehindM);
     const std::vector<float> here_m = smooth_along(shore.line, behind_m, 20);
     const std::vector<float> about_m = smooth_along(shore.line, behind_m, 160);
@@ -23,9 +24,11 @@ std::vector<float> reach_along_m(const Context& ctx, const Terrain& terrain, con
         const double slope = std::min(here_m[i], about_m[i]) / (0.5 * kBehindM);
         const double bite = math::smoothstep(0.015, 0.16, slope);
         // A spur has more rock to carry away than the gully beside it, and is left as a headland.
-        const double bulk = std::clamp((about_m[i] + 2.0) / (here_m[i] + 2.0), 0.5, 1.25);
-        return static_cast<float>(params.surf_reach_m * math::square(shore.exposure[i]) * bite * 0.64 * bulk *
-                                  bulk);
+        const double bulk = std::clamp((about_m[i] + 2.0) / (here_m[i] + 2.0), 0.5, kMostBulk);
+        // So has a mountainside, which gives way more slowly than a hill.
+        const double height = 1 / math::hypot(1.0, about_m[i] / 65.0);
+        return static_cast<float>(params.surf_reach_m * math::square(shore.exposure[i]) * bite * height *
+                                  math::square(bulk / kMostBulk));
     });
 }
 
@@ -50,7 +53,7 @@ std::vector<std::pair<Anchor, Vec2>> find_stacks(const Context& ctx, const Terra
         const ShorePoint& point = line.points[i];
         const Vec2 centre = point.offset - shore.seaward[i] * (2.2 * kStackRadiusM / frame.cell_m);
         const std::size_t cell = point.at.cell(frame, centre);
-        if (reach_m[cell] > 3.5 * kStackRadiusM && terrain.above_m(cell) > 6)
+        if (reach_m[cell] > 3 * kStackRadiusM && terrain.above_m(cell) > 6)
             stacks.emplace_back(point.at, centre);
     }
     return stacks;
@@ -71,7 +74,7 @@ std::vector<Ticks> cut_platform(const Context& ctx, const Terrain& terrain, cons
         const float softness = ground.erodibility != nullptr ? (*ground.erodibility)[i] * per_ordinary : 1.0F;
         reach_m[i] = along_m[shore.nearest[i]] * std::sqrt(std::min(std::max(0.3F, softness), 1.6F));
     });
-    reach_m = gaussian_blur(ctx, frame, reach_m, std::max(frame.cell_m, 12.0));
+    soften(ctx, frame, reach_m, std::max(frame.cell_m, 12.0));
 
     const auto cell_m = static_cast<float>(frame.cell_m);
     // From the foot of the cliff; negative on the platform.
