@@ -20,6 +20,7 @@ constexpr const char* kExamples = R"(Examples:
   thalweg generate                      an island, in world/
   thalweg generate --seed 3 --size 1009 a quick look at another
   thalweg init island                   a commented manifest to edit
+  thalweg tiles world                   the same maps, cut into tiles
   thalweg stats world                   figures and a verdict
 
 Exit codes: 0 done, 1 the run failed, 2 the input is wrong.
@@ -35,6 +36,11 @@ constexpr const char* kGenerateExamples = R"(Examples:
   thalweg generate island.json --set pipeline.fluvial.k=1e-4
   thalweg generate --source-file N46E007.hgt
   thalweg generate --source-file relief.png --source-elevation -200 1800)";
+
+constexpr const char* kTilesExamples = R"(Examples:
+  thalweg tiles world
+  thalweg tiles world --tile-cells 504 --only 3,2 --only 4,2 --out near-town
+  thalweg tiles world --shard 0/8          one of eight jobs that share a folder)";
 
 constexpr const char* kStatsExamples = R"(Examples:
   thalweg stats world
@@ -62,10 +68,13 @@ public:
         add_text(generate, "MANIFEST", result_.input, "", "Settings in JSON; without it, the defaults");
         add_text(generate, "--out", result_.out, "DIR", "The world's folder (default: world)");
         add_preset(generate);
-        add_key(generate, "--stage", "stage", "NAME", "Stop after forcing or fluvial");
+        add_key(generate, "--stage", "stage", "NAME",
+                "Stop after forcing, fluvial, coast or detail (default)");
         add_key(generate, "--source-file", "source.path", "FILE", "Take the ground from an elevation file");
         add_grid_flags(generate);
         add_setting_flags(generate);
+
+        add_tiles_command();
 
         CLI::App& stats =
             add_command("stats", run_stats, "Measure a world or an elevation file", kStatsExamples);
@@ -142,6 +151,28 @@ private:
             if (name == "source.path") keys_.push_back({"source.kind", "file", flag});
             keys_.push_back({key, value, flag});
         });
+    }
+
+    void add_tiles_command() {
+        CLI::App& tiles =
+            add_command("tiles", run_tiles, "Make a stored world's full-resolution tiles", kTilesExamples);
+        add_text(tiles, "WORLD", result_.input, "", "A world's folder")->required();
+        add_text(tiles, "--out", result_.out, "DIR", "The tiles' folder (default: WORLD/tiles)");
+        add_text(tiles, "--tile-cells", result_.tile_cells, "N",
+                 "Cells along a tile, which has N + 1 samples (default: 1024)");
+        const auto take = [this](const CLI::results_t& places) {
+            result_.only = places;
+            return true;
+        };
+        tiles
+            .add_option("--only", CLI::callback_t(take),
+                        "Just this tile, from 0,0 in the north-west; repeatable")
+            ->take_all()
+            ->type_name("X,Y");
+        add_text(tiles, "--shard", result_.shard, "I/N",
+                 "Every Nth tile, starting at I, which counts from 0");
+        tiles.add_flag("--no-detail", result_.no_detail, "The upsampled geology alone");
+        add_setting_flags(tiles);
     }
 
     void add_preset(CLI::App& app) {

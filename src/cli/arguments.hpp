@@ -24,6 +24,11 @@ struct Arguments {
     std::vector<Assignment> assignments;
     int threads = 0;
     std::string simd = "best";
+    /// Of `tiles`, as typed.
+    std::vector<std::string> only;
+    std::string tile_cells;
+    std::string shard;
+    bool no_detail = false;
     bool markdown = false;
     bool quiet = false;
     /// What `--help` has to say.

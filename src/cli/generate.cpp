@@ -5,6 +5,7 @@
 #include "cli/run_setup.hpp"
 #include "pipeline/lenient_json.hpp"
 #include "pipeline/memory.hpp"
+#include "pipeline/stage_figures.hpp"
 #include "pipeline/statistics_json.hpp"
 #include "pipeline/text.hpp"
 #include "pipeline/world.hpp"
@@ -44,6 +45,13 @@ std::string summary(const Context& ctx, const World& world, const fs::path& fold
                         frame.cell_m);
     text += fmt::format("  Land     {:.1f} km², up to {:.0f} m, median slope {:.1f}°\n", statistics.land_km2,
                         statistics.land_height_m.hi, statistics.slopes.median_deg);
+    if (world.manifest.runs_coast_stage()) text += stage_summary(world);
+    if (world.manifest.runs_detail_stage()) {
+        const Frame& fine = world.final_grid;
+        text += fmt::format("  Heights  {} x {} samples {:.4g} m apart, from {} to {} m in height.png\n",
+                            fine.width, fine.height, fine.cell_m, statistics.extent.elevation_m.lo,
+                            statistics.extent.elevation_m.hi);
+    }
     text += fmt::format("  Verdict  {}\n", verdict.summary);
     for (const Finding& finding : verdict.findings) {
         if (finding.grade == Grade::warning) text += fmt::format("           {}\n", finding.text);
@@ -72,6 +80,8 @@ void run_generate(const Arguments& arguments, Console& console) {
                                      {"out", folder.string()},
                                      {"seed", manifest.seed},
                                      {"geology", frame_json(world.geology.frame)},
+                                     {"final", frame_json(world.final_grid)},
+                                     {"figures", stage_figures_json(world)},
                                      {"run", run_record(ctx, log)},
                                      {"stats", statistics_json(world.statistics)}}));
 }

@@ -35,7 +35,7 @@ int main(int argc, char** argv) {
     } catch (const std::exception& error) {
         return fail(error.what(), kRunFailed);
     } catch (const thalweg::Interrupted& interrupt) {
-        fail("interrupted. Nothing was written.", 128 + interrupt.signal);
+        fail("interrupted. Nothing unfinished was kept.", 128 + interrupt.signal);
         thalweg::end_process(interrupt);
     }
 }

@@ -14,6 +14,7 @@ World open_subject(const Context& ctx, const Arguments& arguments, RunLog& log) 
     std::error_code unreadable;
     if (!std::filesystem::is_directory(arguments.input, unreadable)) {
         ManifestSources sources{.assignments = arguments.assignments};
+        sources.assignments.push_back({"stage", "fluvial"});
         sources.assignments.push_back({"source.kind", "file"});
         sources.assignments.push_back({"source.path", arguments.input});
         return make_world(ctx, load_manifest(sources), log);

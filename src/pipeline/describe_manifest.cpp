@@ -13,7 +13,7 @@ constexpr std::string_view kAnyName = "NAME";
 
 Manifest with_any_layer() {
     Manifest manifest;
-    manifest.reserved.layers.try_emplace(std::string(kAnyName));
+    manifest.layers.try_emplace(std::string(kAnyName));
     return manifest;
 }
 
@@ -102,6 +102,17 @@ std::string comment(std::string_view text, const std::string& indent) {
     return out;
 }
 
+std::string layers_help() {
+    LayerRules any{{std::string(kAnyName), {}}};
+    std::vector<Param> params;
+    declare(ParamGroup(params), any);
+    std::string text = "Weight layers by name. Change one, add your own, or remove one with \"weight\": 0.";
+    for (const Param& param : params) {
+        text += fmt::format(" {}: {}", param.key.substr(kAnyName.size() + 1), help_with_unit(param.info));
+    }
+    return text;
+}
+
 struct Commenter {
     std::span<const Param> params;
     std::span<const Param> defaults;
@@ -112,12 +123,32 @@ struct Commenter {
                to_line(value_of(param)) != to_line(value_of(*standard));
     }
 
+    /// One line with the keys that shape the layer.
+    std::string layer(Json rule, const std::string& prefix, const std::string& indent) const {
+        Manifest blank = with_any_layer();
+        const Json unset = *values_of(declare(blank)).find("layers")->find(kAnyName);
+        bool live = false;
+        std::erase_if(rule.items, [&](const Json& member) {
+            const bool changed = is_live(*std::ranges::find(params, prefix + member.key, &Param::key));
+            const bool plain = to_line(member) == to_line(*unset.find(member.key));
+            live = live || changed;
+            return plain && (!changed ||
+                             std::ranges::find(defaults, prefix + member.key, &Param::key) == defaults.end());
+        });
+        return fmt::format("{}{}\"{}\": {},\n", indent, live ? "" : "// ", rule.key, to_line(rule));
+    }
+
     std::string group(const Json& values, const std::string& prefix, const std::string& indent) const {
         std::string out;
         for (const Json& member : values.items) {
-            if (!out.empty()) out += '\n';
+            if (!out.empty() && prefix != "layers.") out += '\n';
             const std::string key = prefix + member.key;
             const auto param = std::ranges::find(params, key, &Param::key);
+            if (prefix == "layers.") {
+                out += layer(member, key + '.', indent);
+                continue;
+            }
+            if (key == "layers") out += comment(layers_help(), indent);
             if (param == params.end()) {
                 out += fmt::format("{0}\"{1}\": {{\n{2}{0}}},\n", indent, member.key,
                                    group(member, key + '.', indent + "  "));
@@ -175,7 +206,8 @@ std::string commented_manifest(const ManifestSources& sources) {
 }
 
 std::string manifest_reference() {
-    Manifest manifest = with_any_layer();
+    Manifest manifest;
+    manifest.layers = {{std::string(kAnyName), {}}};
     const std::vector<Param> params = declare(manifest);
     std::vector<std::string_view> groups;
     for (const Param& param : params) {

@@ -63,11 +63,6 @@ void copy_bytes(const fs::path& from, const fs::path& to) {
     out.close();
 }
 
-std::string lower_case(std::string text) {
-    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return text;
-}
-
 /// Whether `name` is a header, projection, world file or mask of `main`.
 bool describes(const fs::path& name, const fs::path& main) {
     const std::string lowered = lower_case(name.string());

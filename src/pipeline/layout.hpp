@@ -16,10 +16,10 @@ struct Layout {
 };
 
 /// Of a file source it reads the header alone.
-Layout lay_out(const Manifest& manifest);
+Layout lay_out(const Manifest& manifest, int threads = 1);
 
 /// The layout, if the run fits in `limit`. Otherwise it throws, naming the largest size that would.
-Layout lay_out_within(const Manifest& manifest, const MemoryLimit& limit);
+Layout lay_out_within(const Manifest& manifest, const MemoryLimit& limit, int threads = 1);
 
 /// The samples along the geology grid's longer side for a `size` that the manifest sets; else 0.
 int requested_geology_side(const Manifest& manifest);

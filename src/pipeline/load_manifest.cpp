@@ -16,6 +16,12 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostLayers = 254;
 
+bool is_device_name(std::string_view name) {
+    const bool port = name.size() == 4 && (name.starts_with("com") || name.starts_with("lpt")) &&
+                      name[3] >= '0' && name[3] <= '9';
+    return port || name == "con" || name == "prn" || name == "aux" || name == "nul";
+}
+
 /// Layers have the user's own names, so each must exist before its rule can be declared.
 void add_layers(const Json& document, const std::string& name, Manifest& manifest) {
     const Json* layers = document.find("layers");
@@ -33,8 +39,21 @@ void add_layers(const Json& document, const std::string& name, Manifest& manifes
                    fmt::format("\"{}\" cannot name a layer's file. Use up to 64 of A-Z, a-z, 0-9, _ and -.",
                                abridge(layer.key)));
         }
-        manifest.reserved.layers.try_emplace(layer.key);
-        if (manifest.reserved.layers.size() > kMostLayers) {
+        const std::string lowered = lower_case(layer.key);
+        if (is_device_name(lowered)) {
+            refuse(layer, fmt::format("\"{}\" cannot name a layer's file on Windows. Choose another name.",
+                                      layer.key));
+        }
+        for (const auto& other : manifest.layers) {
+            if (other.first == layer.key || lower_case(other.first) != lowered) continue;
+            refuse(
+                layer,
+                fmt::format(
+                    R"(layer "{0}" would share a file with "{1}" where case is ignored. Did you mean "{1}"?)",
+                    layer.key, other.first));
+        }
+        manifest.layers.try_emplace(layer.key);
+        if (manifest.layers.size() > kMostLayers) {
             refuse(layer, fmt::format("more layers than the limit of {}.", kMostLayers));
         }
     }
@@ -60,9 +79,6 @@ std::string resolve_path(const fs::path& folder, const std::string& written) {
 
 void overlay(Json document, const std::string& name, const fs::path& folder, Manifest& manifest) {
     add_layers(document, name, manifest);
-    if (manifest.reserved.layers.empty() && document.find("layers")) {
-        std::erase_if(document.items, [](const Json& member) { return member.key == "layers"; });
-    }
     bind_json(document, name, declare(manifest), manifest.places);
 
     const Json* source = document.find("source");
@@ -99,10 +115,6 @@ void check(const Manifest& manifest) {
     if (manifest.size != 0 && manifest.size < kLeastSide) {
         refuse("size", fmt::format("size must be {} or more, not {}.", kLeastSide, manifest.size));
     }
-    if (manifest.stage == "coast" || manifest.stage == "detail") {
-        refuse("stage", fmt::format(R"(this version has no "{}" stage. Stop at "forcing" or "fluvial".)",
-                                    manifest.stage));
-    }
     if (manifest.source.kind == "file" && manifest.source.path.empty()) {
         refuse("source.kind", "a file source needs its file. Set source.path, or pass --source-file.");
     }
@@ -124,21 +136,35 @@ struct IdleGroup {
 
 std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
     std::vector<IdleGroup> groups{
-        {{"pipeline.fluvial.fill_every"}, "it is needless, as the solver makes no pits to fill", true},
-        {{"pipeline.thermal", "pipeline.coast", "pipeline.strata", "pipeline.detail", "pipeline.particle",
-          "layers", "spawn_pad_m"},
-         "this version stops after the fluvial stage",
-         true}};
+        {{"pipeline.fluvial.fill_every"}, "it is needless, as the solver makes no pits to fill", true}};
     const std::string& kind = manifest.source.kind;
+    const std::vector<std::string_view> detail{"pipeline.thermal", "pipeline.strata", "pipeline.detail",
+                                               "pipeline.particle", "spawn_pad_m"};
+    if (!manifest.runs_coast_stage()) {
+        groups.push_back({{"pipeline.coast", "pipeline.water", "pipeline.build_zones", "layers"},
+                          "the run stops before the coast stage"});
+        groups.back().keys.insert(groups.back().keys.end(), detail.begin(), detail.end());
+    } else {
+        if (!manifest.shapes_coast()) {
+            groups.push_back({{"pipeline.coast"},
+                              kind == "block" ? "a block has no coast"
+                                              : "a file keeps its coast unless source.coast is true"});
+        }
+        if (!manifest.adds_detail())
+            groups.push_back({detail, "a file gets no detail unless source.detail is true"});
+    }
     if (kind != "plates") {
-        groups.push_back({{"pipeline.plates", "pipeline.continent", "pipeline.faults", "pipeline.lithology",
-                           "pipeline.relief", "pipeline.alluvium"},
-                          "source.kind is not \"plates\""});
+        groups.push_back(
+            {{"pipeline.plates",
+              manifest.shapes_coast() ? "pipeline.continent.land_fraction" : "pipeline.continent",
+              "pipeline.faults", "pipeline.lithology", "pipeline.relief", "pipeline.alluvium"},
+             "source.kind is not \"plates\""});
     }
     if (kind != "file") {
-        groups.push_back({{"source.path", "source.elevation_m", "source.flip", "source.flip_x",
-                           "source.smoothing", "source.height_unit", "source.voids", "source.erode_yr"},
-                          "source.kind is not \"file\""});
+        groups.push_back(
+            {{"source.path", "source.elevation_m", "source.flip", "source.flip_x", "source.smoothing",
+              "source.height_unit", "source.voids", "source.erode_yr", "source.coast", "source.detail"},
+             "source.kind is not \"file\""});
     }
     if (kind == "plates") {
         groups.push_back({{"source.uplift_mm_yr"}, "plates take their uplift from pipeline.plates"});
@@ -160,8 +186,10 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
 
 Manifest load_manifest(const ManifestSources& sources) {
     // Defaults depend on the kind of source, which only a first reading can tell.
-    const std::string kind = overlay_all(sources, {}).source.kind;
-    Manifest manifest = overlay_all(sources, default_manifest(kind));
+    const SourceParams source = overlay_all(sources, {}).source;
+    Manifest defaults = default_manifest(source.kind);
+    if (source.detail) defaults.geology_factor = Manifest().geology_factor;
+    Manifest manifest = overlay_all(sources, defaults);
     check(manifest);
     return manifest;
 }
@@ -172,7 +200,7 @@ Manifest load_manifest_file(const fs::path& file) {
 
 std::vector<std::string> idle_settings(Manifest manifest) {
     Manifest defaults = default_manifest(manifest.source.kind);
-    defaults.reserved.layers = manifest.reserved.layers;
+    for (const auto& layer : manifest.layers) defaults.layers.try_emplace(layer.first);
     const std::vector<Param> params = declare(manifest);
     const std::vector<Param> default_params = declare(defaults);
 

@@ -5,6 +5,8 @@ namespace {
 
 constexpr double kLargestSide = (1 << 20) + 1;
 constexpr double kGreatestHeightM = 1e5;
+/// Real mountains are higher than an island's.
+constexpr double kEarthSnowLineM = 2800;
 
 void declare(const ParamGroup& group, SourceParams& params) {
     group.add("kind", &params.kind,
@@ -30,6 +32,11 @@ void declare(const ParamGroup& group, SourceParams& params) {
               {"yr", 0, 1e9, "Erodes the file for this long. 0 keeps its heights."});
     group.add("uplift_mm_yr", &params.uplift_mm_yr,
               {"mm/yr", 0, 20, "Uniform uplift of a block, or of a file while it erodes."});
+    group.add("coast", &params.coast, {.help = "Gives a file a new sea floor, cliffs and beaches."});
+    group.add(
+        "detail", &params.detail,
+        {.help = "Gives a file roughness, gullies, scree and river beds, on a grid that is 4 times as fine "
+                 "unless pipeline.geology_factor is set."});
 }
 
 }  // namespace
@@ -41,12 +48,13 @@ std::vector<Param> declare(Manifest& manifest) {
     root.add("vertices_per_side", &manifest.vertices_per_side,
              {"", kLeastSide, kLargestSide, "Samples along the canvas's side."});
     root.add("quad_cm", &manifest.quad_cm, {"cm", 1, 1e6, "Distance between them."});
-    root.add("size", &manifest.size,
-             {"", 0, kLargestSide,
-              "Covers the same ground with this many samples a side, 65 or more; 0 is full size. With stage "
-              "\"all\" it counts the final grid, otherwise the geology grid."});
+    root.add(
+        "size", &manifest.size,
+        {"", 0, kLargestSide,
+         "Covers the same ground with this many samples a side, 65 or more; 0 is full size. It counts the "
+         "final grid, or the geology grid of a run that stops before the detail stage."});
     root.add("stage", &manifest.stage,
-             {.help = "The last stage to run. \"coast\" and \"detail\" are reserved.",
+             {.help = "The last stage to run. \"detail\" is the last of all.",
               .choices = {"forcing", "fluvial", "coast", "detail", "all"}});
     root.add("elevation_m", &manifest.elevation_m,
              {"m", -kGreatestHeightM, kGreatestHeightM,
@@ -66,7 +74,11 @@ std::vector<Param> declare(Manifest& manifest) {
     fluvial.add("fill_every", &manifest.fill_every,
                 {"", 0, 1e6, "Accepted and needless: the solver makes no pits to fill."});
     declare(pipeline.group("alluvium"), manifest.alluvium);
-    declare(root, manifest.reserved);
+    declare(pipeline.group("coast"), manifest.coast);
+    declare(pipeline.group("water"), manifest.water);
+    declare(pipeline.group("build_zones"), manifest.build_zones);
+    declare(root, manifest.detail);
+    declare(root.group("layers"), manifest.layers);
     return params;
 }
 
@@ -79,6 +91,7 @@ Manifest default_manifest(std::string_view source_kind) {
     manifest.fluvial.levels = 1;
     if (source_kind == "file") {
         manifest.geology_factor = 1;
+        manifest.layers = default_layers(kEarthSnowLineM);
     } else if (source_kind == "block") {
         manifest.source.uplift_mm_yr = 0.25;
         manifest.fluvial.receivers = 1;

@@ -7,11 +7,15 @@
 #include <string_view>
 #include <vector>
 
+#include "coast/coast_params.hpp"
+#include "detail/detail_params.hpp"
 #include "erosion/fluvial_params.hpp"
 #include "pipeline/binding.hpp"
-#include "pipeline/reserved_params.hpp"
+#include "surface/build_zones.hpp"
+#include "surface/layer_rules.hpp"
 #include "tectonics/plate_params.hpp"
 #include "water/alluvium.hpp"
+#include "water/water_params.hpp"
 
 namespace thalweg {
 
@@ -32,6 +36,8 @@ struct SourceParams {
     std::string voids = "auto";
     double erode_yr = 0.0;
     double uplift_mm_yr = 0.0;
+    bool coast = false;
+    bool detail = false;
 };
 
 struct Manifest {
@@ -50,13 +56,22 @@ struct Manifest {
     FluvialParams fluvial;
     int fill_every = 1;
     AlluviumParams alluvium;
-    ReservedParams reserved;
+    CoastParams coast;
+    WaterParams water;
+    BuildZoneParams build_zones;
+    DetailParams detail;
+    LayerRules layers = default_layers();
 
     /// Where each key that was given came from.
     Places places;
 
     /// Whether the run goes as far as the solver and has something for it to do.
     bool erodes() const { return stage != "forcing" && (source.kind != "file" || source.erode_yr > 0); }
+    bool runs_coast_stage() const { return stage == "coast" || runs_detail_stage(); }
+    bool runs_detail_stage() const { return stage == "detail" || stage == "all"; }
+    /// Whether those two stages may change the heights. A block has no coast, and a file stays as it is.
+    bool shapes_coast() const { return source.kind == "file" ? source.coast : source.kind == "plates"; }
+    bool adds_detail() const { return source.kind != "file" || source.detail; }
 };
 
 /// Every parameter, pointing into `manifest`, in the order of the reference page.

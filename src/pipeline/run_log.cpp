@@ -42,6 +42,8 @@ Json run_record(const Context& ctx, const RunLog& log) {
     for (const StageRecord& stage : log.stages()) {
         Json& entry = stages.set(stage.name, Json::object({{"seconds", to_microsecond(stage.seconds)}}));
         if (stage.name == "fluvial") entry.set("cell_steps", stage.cell_steps);
+        for (const auto& [name, seconds] : stage.parts)
+            entry.set_path("thread_seconds." + name, to_microsecond(seconds));
     }
     return Json::object({{"version", version()},
                          {"threads", ctx.threads()},

@@ -16,6 +16,8 @@ struct StageRecord {
     double seconds = 0.0;
     /// Of the solver; see `Landscape::cell_steps`.
     std::uint64_t cell_steps = 0;
+    /// Parts that run side by side, each with the seconds that all threads together spent on it.
+    std::vector<std::pair<std::string, double>> parts;
 };
 
 /// What happened in one run. Nothing in it reaches any file but run.json.

@@ -132,6 +132,11 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     return cost.back().back();
 }
 
+std::string lower_case(std::string text) {
+    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return text;
+}
+
 std::string bytes_text(double bytes) {
     if (bytes >= 1e12) return fmt::format("{:.1f} TB", bytes / 1e12);
     if (bytes >= 1e9) return fmt::format("{:.1f} GB", bytes / 1e9);

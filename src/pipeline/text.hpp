@@ -19,6 +19,9 @@ std::string abridge(std::string_view text);
 /// The insertions, deletions, changes and swaps of neighbours that turn `a` into `b`, ignoring case.
 std::size_t edit_distance(std::string_view a, std::string_view b);
 
+/// Of A to Z alone.
+std::string lower_case(std::string text);
+
 /// "310 MB", "2.4 GB".
 std::string bytes_text(double bytes);
 

@@ -4,12 +4,16 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "pipeline/coast_stage.hpp"
+#include "pipeline/detail_stage.hpp"
 #include "pipeline/file_source.hpp"
 #include "pipeline/layout.hpp"
 #include "pipeline/load_manifest.hpp"
 #include "pipeline/make_geology.hpp"
+#include "pipeline/stage_figures.hpp"
 #include "pipeline/statistics_json.hpp"
 #include "pipeline/text.hpp"
+#include "pipeline/tile_folder.hpp"
 #include "render/pictures.hpp"
 #include "stats/figures.hpp"
 #include "store/world_files.hpp"
@@ -19,27 +23,48 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void survey(const Context& ctx, World& world, RunLog& log) {
+/// Whole metres that hold the geology, and whatever the detail stage will add to it.
+Range<double> fitting_range_m(const Context& ctx, const World& world) {
+    const Manifest& manifest = world.manifest;
+    const double lowest_m = smallest(ctx, world.geology.height_m);
+    const double highest_m = largest(ctx, world.geology.height_m);
+    double room_m = 0;
+    if (manifest.runs_coast_stage()) {
+        if (world.final_grid != world.geology.frame) room_m += 0.01 * (highest_m - lowest_m);
+        if (manifest.adds_detail()) room_m += 4 + 3 * manifest.detail.roughness.amplitude_m.hi;
+    }
+    // Adding 0 turns -0 into 0.
+    const double lo = std::floor(lowest_m - room_m) + 0.0;
+    return {lo, std::max(std::ceil(highest_m + room_m), lo + 1) + 0.0};
+}
+
+void survey(const Context& ctx, World& world, const Range<double>& elevation_m, RunLog& log) {
     const Manifest& manifest = world.manifest;
     log.begin("drainage");
     world.drainage = trace_drainage(ctx, world.geology.frame, world.geology.height_m, world.geology.land);
-    world.geology.fields["drainage_area"] = world.drainage.area_m2.clone();
+    if (!world.geology.fields.contains("drainage_area")) {
+        world.geology.fields["drainage_area"] = world.drainage.area_m2.clone();
+    }
     log.begin("statistics");
     world.statistics = measure(ctx, world.ground(),
-                               {.elevation_m = manifest.elevation_m,
+                               {.elevation_m = elevation_m,
                                 .m = manifest.fluvial.m,
                                 .n = manifest.fluvial.n,
                                 .surveyed = manifest.source.kind == "file" && !manifest.erodes()});
     log.end();
 }
 
-void refuse_clipping(const ExtentFigures& extent) {
-    if (extent.clipped_share <= kMostClippedShare) return;
+void refuse_clipping(const Range<double>& elevation_m, double clipped_share, const Range<double>& fitting_m) {
+    if (clipped_share <= kMostClippedShare) return;
     throw RunError(fmt::format(
         "elevation_m {} clips {} of the samples, and at most {} may be. The range that fits is {}: set "
         "elevation_m to that, or to \"auto\" (--set elevation_m=auto).",
-        to_line(extent.elevation_m), percent_text(extent.clipped_share), percent_text(kMostClippedShare),
-        to_line(extent.fitting_elevation_m)));
+        to_line(elevation_m), percent_text(clipped_share), percent_text(kMostClippedShare),
+        to_line(fitting_m)));
+}
+
+std::string last_stage(const Manifest& manifest) {
+    return manifest.runs_detail_stage() ? "detail" : manifest.stage;
 }
 
 Caption caption_of(const Manifest& manifest) {
@@ -47,39 +72,69 @@ Caption caption_of(const Manifest& manifest) {
     Caption caption{manifest.source.kind == "file" ? file : fmt::format("Seed {}", manifest.seed),
                     {{"Source", manifest.source.kind}}};
     if (manifest.source.kind != "file") {
-        caption.facts.emplace_back("Stage", manifest.erodes() ? "fluvial" : "forcing");
+        caption.facts.emplace_back("Stage", last_stage(manifest));
     } else if (manifest.erodes()) {
         caption.facts.emplace_back("Eroded for", fmt::format("{} years", manifest.source.erode_yr));
     }
     return caption;
 }
 
-void write_descriptions(const World& world, const StagedFolder& folder) {
-    Manifest manifest = world.manifest;
+void write_manifest(Manifest manifest, const StagedFolder& folder) {
     manifest.source.path = manifest.source.kind == "file" ? keep_source_file(manifest, folder) : "";
     folder.write("manifest.json", to_document(resolved_settings(manifest)));
-    write_meta(folder,
-               {manifest.seed, world.final_grid, world.statistics.extent.elevation_m,
-                to_line(statistics_json(world.statistics))},
-               world.geology);
+}
+
+/// Every file that needs no final sample. Each job has serial stretches, which the other fills.
+void write_coarse_files(const Context& ctx, const World& world, const StagedFolder& folder) {
+    const bool has_waters = world.manifest.runs_coast_stage();
+    const Context silent{ctx.executor, ctx.simd};
+    parallel_for(ctx, 2, [&](int job) {
+        if (job == 0) {
+            draw_pictures(ctx, world.ground(), world.statistics, caption_of(world.manifest), {},
+                          [&](const std::string& name, std::string_view bytes) { folder.write(name, bytes); },
+                          {has_waters ? &world.waters : nullptr, stage_sections(world)});
+        } else {
+            write_geology(silent, folder, world.geology);
+            if (has_waters) write_outlines(world, folder);
+            write_manifest(world.manifest, folder);
+        }
+    });
+}
+
+/// Refuses final heights that `elevation_m` clips too much, and returns their figures.
+Json check_final_heights(const World& world, const HeightTally& tally, RunLog& log) {
+    const Range<double>& elevation_m = world.statistics.extent.elevation_m;
+    const double clipped_share =
+        static_cast<double>(tally.clipped) / static_cast<double>(world.final_grid.size());
+    const Range<double> fitting_m{std::floor(tally.lowest_m) + 0.0, std::floor(tally.highest_m) + 1.0};
+    if (world.manifest.elevation_m) refuse_clipping(elevation_m, clipped_share, fitting_m);
+    if (tally.clipped > 0) {
+        log.note({fmt::format("elevation_m {} clips {} of height.png. {} would clip nothing.",
+                              to_line(elevation_m), percent_text(clipped_share), to_line(fitting_m))});
+    }
+    return Json::object({{"fitting_elevation_m", fitting_m},
+                         {"clipped_share", clipped_share},
+                         {"layers", stacked_layers(world.manifest.layers)}});
 }
 
 }  // namespace
 
 Ground World::ground() const {
-    const auto field = [&](const std::string& name) {
-        const auto found = geology.fields.find(name);
-        return found == geology.fields.end() ? nullptr : &found->second;
-    };
-    return {geology.frame,       geology.height_m, geology.land,        drainage,
-            geology.sea_level_m, field("uplift"),  field("erodibility")};
+    return {geology.frame,
+            geology.height_m,
+            geology.land,
+            drainage,
+            geology.sea_level_m,
+            geology.field("uplift"),
+            geology.field("erodibility")};
 }
 
 World make_world(const Context& ctx, const Manifest& manifest, RunLog& log) {
-    const Layout layout = lay_out_within(manifest, memory_limit());
+    const Layout layout = lay_out_within(manifest, memory_limit(), ctx.threads());
     log.note(idle_settings(manifest));
     World world{manifest, make_geology(ctx, manifest, layout.geology, log), layout.final_grid};
-    survey(ctx, world, log);
+    if (manifest.runs_coast_stage()) run_coast_stage(ctx, world, log);
+    survey(ctx, world, manifest.elevation_m ? *manifest.elevation_m : fitting_range_m(ctx, world), log);
     return world;
 }
 
@@ -88,25 +143,32 @@ void check_world_folder(const fs::path& folder) {
 }
 
 void store_world(const Context& ctx, const World& world, const fs::path& folder, RunLog& log) {
-    refuse_clipping(world.statistics.extent);
-    log.begin("output");
+    const ExtentFigures& extent = world.statistics.extent;
+    refuse_clipping(extent.elevation_m, extent.clipped_share, fitting_range_m(ctx, world));
+    const bool detailed = world.manifest.runs_detail_stage();
+    StageRecord& stage = log.begin(detailed ? "detail" : "output");
     StagedFolder staged(folder, kWorldFolder);
-    // Each job has serial stretches, which the other fills. The pictures alone report progress.
-    const Context silent{ctx.executor, ctx.simd};
-    parallel_for(ctx, 2, [&](int job) {
-        if (job == 0) {
-            draw_pictures(
-                ctx, world.ground(), world.statistics, caption_of(world.manifest), {},
-                [&](const std::string& name, std::string_view bytes) { staged.write(name, bytes); });
-        } else {
-            write_geology(silent, staged, world.geology);
-            write_descriptions(world, staged);
-        }
-    });
+    Json figures = stage_figures_json(world);
+    if (detailed) {
+        const auto alongside = [&] { write_coarse_files({ctx.executor, ctx.simd}, world, staged); };
+        figures.set("detail",
+                    check_final_heights(world, run_detail_stage(ctx, world, staged, alongside, stage), log));
+    } else {
+        write_coarse_files(ctx, world, staged);
+    }
+    write_meta(staged,
+               {world.manifest.seed, world.final_grid, extent.elevation_m,
+                to_line(statistics_json(world.statistics)), last_stage(world.manifest), world.spawn_pad,
+                to_line(figures)},
+               world.geology);
     log.end();
     staged.write("run.json", to_document(run_record(ctx, log)));
     ctx.progress(1.0);  // The last chance to cancel.
     log.note(staged.commit());
+    if (holds_stale_tiles(folder)) {
+        log.note({fmt::format("{} holds the tiles of the previous world. `thalweg tiles` replaces them.",
+                              (folder / kTilesFolder).string())});
+    }
 }
 
 World read_world(const Context& ctx, const fs::path& folder, RunLog& log) {
@@ -115,7 +177,7 @@ World read_world(const Context& ctx, const fs::path& folder, RunLog& log) {
     std::erase_if(header.field_names, [](const std::string& name) { return name == "drainage_area"; });
     World world{load_manifest_file(folder / "manifest.json"), read_geology(ctx, folder, header),
                 header.meta.frame};
-    survey(ctx, world, log);
+    survey(ctx, world, header.meta.elevation_m, log);
     return world;
 }
 

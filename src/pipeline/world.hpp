@@ -2,7 +2,11 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <vector>
 
+#include "coast/coast.hpp"
+#include "detail/source.hpp"
 #include "erosion/drainage.hpp"
 #include "pipeline/manifest.hpp"
 #include "pipeline/run_log.hpp"
@@ -19,11 +23,18 @@ struct World {
     Drainage drainage;
     Statistics statistics;
 
+    // From the coast stage.
+    std::optional<CoastFigures> coast;
+    Waters waters;
+    std::vector<BuildZone> build_zones;
+    std::optional<SpawnPad> spawn_pad;
+
     /// A view of the grids above, for measuring and drawing.
     Ground ground() const;
 };
 
-/// Runs every stage up to the manifest's. It refuses at once a world that cannot fit in memory.
+/// Runs the stages up to the manifest's, but for detail, which `store_world` streams to disk. It refuses at
+/// once a world that cannot fit in memory.
 World make_world(const Context& ctx, const Manifest& manifest, RunLog& log);
 
 /// Throws InputError for a folder that `store_world` would refuse, and leaves nothing in it. Call it first.

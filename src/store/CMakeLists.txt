@@ -8,4 +8,5 @@ add_library(deflate::deflate UNKNOWN IMPORTED GLOBAL)
 set_target_properties(deflate::deflate PROPERTIES
     IMPORTED_LOCATION ${DEFLATE_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${DEFLATE_INCLUDE_DIR})
 
-thalweg_room(store PUBLIC thalweg::core PRIVATE TIFF::TIFF deflate::deflate nlohmann_json::nlohmann_json)
+thalweg_room(store PUBLIC thalweg::detail
+    PRIVATE TIFF::TIFF deflate::deflate nlohmann_json::nlohmann_json)

@@ -75,6 +75,10 @@ bool is_staging_name(const fs::path& path) {
            name.size() == mark + kStagingMark.size() + kStagingSuffix.size();
 }
 
+bool is_litter(std::string_view name) {
+    return name == ".DS_Store" || name == "Thumbs.db" || name == "desktop.ini" || name == "lost+found";
+}
+
 void write_names(const fs::path& path, const std::string& heading, const NameSet& names) {
     std::string text = heading + "\n";
     for (const std::string& name : names) text.append(name).append("\n");

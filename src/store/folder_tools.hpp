@@ -46,6 +46,9 @@ constexpr std::string_view kStagingMark = ".thalweg-";
 constexpr std::string_view kStagingSuffix = "XXXXXX";
 bool is_staging_name(const std::filesystem::path& path);
 
+/// Whether `name` is something that systems leave in a folder that people call empty.
+bool is_litter(std::string_view name);
+
 using NameSet = std::set<std::string>;
 
 /// One name a line, after a line of heading. The file appears whole or not at all.

@@ -82,7 +82,7 @@ void predict_row(const T* samples, int count, std::uint8_t* out) {
     for (std::size_t i = 1; i < kRowBytes; ++i) out[i] = static_cast<std::uint8_t>(planes[i] - planes[i - 1]);
 }
 
-void restore_row(const std::uint8_t* differences, int count, float* samples) {
+void restore_row(const std::uint8_t* differences, int first, int count, float* samples) {
     std::array<std::uint8_t, kRowBytes> planes{};
     std::uint8_t sum = 0;
     for (std::size_t i = 0; i < kRowBytes; ++i) {
@@ -91,7 +91,7 @@ void restore_row(const std::uint8_t* differences, int count, float* samples) {
     }
     for (int x = 0; x < count; ++x) {
         std::uint32_t bits = 0;
-        for (int p = 0; p < 4; ++p) bits = bits << 8 | planes[p * kTileSide + x];
+        for (int p = 0; p < 4; ++p) bits = bits << 8 | planes[p * kTileSide + first + x];
         samples[x] = std::bit_cast<float>(bits);
     }
 }
@@ -121,6 +121,33 @@ private:
     Buffer<std::uint8_t> coded_;
 };
 
+/// The part of one tile that a window needs.
+struct TilePiece {
+    int tile;
+    /// Within the tile.
+    TileWindow from;
+    /// Within the window.
+    int to_x, to_y;
+};
+
+std::vector<TilePiece> pieces_of(const Frame& frame, const SampleWindow& window) {
+    assert(window.y >= 0 && window.end_y() <= frame.height);
+    assert(frame.wraps || (window.x >= 0 && window.end_x() <= frame.width));
+    std::vector<TilePiece> pieces;
+    for (int y = window.y, rows = 0; y < window.end_y(); y += rows) {
+        rows = std::min(kTileSide - y % kTileSide, window.end_y() - y);
+        for (int x = window.x, columns = 0; x < window.end_x(); x += columns) {
+            const int column = frame.column(x);
+            columns = std::min({kTileSide - column % kTileSide, frame.width - column, window.end_x() - x});
+            pieces.push_back({y / kTileSide * tiles_along(frame.width) + column / kTileSide,
+                              {column % kTileSide, y % kTileSide, columns, rows},
+                              x - window.x,
+                              y - window.y});
+        }
+    }
+    return pieces;
+}
+
 class TileDecoder {
 public:
     TileDecoder() {
@@ -128,13 +155,14 @@ public:
     }
 
     /// False if the tile is damaged, which zlib's checksum shows.
-    bool decode(const Bytes& coded, const TileWindow& window, Grid<float>& values) {
+    bool decode(const Bytes& coded, const TilePiece& piece, Grid<float>& values) {
         if (libdeflate_zlib_decompress(decompressor_.get(), coded.data(), coded.size(), plain_.data(),
                                        kTileBytes, nullptr) != LIBDEFLATE_SUCCESS) {
             return false;
         }
-        for (int y = 0; y < window.height; ++y) {
-            restore_row(&plain_[y * kRowBytes], window.width, values.row(window.y + y) + window.x);
+        for (int y = 0; y < piece.from.height; ++y) {
+            restore_row(&plain_[(piece.from.y + y) * kRowBytes], piece.from.x, piece.from.width,
+                        values.row(piece.to_y + y) + piece.to_x);
         }
         return true;
     }
@@ -278,7 +306,7 @@ void write_tiles(const Context& ctx, const fs::path& path, const Frame& frame, c
 Tiff open_for_reading(const fs::path& path, const Frame& frame) {
     std::error_code error;
     if (!fs::is_regular_file(path, error)) throw_damaged(path, "is missing");
-    Tiff tiff = open_tiff(path, "rm");
+    Tiff tiff = open_tiff(path, "rmO");  // O: only the offsets of the tiles that are read.
     if (!tiff) throw_damaged(path, "is cut short, damaged or unreadable");
     std::uint32_t width = 0;
     std::uint32_t height = 0;
@@ -305,25 +333,32 @@ void write_geotiff(const Context& ctx, const fs::path& path, const Frame& frame,
 }
 
 Grid<float> read_geotiff(const Context& ctx, const fs::path& path, const Frame& frame) {
+    return read_geotiff(ctx, path, frame, {0, 0, frame.width, frame.height});
+}
+
+Grid<float> read_geotiff(const Context& ctx, const fs::path& path, const Frame& frame,
+                         const SampleWindow& window) {
     const Tiff tiff = open_for_reading(path, frame);
     const auto check = [&](bool ok, int tile) {
         if (!ok) throw_damaged(path, fmt::format("is cut short or damaged at tile {}", tile));
     };
-    Grid<float> values(frame);
-    const int tiles = tile_count(frame);
+    Grid<float> values(window.width, window.height);
+    const std::vector<TilePiece> pieces = pieces_of(frame, window);
+    const auto tiles = static_cast<int>(pieces.size());
     for (int batch = 0; batch < tiles; batch += kTilesPerBatch) {
         const int count = std::min(kTilesPerBatch, tiles - batch);
         std::vector<Bytes> coded(count);
         for (int i = 0; i < count; ++i) {
-            const auto size = static_cast<tmsize_t>(TIFFGetStrileByteCount(tiff.get(), batch + i));
-            check(size > 0 && size < static_cast<tmsize_t>(2 * kTileBytes), batch + i);
+            const int tile = pieces[batch + i].tile;
+            const auto size = static_cast<tmsize_t>(TIFFGetStrileByteCount(tiff.get(), tile));
+            check(size > 0 && size < static_cast<tmsize_t>(2 * kTileBytes), tile);
             coded[i].resize(size);
-            check(TIFFReadRawTile(tiff.get(), batch + i, coded[i].data(), size) == size, batch + i);
+            check(TIFFReadRawTile(tiff.get(), tile, coded[i].data(), size) == size, tile);
         }
         const auto decode = [&](int first, int end) {
             TileDecoder decoder;
             for (int i = first; i < end; ++i) {
-                check(decoder.decode(coded[i], tile_window(frame, batch + i), values), batch + i);
+                check(decoder.decode(coded[i], pieces[batch + i], values), pieces[batch + i].tile);
             }
         };
         parallel_bands(ctx, count, decode, kTilesPerTask);

@@ -6,6 +6,7 @@
 
 #include "core/context.hpp"
 #include "core/grid.hpp"
+#include "detail/window.hpp"
 #include "store/world.hpp"
 
 namespace thalweg {
@@ -21,5 +22,8 @@ void write_geotiff(const Context& ctx, const std::filesystem::path& path, const 
 
 /// Reads what `write_geotiff` wrote. Throws InputError if the file is damaged, or is not of `frame`'s size.
 Grid<float> read_geotiff(const Context& ctx, const std::filesystem::path& path, const Frame& frame);
+/// Decodes only the tiles under `window`, whose columns may run past a cylinder's seam.
+Grid<float> read_geotiff(const Context& ctx, const std::filesystem::path& path, const Frame& frame,
+                         const SampleWindow& window);
 
 }  // namespace thalweg

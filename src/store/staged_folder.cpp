@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cassert>
 #include <cerrno>
 #include <cstdlib>
@@ -40,9 +39,6 @@ constexpr const char* kNew = "new";
 constexpr const char* kSwapJournal = "swap";
 /// Headed by the index file's name; lists the previous run's files that have no successor.
 constexpr const char* kInstallJournal = "install";
-
-/// What systems leave in a folder that people call empty.
-constexpr std::array kLitter{".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"};
 
 struct Staging {
     fs::path folder;
@@ -274,7 +270,7 @@ struct StagedFolder::State {
         if (!listed && (kind.recognise == nullptr || !kind.recognise(destination))) {
             for (const fs::directory_entry& entry : fs::directory_iterator(destination)) {
                 const std::string name = entry.path().filename().string();
-                if (detail::is_staging_name(name) || std::ranges::count(kLitter, name) > 0) continue;
+                if (detail::is_staging_name(name) || detail::is_litter(name)) continue;
                 throw InputError(
                     fmt::format("{} is not a Thalweg {} and is not empty (it holds {}), so it was left "
                                 "alone. Name a new or empty folder with --out.",

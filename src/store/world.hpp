@@ -33,8 +33,14 @@ struct Geology {
     /// Absolute metres, with the sea floor.
     Grid<float> height_m;
     /// By the name of the file in `fields/`: "uplift" (mm/yr), "erodibility" (K itself), "drainage_area"
-    /// (m2), "sediment" (m). A world has those that its source and stage produce.
+    /// (m2), "sediment" (m), "exposure" (0 to 1). A world has those that its source and stage produce.
     std::map<std::string, Grid<float>> fields;
+
+    /// Null if the world has none of that name.
+    const Grid<float>* field(const std::string& name) const {
+        const auto found = fields.find(name);
+        return found == fields.end() ? nullptr : &found->second;
+    }
 };
 
 }  // namespace thalweg

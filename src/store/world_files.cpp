@@ -84,6 +84,7 @@ public:
         check((value->*has_type)(), key);
         return *value;
     }
+    bool has(const std::string& name) const { return root_.contains(name); }
     double number(const std::string& key) const { return at(key, &Json::is_number).get<double>(); }
     bool flag(const std::string& key) const { return at(key, &Json::is_boolean).get<bool>(); }
     std::int64_t integer(const std::string& key) const {
@@ -136,8 +137,9 @@ void write_geology(const Context& ctx, const StagedFolder& folder, const Geology
 void write_meta(const StagedFolder& folder, const WorldMeta& meta, const Geology& geology) {
     Json fields = Json::array();
     for (const auto& field : geology.fields) fields.push_back(field.first);
-    const Json root{
+    Json root{
         {"format_version", kFormatVersion},
+        {"stage", meta.stage},
         {"seed", meta.seed},
         {"cell_m", meta.frame.cell_m},
         {"width", meta.frame.width},
@@ -156,8 +158,13 @@ void write_meta(const StagedFolder& folder, const WorldMeta& meta, const Geology
           {"wkt", geology.place.wkt},
           {"easting_m", geology.place.easting_m},
           {"northing_m", geology.place.northing_m}}},
-        {"stats", Json::parse(meta.stats_json)},
     };
+    if (const auto& pad = meta.spawn_pad) {
+        root["spawn_pad"] = {
+            {"x_m", pad->x_m}, {"y_m", pad->y_m}, {"level_m", pad->level_m}, {"radius_m", pad->radius_m}};
+    }
+    root.update(Json::parse(meta.figures_json));
+    root["stats"] = Json::parse(meta.stats_json);
     // A coordinate system's name may come in any encoding.
     folder.write(kMetaFile, root.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
@@ -198,6 +205,11 @@ WorldHeader read_world_header(const fs::path& folder) {
     header.meta.elevation_m = {range[0].get<double>(), range[1].get<double>()};
     meta.check(header.meta.elevation_m.lo <= header.meta.elevation_m.hi, "elevation_m");
     header.meta.stats_json = meta.at("stats", &Json::is_object).dump();
+    if (meta.has("stage")) header.meta.stage = meta.at("stage", &Json::is_string).get<std::string>();
+    if (meta.has("spawn_pad")) {
+        header.meta.spawn_pad = {meta.number("spawn_pad.x_m"), meta.number("spawn_pad.y_m"),
+                                 meta.number("spawn_pad.level_m"), meta.number("spawn_pad.radius_m")};
+    }
     header.geology_frame = meta.frame("geology.");
     header.place = {.epsg = meta.integer("place.epsg", 0, 32766),
                     .wkt = meta.at("place.wkt", &Json::is_string).get<std::string>(),
@@ -213,16 +225,22 @@ WorldHeader read_world_header(const fs::path& folder) {
 }
 
 Geology read_geology(const Context& ctx, const fs::path& folder, const WorldHeader& header) {
+    return read_geology(ctx, folder, header, {0, 0, header.geology_frame.width, header.geology_frame.height});
+}
+
+Geology read_geology(const Context& ctx, const fs::path& folder, const WorldHeader& header,
+                     const SampleWindow& window) {
     const Frame& frame = header.geology_frame;
     Geology geology{.frame = frame, .place = header.place, .sea_level_m = header.sea_level_m};
     const auto above = [&](const Grid<float>& values, double level) {
-        return make_grid(ctx, frame, [&](int x, int y) -> std::uint8_t { return values(x, y) > level; });
+        return make_grid(ctx, {window.width, window.height},
+                         [&](int x, int y) -> std::uint8_t { return values(x, y) > level; });
     };
-    geology.height_m = read_geotiff(ctx, folder / kHeightFile, frame);
-    geology.land = header.has_land_mask ? above(read_geotiff(ctx, folder / kLandFile, frame), 0.0)
+    geology.height_m = read_geotiff(ctx, folder / kHeightFile, frame, window);
+    geology.land = header.has_land_mask ? above(read_geotiff(ctx, folder / kLandFile, frame, window), 0.0)
                                         : above(geology.height_m, header.sea_level_m);
     for (const std::string& name : header.field_names) {
-        geology.fields[name] = read_geotiff(ctx, folder / field_file(name), frame);
+        geology.fields[name] = read_geotiff(ctx, folder / field_file(name), frame, window);
     }
     return geology;
 }

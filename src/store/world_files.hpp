@@ -3,11 +3,14 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/context.hpp"
 #include "core/params.hpp"
+#include "detail/source.hpp"
+#include "detail/window.hpp"
 #include "store/staged_folder.hpp"
 #include "store/world.hpp"
 
@@ -27,6 +30,11 @@ struct WorldMeta {
     Range<double> elevation_m;
     /// The `stats` object, as JSON text.
     std::string stats_json = "{}";
+    /// The last stage that ran: "forcing", "fluvial", "coast" or "detail".
+    std::string stage = "fluvial";
+    std::optional<SpawnPad> spawn_pad;
+    /// The figures of the stages from the coast on, as the text of a JSON object. They are not read back.
+    std::string figures_json = "{}";
 };
 
 /// Writes geology.tif and fields/*.tif.
@@ -52,5 +60,8 @@ bool is_world(const std::filesystem::path& folder);
 WorldHeader read_world_header(const std::filesystem::path& folder);
 /// Heights, land and the fields in `header.field_names`; drop names from it to read less.
 Geology read_geology(const Context& ctx, const std::filesystem::path& folder, const WorldHeader& header);
+/// The same for a window, whose grids are all that is read. `frame` is still the whole world's.
+Geology read_geology(const Context& ctx, const std::filesystem::path& folder, const WorldHeader& header,
+                     const SampleWindow& window);
 
 }  // namespace thalweg

@@ -1,0 +1,1 @@
+thalweg_room(surface PUBLIC thalweg::detail)

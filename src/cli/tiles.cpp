@@ -1,0 +1,85 @@
+#include "pipeline/tiles.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "cli/commands.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/run_setup.hpp"
+#include "core/error.hpp"
+#include "pipeline/map_stream.hpp"
+#include "pipeline/memory.hpp"
+#include "pipeline/text.hpp"
+
+namespace thalweg {
+namespace {
+
+/// Negative if `text` is not a whole number from 0 up.
+int parse_count(std::string_view text) {
+    while (text.starts_with(' ')) text.remove_prefix(1);
+    while (text.ends_with(' ')) text.remove_suffix(1);
+    int count = -1;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+    return error == std::errc() && end == text.data() + text.size() ? count : -1;
+}
+
+std::pair<int, int> parse_pair(std::string_view text, char between) {
+    const std::size_t at = text.find(between);
+    if (at == std::string_view::npos) return {-1, -1};
+    return {parse_count(text.substr(0, at)), parse_count(text.substr(at + 1))};
+}
+
+TileRequest read_request(const Arguments& arguments) {
+    TileRequest request{.world = arguments.input,
+                        .out = arguments.out,
+                        .detail = !arguments.no_detail,
+                        .assignments = arguments.assignments};
+    if (!arguments.tile_cells.empty()) {
+        request.tile_cells = parse_count(arguments.tile_cells);
+        if (request.tile_cells < 1 || request.tile_cells >= kMostPngSide) {
+            throw InputError(fmt::format("--tile-cells must be a whole number from 1 to {}, not {}.",
+                                         kMostPngSide - 1, abridge(arguments.tile_cells)));
+        }
+    }
+    for (const std::string& place : arguments.only) {
+        const auto [x, y] = parse_pair(place, ',');
+        if (x < 0 || y < 0) {
+            throw InputError(fmt::format(
+                "--only: \"{}\" is not X,Y. Count tiles from 0,0 in the north-west, as in --only 3,2.",
+                abridge(place)));
+        }
+        request.only.push_back({x, y});
+    }
+    if (!arguments.shard.empty()) {
+        std::tie(request.shard, request.shards) = parse_pair(arguments.shard, '/');
+        if (request.shard < 0 || request.shard >= request.shards) {
+            throw InputError(fmt::format(
+                "--shard: \"{}\" is not I/N with I from 0 to N - 1. Four jobs take 0/4, 1/4, 2/4 and 3/4.",
+                abridge(arguments.shard)));
+        }
+    }
+    return request;
+}
+
+}  // namespace
+
+void run_tiles(const Arguments& arguments, Console& console) {
+    const Context ctx = make_context(arguments, console);
+    RunLog log = make_run_log(console);
+    const TileRequest request = read_request(arguments);
+    defer_interrupts();
+    const TileResult result = write_tiles(ctx, request, log);
+
+    console.say(fmt::format("Wrote {} of {} tiles to {} in {:.1f} s ({} thread{}, {}, {})\n", result.tiles,
+                            result.tiles_in_world, result.folder.string(), log.seconds(), ctx.threads(),
+                            ctx.threads() == 1 ? "" : "s", simd_name(ctx.simd),
+                            bytes_text(peak_memory_bytes())));
+    console.result({}, Json::object({{"ok", true},
+                                     {"out", result.folder.string()},
+                                     {"tiles", result.tiles},
+                                     {"index", result.index},
+                                     {"run", run_record(ctx, log)}}));
+}
+
+}  // namespace thalweg

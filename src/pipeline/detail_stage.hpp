@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+
+#include "pipeline/map_stream.hpp"
+#include "pipeline/world.hpp"
+#include "store/staged_folder.hpp"
+
+namespace thalweg {
+
+/// What detail reads. It borrows `geology` and `waters`.
+DetailSource detail_source(const Manifest& manifest, const Geology& geology, const Waters& waters,
+                           const std::optional<SpawnPad>& spawn_pad);
+
+/// Whether `detail_source` takes the field of this name.
+bool detail_reads_field(const std::string& name);
+
+DetailMode detail_mode(const Manifest& manifest);
+
+/// Writes height.png, the four maps and layers/, and runs `alongside` meanwhile.
+HeightTally run_detail_stage(const Context& ctx, const World& world, const StagedFolder& folder,
+                             const std::function<void()>& alongside, StageRecord& record);
+
+}  // namespace thalweg

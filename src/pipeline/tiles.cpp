@@ -1,0 +1,277 @@
+#include "pipeline/tiles.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <mutex>
+#include <set>
+
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "pipeline/detail_stage.hpp"
+#include "pipeline/lenient_json.hpp"
+#include "pipeline/tile_folder.hpp"
+#include "pipeline/version.hpp"
+#include "store/geojson.hpp"
+#include "store/world_files.hpp"
+
+namespace thalweg {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Neighbouring tiles are made together, in blocks of up to this many cells a side, to share their halos and
+/// their reading of the geology.
+constexpr int kBlockCells = 2 * kDetailWindow;
+constexpr int kMostTilesAlongBlock = 32;
+/// What the halo adds to a window's side, roughly. It only weighs one way of cutting against another.
+constexpr int kHaloWeight = 64;
+
+struct StoredWorld {
+    fs::path folder;
+    std::string fingerprint;
+    WorldHeader header;
+    Manifest manifest;
+    Waters waters;
+};
+
+void refuse_contradiction(Manifest stored, Manifest asked, const fs::path& folder) {
+    const std::vector<Param> stored_params = declare(stored);
+    for (const Param& param : declare(asked)) {
+        const auto own = std::ranges::find(stored_params, param.key, &Param::key);
+        const std::string value = own == stored_params.end() ? "unset" : to_line(value_of(*own));
+        if (value == to_line(value_of(param))) continue;
+        throw InputError(
+            fmt::format("{} is {} in {}, not {}. Tiles follow the stored settings: leave the option out, or "
+                        "make the world "
+                        "again with it.",
+                        param.key, value, folder.string(), to_line(value_of(param))));
+    }
+}
+
+StoredWorld open_world(const TileRequest& request) {
+    StoredWorld world{request.world};
+    world.header = read_world_header(world.folder);
+    world.fingerprint = world_fingerprint(world.folder);
+    const fs::path manifest_file = world.folder / "manifest.json";
+    const std::string& stage = world.header.meta.stage;
+    if (stage != "coast" && stage != "detail") {
+        throw InputError(
+            fmt::format("{0} stopped before the coast stage, which tiles need. Finish it with: thalweg "
+                        "generate {1} --stage "
+                        "coast --out {0}",
+                        world.folder.string(), manifest_file.string()));
+    }
+    ManifestSources sources{.document = read_lenient_json(manifest_file), .file = manifest_file};
+    world.manifest = load_manifest(sources);
+    if (world.manifest.seed != world.header.meta.seed) {
+        throw InputError(fmt::format(
+            "{}: its seed is not that of the world beside it, {}. Restore it, or make the world again.",
+            manifest_file.string(), world.header.meta.seed));
+    }
+    sources.assignments = request.assignments;
+    refuse_contradiction(world.manifest, load_manifest(sources), world.folder);
+
+    std::erase_if(world.header.field_names,
+                  [](const std::string& name) { return !detail_reads_field(name); });
+    world.waters = read_waters(world.folder / kRiversFile, world.folder / kLakesFile,
+                               world.header.geology_frame, world.header.place);
+    return world;
+}
+
+/// A detailer, with the part of the geology that it needs for one window.
+struct LocalDetailer {
+    Geology geology;
+    std::optional<Detailer> detailer;
+};
+
+std::shared_ptr<const Detailer> read_detailer(const Context& ctx, const StoredWorld& world, DetailMode mode,
+                                              const SampleWindow& window) {
+    const WorldMeta& meta = world.header.meta;
+    const Manifest& manifest = world.manifest;
+    const SampleWindow needed =
+        geology_window(world.header.geology_frame, meta.frame, manifest.detail, mode, window);
+    const auto local = std::make_shared<LocalDetailer>();
+    local->geology = read_geology(ctx, world.folder, world.header, needed);
+    if (world_fingerprint(world.folder) != world.fingerprint) {
+        throw RunError(fmt::format("{} changed while its tiles were being made. Run the command again.",
+                                   world.folder.string()));
+    }
+    DetailSource source = detail_source(manifest, local->geology, world.waters, meta.spawn_pad);
+    source.first_x = needed.x;
+    source.first_y = needed.y;
+    return {local, &local->detailer.emplace(source, meta.frame, manifest.detail, Seed(manifest.seed), mode)};
+}
+
+/// The world's tiles, and those of them that a request chooses, block by block.
+class Tiling {
+public:
+    Tiling(const Frame& frame, const TileRequest& request)
+        : frame_(frame),
+          request_(request),
+          columns_(band_count(frame.cells_across(), request.tile_cells)),
+          rows_(band_count(frame.height - 1, request.tile_cells)),
+          per_block_(std::clamp(kBlockCells / request.tile_cells, 1, kMostTilesAlongBlock)),
+          only_(request.only.begin(), request.only.end()) {
+        for (const TilePlace& tile : only_) {
+            if (tile.x >= 0 && tile.y >= 0 && tile.x < columns_ && tile.y < rows_) continue;
+            throw InputError(
+                fmt::format("--only {},{}: with {} cells a tile, this world's tiles run from 0,0 to {},{}.",
+                            tile.x, tile.y, request.tile_cells, columns_ - 1, rows_ - 1));
+        }
+        std::set<TilePlace> blocks;
+        for (const TilePlace& tile : only_) blocks.insert({tile.x / per_block_, tile.y / per_block_});
+        only_blocks_.assign(blocks.begin(), blocks.end());
+    }
+
+    int columns() const { return columns_; }
+    int rows() const { return rows_; }
+    std::int64_t blocks() const {
+        if (!only_.empty()) return std::ssize(only_blocks_);
+        return std::int64_t{band_count(columns_, per_block_)} * band_count(rows_, per_block_);
+    }
+
+    std::vector<TilePlace> chosen_in(std::int64_t index) const {
+        const int across = band_count(columns_, per_block_);
+        const TilePlace block =
+            only_.empty() ? TilePlace{static_cast<int>(index % across), static_cast<int>(index / across)}
+                          : only_blocks_[index];
+        std::vector<TilePlace> tiles;
+        for (int y = block.y * per_block_; y < std::min(rows_, (block.y + 1) * per_block_); ++y) {
+            for (int x = block.x * per_block_; x < std::min(columns_, (block.x + 1) * per_block_); ++x) {
+                const bool ours = (std::int64_t{y} * columns_ + x) % request_.shards == request_.shard;
+                if (ours && (only_.empty() || only_.contains({x, y}))) tiles.push_back({x, y});
+            }
+        }
+        return tiles;
+    }
+
+    SampleWindow window(const TilePlace& tile) const {
+        const int cells = request_.tile_cells;
+        const int x = tile.x * cells;
+        const int y = tile.y * cells;
+        return {x, y, std::min(cells, frame_.cells_across() - x) + 1,
+                std::min(cells, frame_.height - 1 - y) + 1};
+    }
+
+private:
+    Frame frame_;
+    const TileRequest& request_;
+    int columns_;
+    int rows_;
+    int per_block_;
+    std::set<TilePlace> only_;
+    std::vector<TilePlace> only_blocks_;
+};
+
+Json index_of(const StoredWorld& world, const TileRequest& request, const Tiling& tiling,
+              const MapStream& stream) {
+    const WorldMeta& meta = world.header.meta;
+    return Json::object({{"world", world.fingerprint},
+                         {"version", version()},
+                         {"seed", meta.seed},
+                         {"tile_cells", request.tile_cells},
+                         {"detail", request.detail},
+                         {"columns", tiling.columns()},
+                         {"rows", tiling.rows()},
+                         {"cell_m", meta.frame.cell_m},
+                         {"width", meta.frame.width},
+                         {"height", meta.frame.height},
+                         {"wraps", meta.frame.wraps},
+                         {"elevation_m", meta.elevation_m},
+                         {"sea_level_m", world.header.sea_level_m},
+                         {"maps", stream.names()}});
+}
+
+/// Makes the tiles together, unless they lie so far apart that each is better made alone.
+HeightTally write_block(const Context& ctx, const MapStream& stream, const TileFolder& folder,
+                        const Tiling& tiling, const std::vector<TilePlace>& tiles, int threads) {
+    const std::vector<std::string> maps = stream.names();
+    std::vector<Cutout> cutouts;
+    std::vector<fs::path> files;
+    SampleWindow all = tiling.window(tiles.front());
+    std::size_t cost_apart = 0;
+    for (const TilePlace& tile : tiles) {
+        Cutout& cutout = cutouts.emplace_back(Cutout{tiling.window(tile)});
+        for (const std::string& map : maps)
+            cutout.files.push_back(folder.draft(tile_file_name(map, tile.x, tile.y)));
+        files.insert(files.end(), cutout.files.begin(), cutout.files.end());
+        const SampleWindow& one = cutout.window;
+        const int x = std::min(all.x, one.x);
+        all = {x, all.y, std::max(all.end_x(), one.end_x()) - x, one.end_y() - all.y};
+        cost_apart += one.grown(kHaloWeight).size();
+    }
+    HeightTally tally;
+    if (all.grown(kHaloWeight).size() <= cost_apart) {
+        tally = stream.write(ctx, all, cutouts, threads);
+    } else {
+        for (const Cutout& cutout : cutouts) tally.merge(stream.write(ctx, cutout.window, {cutout}, threads));
+    }
+    folder.publish(files);
+    return tally;
+}
+
+}  // namespace
+
+TileResult write_tiles(const Context& ctx, const TileRequest& request, RunLog& log) {
+    log.begin("source");
+    const StoredWorld world = open_world(request);
+    const WorldMeta& meta = world.header.meta;
+    const Tiling tiling(meta.frame, request);
+    const Context silent{ctx.executor, ctx.simd};
+    const DetailMode mode =
+        request.detail || !world.manifest.adds_detail() ? detail_mode(world.manifest) : DetailMode::upsampled;
+    const MapStream stream(
+        {meta.frame, meta.elevation_m, true, "layer_"},
+        Surface(meta.frame, world.header.sea_level_m, world.manifest.layers, Seed(meta.seed)),
+        [&](const SampleWindow& window) { return read_detailer(silent, world, mode, window); });
+
+    TileResult result{.folder = request.out.empty() ? request.world / kTilesFolder : request.out,
+                      .tiles_in_world = std::int64_t{tiling.columns()} * tiling.rows(),
+                      .index = index_of(world, request, tiling, stream)};
+    const TileFolder folder(result.folder, result.index, request.only.empty() && request.shards == 1);
+
+    // One block a worker, so that memory follows the number of threads and nothing else.
+    StageRecord& stage = log.begin("tiles");
+    const auto workers = static_cast<int>(std::min<std::int64_t>(ctx.threads(), tiling.blocks()));
+    std::atomic<std::int64_t> next{0};
+    std::atomic<bool> failed{false};
+    std::mutex mutex;
+    std::int64_t blocks_done = 0;
+    HeightTally tally;
+    const Context reporting{
+        ctx.executor, ctx.simd, [&](double /*of_block*/) {
+            const std::scoped_lock lock(mutex);
+            ctx.progress(static_cast<double>(blocks_done) / static_cast<double>(tiling.blocks()));
+        }};
+    parallel_for(ctx, workers, [&](int /*worker*/) {
+        try {
+            for (std::int64_t block = next++; block < tiling.blocks() && !failed; block = next++) {
+                const std::vector<TilePlace> tiles = tiling.chosen_in(block);
+                HeightTally part;
+                if (!tiles.empty())
+                    part = write_block(reporting, stream, folder, tiling, tiles,
+                                       band_count(ctx.threads(), workers));
+                const std::scoped_lock lock(mutex);
+                tally.merge(part);
+                result.tiles += std::ssize(tiles);
+                ++blocks_done;
+            }
+        } catch (...) {
+            failed = true;
+            throw;
+        }
+    });
+    stage.parts = stream.thread_seconds();
+    ctx.progress(1.0);  // The last chance to cancel.
+    log.note(folder.finish());
+    if (tally.clipped > 0) {
+        log.note({fmt::format(
+            "The world's elevation_m {} clips these tiles, whose heights run from {:.1f} to {:.1f} m.",
+            to_line(meta.elevation_m), tally.lowest_m, tally.highest_m)});
+    }
+    log.end();
+    return result;
+}
+
+}  // namespace thalweg

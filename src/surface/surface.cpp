@@ -1,0 +1,142 @@
+#include "surface/surface.hpp"
+
+#include <cmath>
+
+namespace thalweg {
+namespace {
+
+/// How far one deviation of noise moves an edge, in widths of that edge.
+constexpr double kEdgeShift = 0.6;
+constexpr double kEdgeWavelengthM = 110;
+constexpr double kPatchWavelengthM = 1100;
+
+/// The width of the soft edge at `bound`. Heights and distances blur more the further they are from the
+/// water.
+double edge_width(Channel channel, double bound) {
+    switch (channel) {
+        case Channel::height:
+            return 1.2 + 0.07 * std::abs(bound);
+        case Channel::slope:
+            return std::min(1.0 + 0.4 * bound, 4.0);
+        case Channel::water_distance:
+        case Channel::sea_distance:
+            // Narrow enough that no noise lifts a layer off the water, or carries it past the last distance.
+            return 0.5 * std::min(bound, kWaterDistanceCapM - bound);
+        case Channel::curvature:
+            return 0.3;
+        case Channel::patch:
+            return 0.12;
+        default:
+            return std::clamp(0.5 * std::min(bound, 1 - bound), 0.002, 0.15);
+    }
+}
+
+LayerCover cover_of(const LayerRule& rule, Seed seed) {
+    LayerCover cover{static_cast<float>(rule.weight)};
+    // `values` are all that the channel can hold: an end that lies there confines nothing.
+    const auto confine = [&](Channel channel, const std::optional<Range<double>>& range,
+                             Range<double> values) {
+        const auto add_edge = [&](double bound, double inwards) {
+            if (channel == Channel::water_distance || channel == Channel::sea_distance) {
+                bound = std::clamp(bound, 0.1, kWaterDistanceCapM - 0.1);
+            }
+            const double scale = inwards / (edge_width(channel, bound) * rule.softness);
+            // Layers that meet at one bound move together, and so leave no gap.
+            const double shift = seed[static_cast<int>(channel)].sign() * kEdgeShift * rule.roughness;
+            cover.edges.push_back({channel, static_cast<float>(scale),
+                                   static_cast<float>(inwards * shift / rule.softness),
+                                   static_cast<float>(0.5 - bound * scale)});
+        };
+        if (range && range->lo > values.lo) add_edge(range->lo, 1);
+        if (range && range->hi < values.hi) add_edge(range->hi, -1);
+    };
+    confine(Channel::height, rule.height_m, {-1e5, 1e5});
+    confine(Channel::slope, rule.slope_deg, {0, 90});
+    confine(Channel::curvature, rule.curvature, {-1, 1});
+    confine(Channel::flow, rule.flow, {0, 1});
+    confine(Channel::wear, rule.wear, {0, 1});
+    confine(Channel::deposit, rule.deposit, {0, 1});
+    confine(Channel::water_distance, rule.water_distance_m, {0, kWaterDistanceCapM});
+    confine(Channel::sea_distance, rule.sea_distance_m, {0, kWaterDistanceCapM});
+    confine(Channel::bare_rock, rule.bare_rock, {0, 1});
+    confine(Channel::patch, rule.patch, {0, 1});
+    return cover;
+}
+
+/// Leaves out the octaves that `frame` is too coarse to show, which would be mere speckle.
+Noise noise_on(const Frame& frame, Seed seed, double wavelength_m, int most_octaves, double gain) {
+    const double finest_m = 3 * frame.cell_m;
+    int octaves = 1;
+    while (octaves < most_octaves && wavelength_m / (1 << octaves) >= finest_m) ++octaves;
+    return {seed, {std::max(wavelength_m, finest_m), octaves, gain, frame.period_m()}};
+}
+
+std::size_t index_in(const SampleWindow& window, int x, int y) {
+    return static_cast<std::size_t>(y - window.y) * window.width + (x - window.x);
+}
+
+}  // namespace
+
+Surface::Surface(const Frame& frame, double sea_level_m, const LayerRules& rules, Seed seed)
+    : frame_(frame),
+      sea_level_m_(static_cast<float>(sea_level_m)),
+      names_(stacked_layers(rules)),
+      edge_noise_(noise_on(frame, seed["layer edges"], kEdgeWavelengthM, 5, 0.72)),
+      patch_noise_(noise_on(frame, seed["layer patches"], kPatchWavelengthM, 3, 0.65)) {
+    for (const std::string& name : names_) covers_.push_back(cover_of(rules.at(name), seed["layer shifts"]));
+}
+
+void Surface::paint(Simd simd, const DetailMaps& maps, const SampleWindow& window,
+                    std::span<std::uint8_t* const> planes, std::size_t stride) const {
+    assert(planes.size() == kMapNames.size() + names_.size());
+    SurfaceRun run;
+    std::vector<float> x_m(window.width);
+    for (int i = 0; i < window.width; ++i)
+        x_m[i] = static_cast<float>(frame_.x_m(frame_.column(window.x + i)));
+    std::array<float, SurfaceRun::kMost> y_m{};
+    std::vector<std::uint8_t*> out(planes.size());
+
+    for (int row = 0; row < window.height; ++row) {
+        y_m.fill(static_cast<float>(frame_.y_m(window.y + row)));
+        for (std::size_t done = 0; done < x_m.size(); done += run.count) {
+            run.count = std::min(SurfaceRun::kMost, x_m.size() - done);
+            for (std::size_t i = 0; i < out.size(); ++i) out[i] = planes[i] + row * stride + done;
+            const std::span<const float> xs = std::span(x_m).subspan(done);
+            edge_noise_.at(simd, xs, y_m, {run.noise.data(), run.count});
+            patch_noise_.at(simd, xs, y_m, {run[Channel::patch], run.count});
+            measure_run(simd, maps, index_in(maps.window, window.x, window.y + row) + done, sea_level_m_, run,
+                        out.data());
+            stack_run(simd, covers_, run, out.data() + kMapNames.size());
+        }
+    }
+}
+
+void shade(const DetailMaps& maps, double cell_m, const SampleWindow& window, std::uint8_t* plane,
+           std::size_t stride) {
+    const SampleWindow& known = maps.window;
+    const auto per_m = static_cast<float>(0.5 / cell_m);
+    std::vector<float> line(window.width + 2);
+    for (int y = window.y; y < window.end_y(); ++y) {
+        const auto row = [&](int at) {
+            return &maps.height_m[index_in(known, window.x, std::clamp(at, known.y, known.end_y() - 1))];
+        };
+        const float* north = row(y - 1);
+        const float* here = row(y);
+        const float* south = row(y + 1);
+        line.front() = here[window.x > known.x ? -1 : 0];
+        std::copy_n(here, window.width, &line[1]);
+        line.back() = here[window.width - (window.end_x() < known.end_x() ? 0 : 1)];
+        std::uint8_t* out = plane + (y - window.y) * stride;
+        const float* across = line.data();
+        const int width = window.width;
+        for (int x = 0; x < width; ++x) {
+            const float east = (across[x + 2] - across[x]) * per_m;
+            const float down = (south[x] - north[x]) * per_m;
+            const float lit =
+                (0.70710678F + 0.5F * (east + down)) / std::sqrt(1.0F + east * east + down * down);
+            out[x] = static_cast<std::uint8_t>(255.0F * std::clamp(lit, 0.0F, 1.0F));
+        }
+    }
+}
+
+}  // namespace thalweg

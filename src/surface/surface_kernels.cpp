@@ -1,0 +1,117 @@
+#include "surface/surface_kernels.hpp"
+
+#include "core/dispatch.hpp"
+#include "core/math.hpp"
+#include "detail/detailer.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "surface/surface_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/vector_math-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace thalweg::HWY_NAMESPACE {
+
+template <class D, class V>
+HWY_INLINE V held(D d, V value, float lo, float hi) {
+    return hn::Min(hn::Max(value, hn::Set(d, lo)), hn::Set(d, hi));
+}
+
+/// A share from 0 to 1 as the nearest of 0 to 255.
+template <class D, class V>
+HWY_INLINE auto byte_level(D d, V share) {
+    return hn::ConvertTo(hn::RebindToSigned<D>(), share * hn::Set(d, 255.0F) + hn::Set(d, 0.5F));
+}
+
+template <class D, class Levels>
+HWY_INLINE void store_bytes(D /*d*/, Levels levels, std::uint8_t* out) {
+    const hn::Rebind<std::uint8_t, D> bytes;
+    hn::StoreU(hn::DemoteTo(bytes, levels), bytes, out);
+}
+
+/// Within 0.1 degree. The tangent of half the angle is at most 1, where a short polynomial serves.
+template <class D, class V>
+HWY_INLINE V slope_degrees(D d, V slope) {
+    const V one = hn::Set(d, 1.0F);
+    const V t = slope / (one + hn::Sqrt(one + slope * slope));
+    return t * (hn::Set(d, 114.059F) + t * t * (hn::Set(d, -33.081F) + t * t * hn::Set(d, 9.091F)));
+}
+
+void measure_kernel(const DetailMaps& maps, std::size_t first, float sea_level_m, SurfaceRun& run,
+                    std::uint8_t* const* planes) {
+    const auto per_doubling = static_cast<float>(math::log(2.0) / math::log(kFlowFullM2 / kFlowLeastM2));
+    for_lanes<float>(0, run.count, [&](auto d, std::size_t i) HWY_ATTR {
+        const auto load = [&](const std::vector<float>& map)
+                              HWY_ATTR { return hn::LoadU(d, &map[first + i]); };
+        const auto keep = [&](Channel channel, auto value)
+                              HWY_ATTR { hn::StoreU(value, d, run[channel] + i); };
+        const auto half = hn::Set(d, 0.5F);
+        const auto areas = hn::Max(load(maps.flow_m2) * hn::Set(d, 1 / kFlowLeastM2), hn::Set(d, 1.0F));
+        const auto flow = held(d, log2(d, areas) * hn::Set(d, per_doubling), 0, 1);
+        const auto wear = held(d, load(maps.wear_m) * hn::Set(d, 1 / kWearFullM), 0, 1);
+        const auto deposit = held(d, load(maps.deposit_m) * hn::Set(d, 1 / kDepositFullM), 0, 1);
+        const auto curvature =
+            held(d, load(maps.curvature_per_m) * hn::Set(d, 1 / kCurvatureFullPerM), -1, 1);
+        store_bytes(d, byte_level(d, flow), planes[0] + i);
+        store_bytes(d, byte_level(d, wear), planes[1] + i);
+        store_bytes(d, byte_level(d, deposit), planes[2] + i);
+        store_bytes(d, byte_level(d, curvature * half + half), planes[3] + i);
+
+        keep(Channel::height, load(maps.height_m) - hn::Set(d, sea_level_m));
+        keep(Channel::slope, slope_degrees(d, load(maps.slope)));
+        keep(Channel::curvature, curvature);
+        keep(Channel::flow, flow);
+        keep(Channel::wear, wear);
+        keep(Channel::deposit, deposit);
+        keep(Channel::water_distance, load(maps.water_distance_m));
+        keep(Channel::sea_distance, load(maps.sea_distance_m));
+        keep(Channel::bare_rock, load(maps.bare_rock));
+        // Close to the normal distribution's integral, which spreads the noise evenly from 0 to 1.
+        const auto patch = hn::LoadU(d, run[Channel::patch] + i);
+        keep(Channel::patch, half + half * patch / hn::Sqrt(hn::Set(d, 1.1F) + patch * patch));
+        hn::StoreU(held(d, hn::LoadU(d, &run.noise[i]), -kMostEdgeNoise, kMostEdgeNoise), d, &run.noise[i]);
+    });
+}
+
+/// From the top down, each layer takes its share of what is still bare. It is the bare share that is rounded,
+/// so the differences sum to 255 whatever the rounding.
+void stack_kernel(std::span<const LayerCover> covers, SurfaceRun& run, std::uint8_t* const* planes) {
+    for_lanes<float>(0, run.count, [&](auto d, std::size_t i) HWY_ATTR {
+        const auto noise = hn::LoadU(d, &run.noise[i]);
+        auto bare = hn::Set(d, 1.0F);
+        auto bare_level = byte_level(d, bare);
+        for (std::size_t layer = covers.size() - 1; layer > 0; --layer) {
+            auto cover = hn::Set(d, covers[layer].weight);
+            for (const SoftEdge& edge : covers[layer].edges) {
+                const auto along = hn::LoadU(d, run[edge.channel] + i) * hn::Set(d, edge.scale) +
+                                   noise * hn::Set(d, edge.noise_gain) + hn::Set(d, edge.offset);
+                const auto t = held(d, along, 0, 1);
+                cover = cover * (t * t * (hn::Set(d, 3.0F) - t - t));
+            }
+            bare = bare * hn::Max(hn::Set(d, 1.0F) - cover, hn::Zero(d));
+            const auto level = byte_level(d, bare);
+            store_bytes(d, bare_level - level, planes[layer] + i);
+            bare_level = level;
+        }
+        store_bytes(d, bare_level, planes[0] + i);
+    });
+}
+
+}  // namespace thalweg::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace thalweg {
+
+void measure_run(Simd simd, const DetailMaps& maps, std::size_t first, float sea_level_m, SurfaceRun& run,
+                 std::uint8_t* const* planes) {
+    THALWEG_DISPATCH(simd, measure_kernel)(maps, first, sea_level_m, run, planes);
+}
+
+void stack_run(Simd simd, std::span<const LayerCover> covers, SurfaceRun& run, std::uint8_t* const* planes) {
+    if (!covers.empty()) THALWEG_DISPATCH(simd, stack_kernel)(covers, run, planes);
+}
+
+}  // namespace thalweg
+#endif
