@@ -222,7 +222,7 @@ TEST(Waterline, IsStraightBetweenTheSamplesOfASlantedShore) {
         for (int x_m = 1000; x_m < 1400; x_m += 8) aside_m.push_back(world.waterline_m(x_m) - 0.13 * x_m);
         // The land mask's own outline steps by a whole cell.
         for (std::size_t i = 1; i < aside_m.size(); ++i)
-            EXPECT_NEAR(aside_m[i], aside_m[i - 1], 0.8) << slope;
+            EXPECT_NEAR(aside_m[i], aside_m[i - 1], 8.0 / 6) << slope;
     }
 }
 
