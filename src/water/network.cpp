@@ -15,6 +15,9 @@ constexpr double kSecondsPerYear = 365.25 * 86400;
 constexpr double kUsualRunoffMmYr = 800;
 /// Each pass of 1-2-1 adds half a cell squared to the kernel's variance.
 constexpr int kSmoothingPasses = 6;
+/// A line is straight where it holds its heading for this many cells each way.
+constexpr int kStraightCells = 3;
+constexpr std::size_t kStubCells = 4;
 /// Lines on coarser cells get their corners cut, since a finer grid will show them.
 constexpr double kCoarseCellM = 12;
 
@@ -50,7 +53,7 @@ private:
 double least_river_km2(const Domain& domain, const WaterParams& params) {
     const double cell_km2 = math::square(domain.frame().cell_m) * 1e-6;
     const double land_km2 = static_cast<double>(domain.cells()) * cell_km2;
-    return params.least_river_km2.value_or(std::max(0.15, std::min(500 * cell_km2, 0.005 * land_km2)));
+    return params.least_river_km2.value_or(std::max(0.15, std::min(500 * cell_km2, 0.002 * land_km2)));
 }
 
 /// Gives dead-flat ground the faintest of shapes: lower away from the slopes around it, with low swells, so
@@ -97,9 +100,44 @@ Grid<float> routing_ground(const Context& ctx, const Domain& domain, const Mask&
     return ground_m;
 }
 
+float ground_at_m(const Frame& frame, const Grid<float>& height_m, Vec2 at_m) {
+    return sample_linear(frame, height_m, static_cast<float>((at_m.x - frame.origin_x_m) / frame.cell_m),
+                         static_cast<float>((at_m.y - frame.origin_y_m) / frame.cell_m));
+}
+
+/// Down an even slope, steepest descent runs dead straight along the grid. This lets such runs sway by a
+/// cell or so, where there is no valley side to stop them.
+void sway_straights(const Frame& frame, const Grid<float>& height_m, const LakeMap& lakes,
+                    std::vector<Stream>& streams) {
+    const Noise sway(Seed(0)["sway"], {18 * frame.cell_m, 1, 0.5, frame.period_m()});
+    std::vector<Vec2> shifts;
+    for (Stream& stream : streams) {
+        std::vector<StreamPoint>& line = stream.points;
+        shifts.assign(line.size(), {});
+        for (std::size_t i = kStraightCells; i + kStraightCells < line.size(); ++i) {
+            const Vec2 at = line[i].at_m;
+            const Vec2 step = line[i + 1].at_m - at;
+            const Vec2 chord = line[i + kStraightCells].at_m - line[i - kStraightCells].at_m;
+            if ((chord - step * (2 * kStraightCells)).length() > 0.1 * frame.cell_m ||
+                lakes.at(line[i].cell) != kNoId)
+                continue;
+            const Vec2 shift =
+                step.unit().right() * (frame.cell_m * std::clamp(sway.at(at.x, at.y), -1.5F, 1.5F));
+            const Vec2 to = (at + shift - Vec2{frame.origin_x_m, frame.origin_y_m}) * (1 / frame.cell_m);
+            const bool on_map =
+                to.y > 0 && to.y < frame.height - 1 && (frame.wraps || (to.x > 0 && to.x < frame.width - 1));
+            const double rise_m = ground_at_m(frame, height_m, at + shift) - height_m[line[i].cell];
+            if (on_map)
+                shifts[i] = shift * math::smoothstep(0.03 * frame.cell_m, 0.01 * frame.cell_m, rise_m);
+        }
+        for (std::size_t i = 0; i < line.size(); ++i) line[i].at_m = line[i].at_m + shifts[i];
+    }
+}
+
 /// Takes the grid's steps out of the lines. Parents go first, so that a tributary bends smoothly to meet
 /// one, and points in a lake stay in it.
-void smooth_lines(const LakeMap& lakes, std::vector<Stream>& streams) {
+void smooth_lines(const Frame& frame, const Grid<float>& height_m, const LakeMap& lakes,
+                  std::vector<Stream>& streams) {
     std::vector<bool> pinned;
     for (Stream& stream : streams) {
         std::vector<StreamPoint>& line = stream.points;
@@ -110,11 +148,29 @@ void smooth_lines(const LakeMap& lakes, std::vector<Stream>& streams) {
             Vec2 before = line.front().at_m;
             for (std::size_t i = 1; i + 1 < line.size(); ++i) {
                 const Vec2 here = line[i].at_m;
-                if (!pinned[i]) line[i].at_m = (before + line[i + 1].at_m) * 0.25 + here * 0.5;
+                const Vec2 pull = (before + line[i + 1].at_m) * 0.25 - here * 0.5;
                 before = here;
+                if (pinned[i]) continue;
+                // The first pass and the last remove the steps. The rest may not cut through a spur.
+                const bool free = pass == 0 || pass == kSmoothingPasses - 1;
+                const double rise =
+                    (ground_at_m(frame, height_m, here + pull) - height_m[line[i].cell]) / frame.cell_m;
+                line[i].at_m = here + pull * (free ? 1.0 : math::smoothstep(0.12, 0.04, rise));
             }
         }
     }
+}
+
+/// Whether a stream is only a few cells of hillside, with nothing above it.
+std::vector<bool> find_stubs(const LakeMap& lakes, const std::vector<Stream>& streams) {
+    std::vector<bool> stubs;
+    for (const Stream& stream : streams) {
+        stubs.push_back(stream.points.size() <= kStubCells &&
+                        std::all_of(stream.points.begin() + 1, stream.points.end(),
+                                    [&](const StreamPoint& point) { return lakes.at(point.cell) == kNoId; }));
+        if (stream.parent >= 0) stubs[stream.parent] = false;
+    }
+    return stubs;
 }
 
 /// Cuts streams into reaches at confluences and lakes. A point's `bed_m` is the ground's height.
@@ -128,11 +184,13 @@ public:
         // The reach that starts at each point; `kJoined` until then, where a tributary joins.
         constexpr int kJoined = -2;
         std::vector<std::vector<int>> starts(streams.size());
+        const std::vector<bool> stubs = find_stubs(*lakes_, streams);
         for (std::size_t s = 0; s < streams.size(); ++s) {
             starts[s].assign(streams[s].points.size(), kNoId);
-            if (streams[s].parent >= 0) starts[streams[s].parent][streams[s].joins_at] = kJoined;
+            if (streams[s].parent >= 0 && !stubs[s]) starts[streams[s].parent][streams[s].joins_at] = kJoined;
         }
         for (std::size_t s = 0; s < streams.size(); ++s) {
+            if (stubs[s]) continue;
             const Stream& stream = streams[s];
             const std::vector<StreamPoint>& line = stream.points;
             if (stream.parent >= 0) starts[s][0] = starts[stream.parent][stream.joins_at];
@@ -181,9 +239,7 @@ private:
             const StreamPoint& point = line[i];
             // The last point's own area includes the river that this one joins.
             const double area_km2 = line[std::max<std::size_t>(i, 1)].area_km2;
-            const float ground_m = sample_linear(
-                *frame_, *height_m_, static_cast<float>((point.at_m.x - frame_->origin_x_m) / frame_->cell_m),
-                static_cast<float>((point.at_m.y - frame_->origin_y_m) / frame_->cell_m));
+            const float ground_m = ground_at_m(*frame_, *height_m_, point.at_m);
             // Depth grows more slowly than width (Leopold & Maddock 1953).
             reach.points.push_back(
                 {.at_m = point.at_m,
@@ -266,7 +322,8 @@ Waters trace_rivers(const Context& ctx, const Frame& frame, const WaterParams& p
         });
     }
 
-    smooth_lines(lake_map, streams);
+    sway_straights(frame, height_m, lake_map, streams);
+    smooth_lines(frame, height_m, lake_map, streams);
     ReachCutter(frame, params, land, height_m, lake_map).cut(streams, waters);
     count_orders(waters);
     fit_beds(sea_level_m, waters);

@@ -217,8 +217,9 @@ void WaterIndex::carve(int first_x, int first_y, Grid<float>& height_m) const {
 Grid<float> WaterIndex::distance_m(int first_x, int first_y, int width, int height, float cap_m) const {
     const auto cell_m = static_cast<float>(data_->frame.cell_m);
     const float cap = cap_m / cell_m;
-    // Far from water, distance is smooth enough to be found on a lattice, whatever the cap.
-    const int spacing = std::max(1, static_cast<int>(cap / 16));
+    // Far from water, distance is smooth enough to be found on a lattice. This spacing makes the
+    // work near and far about equal.
+    const int spacing = std::max(1, static_cast<int>(std::sqrt(cap / 2)));
     const auto exact_to = static_cast<float>(2 * spacing);
     const float per_spacing = 1 / static_cast<float>(spacing);
     const float lattice_cap = std::max(cap, exact_to) + static_cast<float>(spacing);

@@ -22,7 +22,7 @@ public:
     void carve(int first_x, int first_y, Grid<float>& height_m) const;
 
     /// To the edge of the nearest river or lake: 0 on water, and at most `cap_m`. The sea does not count.
-    /// It is exact near the water, and interpolated beyond a sixteenth of the cap.
+    /// It is exact near the water, and interpolated further out.
     Grid<float> distance_m(int first_x, int first_y, int width, int height, float cap_m) const;
 
     /// 1 where that distance is 0. The narrowest stream is still an unbroken line.

@@ -127,7 +127,7 @@ TEST(WaterIndex, DistanceIsToTheBank) {
     for (int y = 80; y < 220; ++y) {
         for (int x = 0; x < 300; ++x) {
             const double away_m = std::abs(0.8 * (2 * x - 100) - 0.6 * 2 * y);
-            ASSERT_NEAR(distance_m(x, y), std::clamp(away_m - 6, 0.0, 150.0), away_m < 130 ? 0.01 : 2)
+            ASSERT_NEAR(distance_m(x, y), std::clamp(away_m - 6, 0.0, 150.0), away_m < 125 ? 0.01 : 2)
                 << x << ' ' << y;
             ASSERT_EQ(water(x, y) != 0, distance_m(x, y) == 0);
         }
