@@ -44,8 +44,8 @@ void sharpen_creases(const Frame& geology, const SampleWindow& part, Sheet& shee
         const float gully = lack(mean + spread, 0.5F * (squared + lean));
         const float crest = lack(spread - mean, 0.5F * (squared - lean));
         // Creep rounds gentle crests in truth.
-        out[i] += side[i] *
-                  (0.8F * crest * ramp(0.25F, 0.6F, slope[i]) - 1.0F * gully * ramp(0.08F, 0.3F, slope[i]));
+        out[i] +=
+            side[i] * (0.8F * crest * ramp(0.25F, 0.6F, slope[i]) - gully * ramp(0.08F, 0.3F, slope[i]));
     });
 }
 

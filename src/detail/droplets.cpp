@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kStatedSamples = 7141.0 * 7141.0;
 /// A droplet stands for this many that take its path.
-constexpr float kCrowd = 5.0F;
+constexpr float kCrowd = 4.0F;
 /// Droplets start in blocks of this many samples a side, which lie on the world's grid, not the window's.
 constexpr int kBlock = 4;
 
@@ -37,7 +37,7 @@ void prepare(const ParticleParams& params, const SampleWindow& ground, Sheet& sh
         yield[i] = yield_to(0.0F, softness[i]);
         visits[i] = 0.0F;
     });
-    if (sheet.tally.size() < sheet.area.size()) sheet.tally.resize(sheet.area.size());
+    sheet.fit(sheet.tally);
     sheet.set(ground, sheet.tally, std::uint64_t{0});
 }
 
@@ -95,8 +95,7 @@ public:
     Settler(const ParticleParams& params, const SampleWindow& part, Sheet& sheet)
         : part_(part),
           sheet_(&sheet),
-          // Gullies on a coarse grid are deeper than on a fine one, but not in proportion.
-          unit_m_(std::sqrt(2.0F * sheet.cell_m()) * static_cast<float>(params.scale) * kCrowd),
+          unit_m_(sheet.cell_m() * static_cast<float>(params.scale) * kCrowd),
           cut_(part.width),
           fill_(part.width),
           visits_(part.width),
@@ -152,14 +151,14 @@ private:
              s = sheet_->stride(), cell_m = sheet_->cell_m(), unit_m = unit_m_](Index i) {
                 // However large the crowd, a round cuts no deeper than the ground falls in a cell or two.
                 const float wanted = cuts(i) * unit_m;
-                const float room = 1.8F * slope[i] * cell_m;
+                const float room = 1.5F * slope[i] * cell_m;
                 const float cut = wanted * room / (std::sqrt(wanted * wanted + room * room) + 1e-9F);
 
                 // A deposit fills a hollow but builds no mound, and a stream carries it off rather than be
                 // dammed.
                 const auto pair = [=](Index to) { return (h[i + to] - h[i]) + (h[i - to] - h[i]); };
                 const float hollow = (4 * (pair(1) + pair(s)) + pair(s + 1) + pair(s - 1)) * 0.05F;
-                const float most = greater(0.5F * hollow + 0.1F * slope[i] * cell_m, 0.0F);
+                const float most = greater(0.5F * hollow + 0.15F * slope[i] * cell_m, 0.0F);
                 const float fill = lesser(fills[i] * unit_m, most) * ramp(500.0F, 150.0F, channel[i]);
                 next[i] = h[i] + (fill - cut) * (softness[i] < 0.0F ? 0.0F : 1.0F);
             });

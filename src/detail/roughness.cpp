@@ -10,7 +10,7 @@ namespace {
 
 /// The first octave's wavelength, in cells of the geology: its grid blurs what is shorter.
 constexpr double kFirstWaveCells = 5.0;
-/// The wavelength at which `amplitude_m` is stated. Other scales follow the same spectrum.
+/// The wavelength at which `amplitude_m` is stated.
 constexpr double kStatedWaveM = 40.0;
 /// Waves of fewer final cells would alias.
 constexpr double kLeastWaveCells = 2.4;
@@ -18,7 +18,9 @@ constexpr double kLeastWaveCells = 2.4;
 constexpr double kSpan = 6.0;
 /// Height goes as wavelength to these powers. Creep smooths soil, so its short waves are the fainter.
 constexpr double kSoilRoughness = 1.45;
-constexpr double kRockRoughness = 1.3;
+constexpr double kRockRoughness = 1.4;
+/// For waves longer than the stated one, which only a coarse geology lacks.
+constexpr double kLongRoughness = 0.95;
 
 }  // namespace
 
@@ -30,7 +32,8 @@ Roughness::Roughness(const RoughnessParams& params, const Frame& geology, const 
     for (int i = 0; i < params.octaves && wave_m >= kLeastWaveCells * frame.cell_m; ++i, wave_m /= 2) {
         const auto deviation_m = [&](double stated_m, double power) {
             const double scale = wave_m / kStatedWaveM;
-            return static_cast<float>(stated_m / kSpan * math::pow(scale, scale > 1 ? 0.7 : power));
+            return static_cast<float>(stated_m / kSpan *
+                                      math::pow(scale, scale > 1 ? kLongRoughness : power));
         };
         octaves_.push_back({Noise(seed[i], {.wavelength_m = wave_m, .period_m = frame.period_m()}),
                             deviation_m(params.amplitude_m.lo, kSoilRoughness),
@@ -62,10 +65,10 @@ void Roughness::apply(const SampleWindow& part, Sheet& sheet) const {
         for (const Octave& octave : octaves_) {
             run.sample(octave.noise, values);
             vector_for(run.simd, 0, run.count, [=, soil_m = octave.soil_m, rock_m = octave.rock_m](Index i) {
-                // Folded at zero, the noise has the sharp edges of broken rock. Its mean stays 0.
-                const float crag = (0.4F * (1.35F - 1.65F * std::abs(noise[i])) + 0.5F * noise[i] +
-                                    0.3F * held(3 * noise[i], -1.0F, 1.0F)) *
-                                   broken[i];
+                // Folded at zero, the noise has sharp edges; clipped, it has steps. The mean stays 0.
+                const float edges = 0.54F - 0.66F * std::abs(noise[i]);
+                const float steps = 0.3F * held(3 * noise[i], -1.0F, 1.0F);
+                const float crag = (0.5F * noise[i] + edges + steps) * broken[i];
                 // An octave is roughest on the high ground of the last, which leaves smooth hollows between
                 // crags.
                 broken[i] = held(1.0F + 0.45F * crag, 0.2F, 1.6F);

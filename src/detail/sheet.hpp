@@ -43,8 +43,18 @@ struct Sheet {
         area = new_area;
         for (auto* plane : {&height_m, &base_m, &base_slope, &dry, &hillside, &channel_m, &hardness, &bare,
                             &visits, &wear_m, &deposit_m, &spare_a, &spare_b}) {
-            if (plane->size() < area.size()) plane->resize(area.size());
+            fit(*plane);
         }
+    }
+
+    template <class T>
+    void fit(std::vector<T>& plane) const {
+        if (plane.capacity() < area.size()) {
+            // With room to spare, since windows vary, and a page costs nothing until it is touched.
+            plane = std::vector<T>();
+            plane.reserve(2 * area.size());
+        }
+        if (plane.size() < area.size()) plane.resize(area.size());
     }
 
     Index stride() const { return area.width; }

@@ -18,6 +18,9 @@ constexpr double kTiltWaveM = 11000;
 constexpr double kFoldWaveM = 1100;
 constexpr double kBreakWaveM = 130;
 
+/// Thick beds lift the ground a little more than they sink it, so that streams run in slots, not on banks.
+constexpr double kRaised = 0.12;
+
 /// The deviation of a wave whose typical slope is `slope`.
 float deviation_m(double slope, double wave_m) {
     return static_cast<float>(slope * wave_m / (2 * math::kPi));
@@ -71,7 +74,7 @@ void Strata::build_column(const StrataParams& params, double cell_m, Seed seed) 
             column_[level] = {
                 .ledge_m = static_cast<float>(params.contrast * strength * thin.lift * levels * level_m),
                 .cliff_m = static_cast<float>(0.7 * stepping_ * resolved(params.period_m) *
-                                              (thick.lift + 0.0) * params.period_m),
+                                              (thick.lift + kRaised) * params.period_m),
                 .hardness = static_cast<float>(thick.hard + strength * thin.hard - 0.6),
                 .shift_m = static_cast<float>(seed[bed]["shift"].uniform(0, 30 * kBreakWaveM))};
         }

@@ -18,7 +18,7 @@ void set_standing_drops(const ThermalParams& params, const SampleWindow& part, S
                 [=, stands = sheet.spare_a.data(), slope = sheet.base_slope.data(), dry = sheet.dry.data(),
                  hard = sheet.hardness.data(), bare = sheet.bare.data(), cell_m = sheet.cell_m()](Index i) {
                     // The geology's own faces, sea cliffs among them, are bedrock and have stood so far.
-                    const float rests = greater(loose, 1.3F * slope[i]) * (1.0F + 2.5F * bare[i] * hard[i]);
+                    const float rests = greater(loose, 1.2F * slope[i]) * (1.0F + 2.2F * bare[i] * hard[i]);
                     stands[i] = dry[i] > 0.0F ? rests * cell_m : 1e30F;
                 });
 }
