@@ -50,9 +50,10 @@ void describe_ground(const Patch& patch, const DetailSource& source, const Sampl
     sheet.sweep(part,
                 [base = sheet.base_m.data(), steep = sheet.base_slope.data(), hard = sheet.hardness.data(),
                  side = sheet.hillside.data(), bare = sheet.bare.data(), sea_m = sheet.sea_level_m](Index i) {
-                    side[i] = greater(side[i], 0.0F) * ramp(0.5F, 6.0F, base[i] - sea_m);
+                    const float uncovered = greater(side[i], 0.0F);
+                    side[i] = uncovered * ramp(0.5F, 6.0F, base[i] - sea_m);
                     // Soil slides off at about 35 degrees, and sooner from hard rock, which makes less of it.
-                    bare[i] = side[i] * ramp(0.62F, 1.1F, steep[i] + 0.3F * (hard[i] - 0.5F));
+                    bare[i] = uncovered * ramp(0.62F, 1.1F, steep[i] + 0.3F * (hard[i] - 0.5F));
                 });
 }
 

@@ -58,8 +58,9 @@ void Roughness::apply(const SampleWindow& part, Sheet& sheet) const {
         const float* weight = &sheet.spare_a[run.first];
         if (any_positive(bare, run.count)) {
             run.sample(outcrops_, values);
-            vector_for(run.simd, 0, run.count,
-                       [=](Index i) { bare[i] *= ramp(0.0F, 1.0F, bare[i] + 0.35F * noise[i] - 0.1F); });
+            vector_for(run.simd, 0, run.count, [=](Index i) {
+                bare[i] *= 1.0F - weight[i] * ramp(1.0F, 0.0F, bare[i] + 0.35F * noise[i] - 0.1F);
+            });
         }
         brokenness.fill(1.0F);
         for (const Octave& octave : octaves_) {
