@@ -10,7 +10,7 @@ namespace thalweg {
 namespace {
 
 /// Over a whole cell of the geology, jointed rock stands this much steeper than its rubble.
-constexpr double kBedrockOverTalus = 1.4;
+constexpr double kBedrockOverTalus = 1.9;
 /// Ground gentler than this share of that slope at the start takes no part, which spares nearly all of it.
 constexpr float kTakesPart = 0.9F;
 
