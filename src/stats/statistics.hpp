@@ -39,7 +39,7 @@ constexpr double kMostClippedShare = 0.005;
 constexpr int kUpliftClasses = 3;
 constexpr std::array<std::string_view, kUpliftClasses> kUpliftClassNames{"plain", "rolling", "mountain"};
 /// Where "rolling" and "mountain" begin.
-constexpr std::array<float, kUpliftClasses - 1> kUpliftClassBoundsMmYr{0.5F, 1.5F};
+constexpr std::array<float, kUpliftClasses - 1> kUpliftClassBoundsMmYr{0.5F, 2.25F};
 
 constexpr int uplift_class(float uplift_mm_yr) {
     return static_cast<int>(uplift_mm_yr >= kUpliftClassBoundsMmYr[0]) +
