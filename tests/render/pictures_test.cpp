@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/hash.hpp"
+#include "render/preview.hpp"
 #include "render/report.hpp"
 #include "support/scene.hpp"
 
@@ -69,6 +70,36 @@ TEST(Pictures, AreMadeOfLevelDrownedAndThreadlikeGround) {
             EXPECT_THAT(page, Not(testing::ContainsRegex("[ ,\"−-](nan|inf)")));
         }
     }
+}
+
+TEST(Preview, ShowsTheGivenRiversAndLakesAcrossTheSeam) {
+    const Scene scene({1400, 100, 10.0, true}, [](int, int) { return 50.0; });
+    const Statistics statistics = measure({}, scene.ground(), {});
+    Waters waters;
+    const Canvas bare = draw_preview({}, scene.ground(), statistics, "", {}, &waters);
+
+    waters.reaches.push_back(
+        {.drainage_km2 = 50, .width_m = 20, .points = {{{13500, 100}, 0, 20}, {{14500, 100}, 0, 20}}});
+    waters.lakes.push_back({.shore = {{{{13600, 400}, {13600, 900}, {14600, 900}, {14600, 400}},
+                                       {{14200, 500}, {14400, 500}, {14400, 800}, {14200, 800}}}}});
+    const Canvas wet = draw_preview({}, scene.ground(), statistics, "", {}, &waters);
+    const Colour lake = wet(1380, 65);
+    EXPECT_GT(lake.b, lake.r + 40);
+    EXPECT_EQ(wet(10, 65), lake);
+    EXPECT_EQ(wet(30, 65), bare(30, 65)) << "an island";
+    EXPECT_EQ(wet(80, 65), bare(80, 65));
+    for (const int x : {1370, 30}) EXPECT_NEAR(wet(x, 10).r, Palette().rivers.r, 2) << x;
+    const auto in_key = [&](const Canvas& sheet) { return std::count(sheet.row(100), sheet.end(), lake); };
+    EXPECT_GT(in_key(wet), in_key(bare) + 300);
+}
+
+TEST(Report, ListsFurtherSectionsAsText) {
+    const std::string page =
+        report_html({}, measure({}, island().ground(), {}), {}, {},
+                    {{"Coast", {{"Shoreline", "63 km"}}}, {"Empty", {}}, {"<i>", {{"<u>", "&"}}}});
+    EXPECT_THAT(page, HasSubstr("<h2>Coast</h2>"));
+    EXPECT_THAT(page, HasSubstr("<dt>Shoreline<dd>63 km"));
+    EXPECT_THAT(page, Not(testing::ContainsRegex("Empty|<i>|<u>")));
 }
 
 TEST(Report, KeepsUsersTextAsTextAndNeedsNothingElse) {
