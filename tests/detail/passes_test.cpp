@@ -151,11 +151,16 @@ TEST(Droplets, FallAtTheStatedDensity) {
 }
 
 TEST(Droplets, DigNoPitsEvenInACrowd) {
-    const SmallWorld world = hills({49, 49, 8});
-    const auto pits = [&](const DetailParams& params) {
-        return count_pits(whole(world, params).height_m.data(), 193, 193, 0.25F);
-    };
-    EXPECT_LE(pits(droplets_alone({.droplets = 90'000'000, .scale = 2})), pits(no_passes()) + 5);
+    // A steep gully that ends on sediment, which they cannot cut: the place for a plunge pool.
+    SmallWorld world({49, 49, 8}, [](double x, double y) { return 500 - 0.1 * x + 0.9 * std::abs(y - 192); });
+    for (int y = 0; y < 49; ++y) std::fill_n(&world.sediment_m(30, y), 19, 20.0F);
+    DetailParams params =
+        droplets_alone({.droplets = 90'000'000, .rounds = 1, .scale = 10, .deposit_rate = 0});
+    const DetailMaps maps = whole(world, params);
+    EXPECT_GT(std::ranges::max(maps.wear_m), 1);
+    EXPECT_LT(std::ranges::max(maps.wear_m), 1.5 * 0.91 * 2);
+    params.roughness = {};
+    EXPECT_EQ(count_pits(whole(world, params).height_m.data(), 193, 193, 0.05F), 0);
 }
 
 TEST(Passes, LeaveTheSeaFloorAndTheWaterlineAlone) {

@@ -76,7 +76,7 @@ TEST(Windows, EqualTheWholeInTheOtherModes) {
     expect_windows_equal_whole({101, 81, 8}, 8, {}, DetailMode::untouched);
 }
 
-// With few and violent passes, a halo one sample short would show.
+// Over many passes an error from the rim fades. With one violent pass, a short halo shows.
 TEST(Windows, EqualTheWholeWhenEachPassUsesAllItsReach) {
     DetailParams params = no_passes();
     params.particle = {.droplets = 200'000'000, .lifetime = 5, .rounds = 1, .min_erode_slope = 0};
