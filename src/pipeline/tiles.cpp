@@ -54,16 +54,15 @@ StoredWorld open_world(const TileRequest& request) {
     world.header = read_world_header(world.folder);
     world.fingerprint = world_fingerprint(world.folder);
     const fs::path manifest_file = world.folder / "manifest.json";
-    const std::string& stage = world.header.meta.stage;
-    if (stage != "coast" && stage != "detail") {
-        throw InputError(
-            fmt::format("{0} stopped before the coast stage, which tiles need. Finish it with: thalweg "
-                        "generate {1} --stage "
-                        "coast --out {0}",
-                        world.folder.string(), manifest_file.string()));
-    }
     ManifestSources sources{.document = read_lenient_json(manifest_file), .file = manifest_file};
     world.manifest = load_manifest(sources);
+    if (const std::string& stage = world.header.meta.stage; stage != "coast" && stage != "detail") {
+        // A stage that is already late enough must stay, since it decides which grid `size` counts.
+        throw InputError(
+            fmt::format("{0} stopped before the coast stage, which tiles need. Finish it with: thalweg "
+                        "generate {0}{1} --out {0}",
+                        world.folder.string(), world.manifest.runs_coast_stage() ? "" : " --stage coast"));
+    }
     if (world.manifest.seed != world.header.meta.seed) {
         throw InputError(fmt::format(
             "{}: its seed is not that of the world beside it, {}. Restore it, or make the world again.",

@@ -23,7 +23,7 @@ struct LayerRule {
 using LayerRules = std::map<std::string, LayerRule>;
 
 /// Rock, scree, grass, forest floor, sand, mud and snow. Trees stop at three quarters of the snow line.
-LayerRules default_layers(double snow_line_m = 680);
+LayerRules default_layers(double snow_line_m = 600);
 
 void declare(const ParamGroup& layers, LayerRules& rules);
 

@@ -71,6 +71,44 @@ Noise noise_on(const Frame& frame, Seed seed, double wavelength_m, int most_octa
     return {seed, {std::max(wavelength_m, finest_m), octaves, gain, frame.period_m()}};
 }
 
+struct NoiseNeeds {
+    bool edges = false;
+    bool patches = false;
+};
+
+/// Makes `pruned` the same as `covers` on this run, less the edges that no sample is near and the layers that
+/// are absent or hidden. Most runs then need little noise, or none.
+NoiseNeeds prune(Simd simd, std::span<const LayerCover> covers, SurfaceRun& run,
+                 std::span<LayerCover> pruned) {
+    std::array<std::optional<Range<float>>, kChannels> ranges;
+    ranges[static_cast<std::size_t>(Channel::patch)] = {-1.0F, 2.0F};  // Not yet known.
+    NoiseNeeds needs;
+    bool hidden = false;
+    for (std::size_t layer = covers.size(); layer-- > 1;) {
+        LayerCover& cover = pruned[layer];
+        cover.weight = hidden ? 0.0F : covers[layer].weight;
+        cover.edges.clear();
+        for (const SoftEdge& edge : covers[layer].edges) {
+            if (cover.weight == 0) break;
+            auto& range = ranges[static_cast<std::size_t>(edge.channel)];
+            if (!range) range = channel_range(simd, run, edge.channel);
+            // The kernel's own operations, in its order, so that rounding cannot make the two disagree.
+            const float at_lo = range->lo * edge.scale;
+            const float at_hi = range->hi * edge.scale;
+            const float shift = kMostEdgeNoise * std::abs(edge.noise_gain);
+            if (std::max(at_lo, at_hi) + shift + edge.offset <= 0) cover.weight = 0;
+            if (std::min(at_lo, at_hi) - shift + edge.offset < 1) cover.edges.push_back(edge);
+        }
+        if (cover.weight == 0) continue;
+        hidden = cover.weight == 1 && cover.edges.empty();
+        for (const SoftEdge& edge : cover.edges) {
+            needs.edges = true;
+            needs.patches = needs.patches || edge.channel == Channel::patch;
+        }
+    }
+    return needs;
+}
+
 std::size_t index_in(const SampleWindow& window, int x, int y) {
     return static_cast<std::size_t>(y - window.y) * window.width + (x - window.x);
 }
@@ -90,6 +128,7 @@ void Surface::paint(Simd simd, const DetailMaps& maps, const SampleWindow& windo
                     std::span<std::uint8_t* const> planes, std::size_t stride) const {
     assert(planes.size() == kMapNames.size() + names_.size());
     SurfaceRun run;
+    std::vector<LayerCover> pruned(covers_.size());
     std::vector<float> x_m(window.width);
     for (int i = 0; i < window.width; ++i)
         x_m[i] = static_cast<float>(frame_.x_m(frame_.column(window.x + i)));
@@ -101,12 +140,13 @@ void Surface::paint(Simd simd, const DetailMaps& maps, const SampleWindow& windo
         for (std::size_t done = 0; done < x_m.size(); done += run.count) {
             run.count = std::min(SurfaceRun::kMost, x_m.size() - done);
             for (std::size_t i = 0; i < out.size(); ++i) out[i] = planes[i] + row * stride + done;
-            const std::span<const float> xs = std::span(x_m).subspan(done);
-            edge_noise_.at(simd, xs, y_m, {run.noise.data(), run.count});
-            patch_noise_.at(simd, xs, y_m, {run[Channel::patch], run.count});
             measure_run(simd, maps, index_in(maps.window, window.x, window.y + row) + done, sea_level_m_, run,
                         out.data());
-            stack_run(simd, covers_, run, out.data() + kMapNames.size());
+            const NoiseNeeds needs = prune(simd, covers_, run, pruned);
+            const std::span<const float> xs = std::span(x_m).subspan(done);
+            if (needs.edges) edge_noise_.at(simd, xs, y_m, {run.noise.data(), run.count});
+            if (needs.patches) patch_noise_.at(simd, xs, y_m, {run[Channel::patch], run.count});
+            stack_run(simd, pruned, run, out.data() + kMapNames.size());
         }
     }
 }

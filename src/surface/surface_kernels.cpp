@@ -67,34 +67,64 @@ void measure_kernel(const DetailMaps& maps, std::size_t first, float sea_level_m
         keep(Channel::water_distance, load(maps.water_distance_m));
         keep(Channel::sea_distance, load(maps.sea_distance_m));
         keep(Channel::bare_rock, load(maps.bare_rock));
-        // Close to the normal distribution's integral, which spreads the noise evenly from 0 to 1.
-        const auto patch = hn::LoadU(d, run[Channel::patch] + i);
-        keep(Channel::patch, half + half * patch / hn::Sqrt(hn::Set(d, 1.1F) + patch * patch));
-        hn::StoreU(held(d, hn::LoadU(d, &run.noise[i]), -kMostEdgeNoise, kMostEdgeNoise), d, &run.noise[i]);
     });
+}
+
+Range<float> range_kernel(const float* values, std::size_t count) {
+    const hn::ScalableTag<float> d;
+    auto least = hn::Set(d, values[0]);
+    auto most = least;
+    std::size_t i = 0;
+    for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
+        least = hn::Min(least, hn::LoadU(d, values + i));
+        most = hn::Max(most, hn::LoadU(d, values + i));
+    }
+    Range<float> range{hn::GetLane(hn::MinOfLanes(d, least)), hn::GetLane(hn::MaxOfLanes(d, most))};
+    for (; i < count; ++i) range = {std::min(range.lo, values[i]), std::max(range.hi, values[i])};
+    return range;
 }
 
 /// From the top down, each layer takes its share of what is still bare. It is the bare share that is rounded,
 /// so the differences sum to 255 whatever the rounding.
 void stack_kernel(std::span<const LayerCover> covers, SurfaceRun& run, std::uint8_t* const* planes) {
-    for_lanes<float>(0, run.count, [&](auto d, std::size_t i) HWY_ATTR {
-        const auto noise = hn::LoadU(d, &run.noise[i]);
-        auto bare = hn::Set(d, 1.0F);
-        auto bare_level = byte_level(d, bare);
-        for (std::size_t layer = covers.size() - 1; layer > 0; --layer) {
-            auto cover = hn::Set(d, covers[layer].weight);
-            for (const SoftEdge& edge : covers[layer].edges) {
-                const auto along = hn::LoadU(d, run[edge.channel] + i) * hn::Set(d, edge.scale) +
-                                   noise * hn::Set(d, edge.noise_gain) + hn::Set(d, edge.offset);
-                const auto t = held(d, along, 0, 1);
-                cover = cover * (t * t * (hn::Set(d, 3.0F) - t - t));
-            }
-            bare = bare * hn::Max(hn::Set(d, 1.0F) - cover, hn::Zero(d));
-            const auto level = byte_level(d, bare);
-            store_bytes(d, bare_level - level, planes[layer] + i);
-            bare_level = level;
+    const std::size_t count = run.count;
+    float* noise = run.noise.data();
+    std::array<float, SurfaceRun::kMost> bare{};
+    std::array<float, SurfaceRun::kMost> cover{};
+    bare.fill(1.0F);
+    for_lanes<float>(0, count, [&, patches = run[Channel::patch]](auto d, std::size_t i) HWY_ATTR {
+        // Close to the normal distribution's integral, which spreads the noise evenly from 0 to 1.
+        const auto half = hn::Set(d, 0.5F);
+        const auto patch = hn::LoadU(d, patches + i);
+        hn::StoreU(half + half * patch / hn::Sqrt(hn::Set(d, 1.1F) + patch * patch), d, patches + i);
+        hn::StoreU(held(d, hn::LoadU(d, noise + i), -kMostEdgeNoise, kMostEdgeNoise), d, noise + i);
+    });
+    for (std::size_t layer = covers.size() - 1; layer > 0; --layer) {
+        std::uint8_t* plane = planes[layer];
+        if (covers[layer].weight == 0) {
+            std::fill_n(plane, count, 0);
+            continue;
         }
-        store_bytes(d, bare_level, planes[0] + i);
+        cover.fill(covers[layer].weight);
+        for (const SoftEdge& edge : covers[layer].edges) {
+            for_lanes<float>(
+                0, count, [&cover, noise, edge, values = run[edge.channel]](auto d, std::size_t i) HWY_ATTR {
+                    const auto along = hn::LoadU(d, values + i) * hn::Set(d, edge.scale) +
+                                       hn::LoadU(d, noise + i) * hn::Set(d, edge.noise_gain) +
+                                       hn::Set(d, edge.offset);
+                    const auto t = held(d, along, 0, 1);
+                    hn::StoreU(hn::LoadU(d, &cover[i]) * (t * t * (hn::Set(d, 3.0F) - t - t)), d, &cover[i]);
+                });
+        }
+        for_lanes<float>(0, count, [&bare, &cover, plane](auto d, std::size_t i) HWY_ATTR {
+            const auto before = hn::LoadU(d, &bare[i]);
+            const auto after = before * hn::Max(hn::Set(d, 1.0F) - hn::LoadU(d, &cover[i]), hn::Zero(d));
+            hn::StoreU(after, d, &bare[i]);
+            store_bytes(d, byte_level(d, before) - byte_level(d, after), plane + i);
+        });
+    }
+    for_lanes<float>(0, count, [&bare, plane = planes[0]](auto d, std::size_t i) HWY_ATTR {
+        store_bytes(d, byte_level(d, hn::LoadU(d, &bare[i])), plane + i);
     });
 }
 
@@ -107,6 +137,10 @@ namespace thalweg {
 void measure_run(Simd simd, const DetailMaps& maps, std::size_t first, float sea_level_m, SurfaceRun& run,
                  std::uint8_t* const* planes) {
     THALWEG_DISPATCH(simd, measure_kernel)(maps, first, sea_level_m, run, planes);
+}
+
+Range<float> channel_range(Simd simd, SurfaceRun& run, Channel channel) {
+    return THALWEG_DISPATCH(simd, range_kernel)(run[channel], run.count);
 }
 
 void stack_run(Simd simd, std::span<const LayerCover> covers, SurfaceRun& run, std::uint8_t* const* planes) {

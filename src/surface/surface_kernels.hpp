@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/params.hpp"
 #include "core/simd.hpp"
 
 namespace thalweg {
@@ -57,12 +58,15 @@ struct SurfaceRun {
     float* operator[](Channel channel) { return channels[static_cast<std::size_t>(channel)].data(); }
 };
 
-/// Fills the channels from the samples of `maps` that start at `first`, and writes the planes of `kMapNames`.
-/// The patch channel comes in as raw noise.
+/// Fills the channels but for the patch from the samples of `maps` that start at `first`, and writes the
+/// planes of `kMapNames`.
 void measure_run(Simd simd, const DetailMaps& maps, std::size_t first, float sea_level_m, SurfaceRun& run,
                  std::uint8_t* const* planes);
 
-/// Writes one plane for each cover, bottom first.
+/// The least and the most that a channel holds.
+Range<float> channel_range(Simd simd, SurfaceRun& run, Channel channel);
+
+/// Writes one plane for each cover, bottom first. The patch channel comes in as raw noise.
 void stack_run(Simd simd, std::span<const LayerCover> covers, SurfaceRun& run, std::uint8_t* const* planes);
 
 }  // namespace thalweg

@@ -48,7 +48,7 @@ TEST_F(BadInput, OnTheCommandLine) {
     expect_failure("thalweg generate --out ''", 2, "--out");
     expect_failure("thalweg generate --threads -1", 2, "--threads");
     expect_failure("thalweg generate --preset moon", 2, "default");
-    expect_failure("thalweg generate --stage coast", 2, "no \"coast\" stage");
+    expect_failure("thalweg generate --stage shore", 2, "\"coast\"");
     expect_failure("thalweg stats .", 2, "world");
 #ifdef __x86_64__
     expect_failure("thalweg generate --simd neon", 2, "lacks \"neon\"");
@@ -68,6 +68,7 @@ TEST_F(BadInput, InAnElevationFile) {
 
 TEST_F(BadInput, AHugeSize) {
     expect_failure("thalweg generate --stage fluvial --size 1000000", 1, "covers the same ground and fits");
+    expect_failure("thalweg generate --size 32770", 2, "thalweg tiles");
     expect_failure("thalweg generate --size 99999999999", 2, "--size: size must be");
 #ifndef __SANITIZE_ADDRESS__
     expect_failure("ulimit -v 2000000; thalweg generate --stage fluvial --size 5000", 1, "ulimit -v allows");

@@ -28,7 +28,7 @@ TEST_F(Program, GenerateWritesAWholeWorldAndTalksOnlyOnStderr) {
 }
 
 TEST_F(Program, EveryThreadCountAndSimdLevelGivesTheSameFiles) {
-    const std::string command = "thalweg generate --stage fluvial --size 150 ";
+    const std::string command = "thalweg generate --set vertices_per_side=597 --set quad_cm=600 ";
     run(command + "--threads 1 --simd scalar --out first");
     for (const char* threads : {"1", "2", "7"}) {
         for (const Simd level : supported_simd_levels()) {
@@ -60,7 +60,7 @@ TEST_F(Program, AWorldFromAFileNeedsNeitherThatFileNorItsOldPlace) {
 TEST_F(Program, SourceElevationTakesNegativeNumbers) {
     here.write("ramp.r16", std::string(6400, '\0') + std::string(6400, '\xff'));
     const Outcome outcome =
-        run("thalweg generate --source-file ramp.r16 --source-elevation -200 -50.5 --json");
+        run("thalweg generate --source-file ramp.r16 --source-elevation -200 -50.5 --stage fluvial --json");
     EXPECT_EQ(to_line(json_at(outcome.out, "stats.height_m")), "[-200, -50.5]");
     EXPECT_EQ(json_at(here.read("world/meta.json"), "width").integer, 7141);
 }
@@ -97,7 +97,7 @@ TEST_F(Program, QuietSilencesNotesAndJsonIsOneObject) {
 }
 
 TEST_F(Program, HelpHasExamples) {
-    for (const std::string command : {"", "init", "generate", "stats", "schema"}) {
+    for (const std::string command : {"", "init", "generate", "tiles", "stats", "schema"}) {
         EXPECT_THAT(run("thalweg " + command + " --help").out, HasSubstr("Examples:\n  thalweg " + command));
     }
     EXPECT_THAT(run("thalweg --version").out, testing::StartsWith("thalweg "));

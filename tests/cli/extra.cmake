@@ -1,2 +1,5 @@
 add_dependencies(cli_tests thalweg)
 target_compile_definitions(cli_tests PRIVATE THALWEG_PROGRAM="$<TARGET_FILE:thalweg>")
+
+find_package(PNG REQUIRED)
+target_link_libraries(cli_tests PRIVATE PNG::PNG)

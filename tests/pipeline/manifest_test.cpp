@@ -48,6 +48,8 @@ TEST(Manifest, SaysWhatAKeyTakes) {
     EXPECT_THAT(refusal(R"({"elevation_m": [5, 5]})"), HasSubstr("high above its low"));
     EXPECT_THAT(refusal(R"({"source": {"kind": "file"}})"), HasSubstr("source.path"));
     EXPECT_THAT(refusal(R"({"layers": {"a/b": {}}})"), HasSubstr("cannot name a layer"));
+    EXPECT_THAT(refusal(R"({"layers": {"Aux": {}}})"), HasSubstr("on Windows"));
+    EXPECT_THAT(refusal(R"({"layers": {"Rock": {}}})"), HasSubstr(R"(Did you mean "rock"?)"));
 }
 
 TEST(Manifest, TakesEverySeedOf64BitsAndNoOther) {
@@ -80,7 +82,7 @@ TEST(Manifest, AssignmentsOverrideItAsAShellUserTypesThem) {
     EXPECT_EQ(manifest.fluvial.m, 0.4);
     EXPECT_EQ(manifest.tectonics.faults.major, (Range<int>{1, 2}));
     EXPECT_EQ(manifest.tectonics.relief.octaves, 3);
-    EXPECT_EQ(manifest.reserved.layers.at("rock").slope_deg, (Range<double>{30, 90}));
+    EXPECT_EQ(manifest.layers.at("rock").slope_deg, (Range<double>{30, 90}));
     EXPECT_THAT(refusal("", {{"seed", "nan", "--seed"}}), HasSubstr("--seed: seed must be"));
     EXPECT_THAT(refusal("", {{"pipeline.fluvial.kk", "1"}}), HasSubstr("--set: unknown key"));
 }
@@ -122,8 +124,10 @@ TEST(Manifest, ResolvedSettingsReadBackToTheSameBits) {
 
 TEST(Manifest, SaysWhichSettingsHaveNoEffect) {
     EXPECT_THAT(idle_settings(load(R"({"pipeline": {"fluvial": {"k": 1e-4}}})")), IsEmpty());
+    EXPECT_THAT(idle_settings(load(R"({"pipeline": {"strata": {"contrast": 1}}})")), IsEmpty());
     EXPECT_THAT(
-        idle_settings(load(R"({"pipeline": {"fluvial": {"fill_every": 1}, "strata": {"contrast": 1}}})")),
+        idle_settings(load(
+            R"({"stage": "fluvial", "pipeline": {"fluvial": {"fill_every": 1}, "strata": {"contrast": 1}}})")),
         ElementsAre(AllOf(HasSubstr("fill_every"), HasSubstr("needless")), HasSubstr("pipeline.strata")));
     EXPECT_THAT(
         idle_settings(load(R"({"source": {"path": "a.tif"}, "pipeline": {"fluvial": {"steps": 9}}})")),

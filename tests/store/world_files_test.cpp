@@ -63,6 +63,23 @@ protected:
     fs::path world = scratch / "world";
 };
 
+TEST_F(WorldFiles, AWindowEqualsThatPartOfTheWholeEvenAcrossTheSeam) {
+    Geology geology = sample_geology(700, 513);
+    geology.frame.wraps = true;
+    store({}, world, geology);
+    for (const SampleWindow& window : {SampleWindow{250, 255, 300, 258}, {-20, 3, 50, 1}, {690, 0, 700, 9}}) {
+        const Geology part = read_geology({}, world, read_world_header(world), window);
+        const auto cut = [&](const auto& whole) {
+            return make_grid({}, {window.width, window.height}, [&](int x, int y) {
+                return whole(geology.frame.column(window.x + x), window.y + y);
+            });
+        };
+        EXPECT_TRUE(part.height_m == cut(geology.height_m));
+        EXPECT_TRUE(part.land == cut(geology.land));
+        EXPECT_TRUE(part.fields.at("uplift") == cut(geology.fields.at("uplift")));
+    }
+}
+
 TEST_F(WorldFiles, ReadBackExactlyAndAreTheSameAtAnyThreadCount) {
     const Geology geology = sample_geology(700, 513);
     store({}, world, geology);
