@@ -1,0 +1,223 @@
+#include "detail/droplets.hpp"
+
+#include <cmath>
+
+#include "detail/swarm.hpp"
+#include "detail/tally.hpp"
+
+namespace thalweg {
+namespace {
+
+constexpr double kStatedSamples = 7141.0 * 7141.0;
+/// A droplet stands for this many that take its path.
+constexpr float kCrowd = 4.0F;
+/// Droplets start in blocks of this many samples a side, which lie on the world's grid, not the window's.
+constexpr int kBlock = 4;
+
+/// Beyond its range, a droplet reads the corners of its cell, the brush spreads its cut, and pits are undone.
+int round_reach(const ParticleParams& params) {
+    return static_cast<int>(std::ceil(static_cast<float>(params.lifetime) * kDropletStep)) + 4;
+}
+
+/// Sheet wash does little. Water cuts where earlier rounds found it gathered, so gullies grow from hollows
+/// and open slopes are not brushed with rills. `crowding` is visits over their mean.
+float yield_to(float crowding, float softness) {
+    return softness * (0.06F + 0.6F * ramp(1.0F, 3.5F, crowding));
+}
+
+/// Sets `spare_b` to the softness of each sample, negative at sea, and `spare_a` to its yield.
+void prepare(const ParticleParams& params, const SampleWindow& ground, Sheet& sheet) {
+    sheet.sweep(ground, [softness = sheet.spare_b.data(), yield = sheet.spare_a.data(),
+                         dry = sheet.dry.data(), hard = sheet.hardness.data(), side = sheet.hillside.data(),
+                         visits = sheet.visits.data(), slope = sheet.base_slope.data(),
+                         gentlest = static_cast<float>(params.min_erode_slope)](Index i) {
+        const float gives =
+            held((slope[i] - gentlest) * 3.5F, 0.0F, 1.0F) * (1.6F - 1.2F * hard[i]) * side[i];
+        softness[i] = dry[i] > 0.0F ? gives : -1.0F;
+        yield[i] = yield_to(0.0F, softness[i]);
+        visits[i] = 0.0F;
+    });
+    sheet.fit(sheet.tally);
+    sheet.set(ground, sheet.tally, std::uint64_t{0});
+}
+
+/// Stops droplets at the rim of `ground`. From there none could have come back to ground that is kept.
+void fence(const SampleWindow& ground, Sheet& sheet) {
+    sheet.set({ground.x, ground.y, ground.width, 1}, sheet.spare_a, -1.0F);
+    sheet.set({ground.x, ground.y, 1, ground.height}, sheet.spare_a, -1.0F);
+    sheet.set({ground.x, ground.end_y() - 2, ground.width, 2}, sheet.spare_a, -1.0F);
+    sheet.set({ground.end_x() - 2, ground.y, 2, ground.height}, sheet.spare_a, -1.0F);
+}
+
+/// Starts `density` droplets a sample over `ground`, spread evenly: each block has its share, at hashed
+/// places.
+void spawn(double density, Seed seed, const SampleWindow& ground, const Sheet& sheet, Swarm& swarm) {
+    const double share = density * kBlock * kBlock;
+    const auto unit = [](std::uint64_t bits) { return static_cast<float>(bits & 0xffffU) * 0x1p-16F; };
+    const auto release = [&](int x, int y, int columns) {
+        const std::uint64_t key = (std::uint64_t{static_cast<std::uint32_t>(y)} << 32) |
+                                  static_cast<std::uint32_t>(sheet.named_column(x));
+        std::uint64_t bits = mix(seed.bits() ^ key);
+        for (int left = static_cast<int>(share + unit(bits >> 48)); left > 0; --left, bits = mix(bits)) {
+            const auto across = static_cast<int>((bits >> 32) % kBlock);
+            const int at_x = x + across;
+            const int at_y = y + static_cast<int>((bits >> 40) % kBlock);
+            if (across >= columns || at_x < ground.x || at_x >= ground.end_x() || at_y < ground.y ||
+                at_y >= ground.end_y()) {
+                continue;
+            }
+            const Index cell = sheet.index(at_x, at_y);
+            if (sheet.spare_a[cell] >= 0.0F) swarm.add(cell, unit(bits), unit(bits >> 16));
+        }
+    };
+
+    // In strips, so that a swarm stays within ground that the cache holds.
+    constexpr int kStripRows = 16 * kBlock;
+    const auto into_block = [](int place) { return (place % kBlock + kBlock) % kBlock; };
+    for (int top = ground.y - into_block(ground.y); top < ground.end_y(); top += kStripRows) {
+        int x = ground.x - into_block(sheet.named_column(ground.x));
+        while (x < ground.end_x()) {
+            // The last block before a cylinder's seam may be narrow.
+            const int columns =
+                sheet.frame.wraps ? std::min(kBlock, sheet.frame.width - sheet.named_column(x)) : kBlock;
+            for (int y = top; y < std::min(top + kStripRows, ground.end_y()); y += kBlock)
+                release(x, y, columns);
+            x += columns;
+        }
+    }
+    swarm.run();
+}
+
+/// Turns a round's tallies into heights, within limits that keep every way down open. Its three steps follow
+/// one another a row apart, so the sheet is read from memory once.
+class Settler {
+public:
+    Settler(const ParticleParams& params, const SampleWindow& part, Sheet& sheet)
+        : part_(part),
+          sheet_(&sheet),
+          unit_m_(sheet.cell_m() * static_cast<float>(params.scale) * kCrowd),
+          cut_(part.width),
+          fill_(part.width),
+          visits_(part.width),
+          next_m_(part.width) {}
+
+    /// Also clears the tally and sets the next round's yield, for which `usual_visits` is the mean so far.
+    void run(float usual_visits) {
+        for (int y = part_.y - 2; y < part_.end_y() + 2; ++y) {
+            unpack(y);
+            if (y >= part_.y) propose(y - 1);
+            if (y >= part_.y + 2) accept(y - 2, 1.0F / usual_visits);
+        }
+    }
+
+private:
+    /// The last four rows of something, each with two samples to spare at both ends.
+    class Rows {
+    public:
+        explicit Rows(Index width) : length_(width + 4), values_(4 * length_) {}
+        float* operator[](int y) { return &values_[(y & 3) * length_ + 2]; }
+
+    private:
+        Index length_;
+        std::vector<float> values_;
+    };
+
+    /// The 3x3 brush, round the middle row.
+    static auto brush(Rows& rows, int y) {
+        return [north = rows[y - 1], own = rows[y], south = rows[y + 1]](Index i) {
+            const auto column = [=](Index x) { return north[x] + south[x] + 2 * own[x]; };
+            return (column(i - 1) + column(i + 1) + 2 * column(i)) * (1.0F / 16);
+        };
+    }
+
+    void unpack(int y) {
+        vector_for(sheet_->simd, -2, part_.width + 2,
+                   [sums = &sheet_->tally[sheet_->index(part_.x, y)], cut = cut_[y], fill = fill_[y],
+                    visits = visits_[y]](Index i) {
+                       const std::uint64_t sum = sums[i];
+                       cut[i] = tally::cut(sum);
+                       fill[i] = tally::fill(sum);
+                       visits[i] = tally::visits(sum);
+                       sums[i] = 0;
+                   });
+    }
+
+    void propose(int y) {
+        const Index row = sheet_->index(part_.x, y);
+        vector_for(
+            sheet_->simd, -1, part_.width + 1,
+            [h = &sheet_->height_m[row], softness = &sheet_->spare_b[row], slope = &sheet_->base_slope[row],
+             channel = &sheet_->channel_m[row], cuts = brush(cut_, y), fills = fill_[y], next = next_m_[y],
+             s = sheet_->stride(), cell_m = sheet_->cell_m(), unit_m = unit_m_](Index i) {
+                // However large the crowd, a round cuts no deeper than the ground falls in a cell or two.
+                const float wanted = cuts(i) * unit_m;
+                const float room = 1.5F * slope[i] * cell_m;
+                const float cut = wanted * room / (std::sqrt(wanted * wanted + room * room) + 1e-9F);
+
+                // A deposit fills a hollow but builds no mound, and a stream carries it off rather than be
+                // dammed.
+                const auto pair = [=](Index to) { return (h[i + to] - h[i]) + (h[i - to] - h[i]); };
+                const float hollow = (4 * (pair(1) + pair(s)) + pair(s + 1) + pair(s - 1)) * 0.05F;
+                const float most = greater(0.5F * hollow + 0.15F * slope[i] * cell_m, 0.0F);
+                const float fill = lesser(fills[i] * unit_m, most) * ramp(500.0F, 150.0F, channel[i]);
+                next[i] = h[i] + (fill - cut) * (softness[i] < 0.0F ? 0.0F : 1.0F);
+            });
+    }
+
+    void accept(int y, float per_visit) {
+        const Index row = sheet_->index(part_.x, y);
+        vector_for(
+            sheet_->simd, 0, part_.width,
+            [per_visit, h = &sheet_->height_m[row], visits = &sheet_->visits[row],
+             yield = &sheet_->spare_a[row], softness = &sheet_->spare_b[row], passed = brush(visits_, y),
+             north = next_m_[y - 1], next = next_m_[y], south = next_m_[y + 1]](Index i) {
+                // A cut stops short of digging a pit.
+                const auto lowest_of = [=](const float* at) {
+                    return lesser(lesser(at[i - 1], at[i + 1]), at[i]);
+                };
+                const float lowest =
+                    lesser(lesser(lowest_of(north), lowest_of(south)), lesser(next[i - 1], next[i + 1]));
+                h[i] = greater(next[i], lesser(h[i], lowest + 0.01F));
+                visits[i] += passed(i);
+                yield[i] = yield_to(visits[i] * per_visit, softness[i]);
+            });
+    }
+
+    SampleWindow part_;
+    Sheet* sheet_;
+    float unit_m_;
+    Rows cut_, fill_, visits_, next_m_;
+};
+
+}  // namespace
+
+double droplet_density(const ParticleParams& params) {
+    return params.droplets / kStatedSamples;
+}
+
+int droplet_reach(const ParticleParams& params) {
+    return params.droplets > 0 ? params.rounds * round_reach(params) : 0;
+}
+
+void run_droplets(const ParticleParams& params, Seed seed, const SampleWindow& part, Sheet& sheet) {
+    if (params.droplets <= 0) return;
+    const double density = droplet_density(params) / params.rounds;
+    prepare(params, part.grown(droplet_reach(params)), sheet);
+    // The heights at the start, for now.
+    sheet.copy(part, sheet.height_m, sheet.wear_m);
+    for (int round = 0; round < params.rounds; ++round) {
+        const SampleWindow ground = part.grown((params.rounds - round) * round_reach(params));
+        fence(ground, sheet);
+        Swarm swarm(params, sheet.spare_a, sheet);
+        spawn(density, seed[round], ground, sheet, swarm);
+        Settler(params, ground.grown(-round_reach(params)), sheet)
+            .run(static_cast<float>(density * params.lifetime * (round + 1)));
+    }
+    sheet.sweep(part, [h = sheet.height_m.data(), wear = sheet.wear_m.data(),
+                       deposit = sheet.deposit_m.data()](Index i) {
+        deposit[i] = greater(h[i] - wear[i], 0.0F);
+        wear[i] = greater(wear[i] - h[i], 0.0F);
+    });
+}
+
+}  // namespace thalweg
