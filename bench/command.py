@@ -5,11 +5,13 @@ from typing import Any
 
 from product import generated, run_record
 
-REPEATS = 5
+REPEATS = 3
 CASES = {
     "fluvial, 1 thread": ["--stage", "fluvial", "--threads", "1"],
     "fluvial": ["--stage", "fluvial", "--threads", "2"],
     "fluvial, 10 x the cells": ["--stage", "fluvial", "--threads", "2", "--size", "5648"],
+    "whole world": ["--threads", "2"],
+    "whole world, --size 1009": ["--threads", "2", "--size", "1009"],
 }
 
 

@@ -75,7 +75,10 @@ Geology raise_ground(const Context& ctx, const Manifest& manifest, const Frame& 
         StageRecord& stage = log.begin("fluvial");
         landscape = erode(ctx, frame, *forcing, solver_params(manifest, frame), seed);
         stage.cell_steps = landscape.cell_steps;
-        if (plates) add_alluvium(ctx, manifest, frame, landscape);
+        if (plates) {
+            cap_island(ctx, frame, manifest.tectonics, seed, landscape.height_m);
+            add_alluvium(ctx, manifest, frame, landscape);
+        }
     } else {
         landscape = {forcing->initial_height_m(ctx, frame), forcing->sample(ctx, frame)};
     }

@@ -12,6 +12,47 @@ namespace {
 
 constexpr std::array kPresets{
     Preset{"default", "A 14 km island of ranges, rifts and plains.", "{}"},
+    Preset{"alpine", "High, snowy ranges from shore to shore, with deep, flat-floored valleys.", R"({
+        "layers": {"snow": {"height_m": [850, 9000]}},
+        "pipeline": {
+            "plates": {"convergent_mm_yr": [3, 6], "band_km": [4, 6], "low_uplift_fraction": [0.06, 0.12],
+                       "hill_fraction": 0.15},
+            "continent": {"land_fraction": [0.57, 0.62]},
+            "fluvial": {"peak_m": 1420, "hypsometry": 0, "grade": 0.006, "gullying": 0.7},
+            "alluvium": {"depth_m": 110, "sea_rise_m": 90}}})"},
+    Preset{"lowlands", "Wide plains, meandering rivers and low, rounded hills.", R"({
+        "pipeline": {
+            "plates": {"low_uplift_fraction": [0.35, 0.45], "hill_fraction": 0.7},
+            "fluvial": {"peak_m": 260, "hypsometry": 0, "grade": 0.008, "diffusion_m2_yr": 0.035},
+            "alluvium": {"depth_m": 25, "sea_rise_m": 12}}})"},
+    Preset{"archipelago", "A drowned land: many hilly islands, sounds and coves.", R"({
+        "pipeline": {
+            "plates": {"low_uplift_fraction": [0.08, 0.15], "hill_fraction": 0.5},
+            "continent": {"land_fraction": [0.3, 0.35], "breakup": 0.75},
+            "fluvial": {"peak_m": 480, "hypsometry": 0, "grade": 0.008},
+            "alluvium": {"depth_m": 20, "sea_rise_m": 100}}})"},
+    Preset{"canyons", "A plateau, cut by canyons through flat-lying cliffs and benches.", R"({
+        "layers": {"forest_floor": {"weight": 0.3}},
+        "pipeline": {
+            "plates": {"convergent_mm_yr": [3, 4], "divergent_mm_yr": [-0.3, 0], "intraplate_mm_yr": 4,
+                       "low_uplift_fraction": [0, 0.02], "hill_fraction": 0},
+            "lithology": {"types": 1},
+            "plateau": {"height_m": 420, "benches": 3},
+            "fluvial": {"k": 7e-6, "m": 0.7, "hillslope_area_m2": 4e4, "diffusion_m2_yr": 0.06, "peak_m": 950,
+                        "hypsometry": 0, "grade": 0, "deposition": 0, "gullying": 0.25},
+            "alluvium": {"depth_m": 25, "sea_rise_m": 8},
+            "thermal": {"coarse_passes": 0},
+            "strata": {"period_m": 45, "contrast": 0.9, "dip_deg": 0}}})"},
+    Preset{"volcanic", "Three volcanoes with open craters, radial valleys and cinder cones.", R"({
+        "layers": {"snow": {"height_m": [1050, 9000]}},
+        "pipeline": {
+            "plates": {"velocity_cm_yr": [0, 0], "low_uplift_fraction": [0.1, 0.15], "hill_fraction": 0.3},
+            "faults": {"major": [0, 1], "minor": [2, 5]},
+            "lithology": {"types": 1},
+            "volcanoes": {"count": 3, "radius_km": 4.8},
+            "fluvial": {"peak_m": 1320, "hypsometry": 0, "grade": 0.01, "gullying": 0.6},
+            "alluvium": {"depth_m": 25, "sea_rise_m": 15},
+            "strata": {"contrast": 0.3}}})"},
 };
 
 }  // namespace

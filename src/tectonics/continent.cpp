@@ -24,7 +24,8 @@ void fill_inland_seas(const Context& ctx, const Frame& frame, Grid<float>& field
 Grid<float> continent_field(const Context& ctx, const Frame& frame, const BeltFields& belts,
                             const ContinentParams& params, Seed seed) {
     const double side_m = frame.extent_x_m();
-    const Grid<float> lobes = Noise(seed["lobes"], {math::lerp(0.55, 0.24, params.breakup) * side_m, 2, 0.7}).grid(ctx, frame);
+    const Grid<float> lobes =
+        Noise(seed["lobes"], {math::lerp(0.55, 0.24, params.breakup) * side_m, 2, 0.7}).grid(ctx, frame);
     const Grid<float> shore = Noise(seed["shore"], {0.16 * side_m, 6, 0.55}).grid(ctx, frame);
     const Grid<float> ragged = Noise(seed["ragged"], {0.5 * side_m}).grid(ctx, frame);
     const Grid<float> margin = Noise(seed["margin"], {0.3 * side_m, 5, 0.55}).grid(ctx, frame);
@@ -43,11 +44,14 @@ Grid<float> continent_field(const Context& ctx, const Frame& frame, const BeltFi
         const double room = (1 - math::square(math::square(p.x))) * (1 - math::square(math::square(p.y)));
         const double wanted = 0.1 + 0.16 * math::smoothstep(-2.0F, 2.0F, margin(x, y));
         const double wall = 4 * math::square(wanted / std::max(room, 1e-3)) * wanted;
-        return static_cast<float>(
-            std::max(-4.0, math::lerp(1.0, 0.5, params.breakup) * structure + math::lerp(0.26, 0.42, params.breakup) * lobes(x, y) + roughness * shore(x, y) - math::lerp(0.8, 0.3, params.breakup) * dome - wall));
+        return static_cast<float>(std::max(-4.0, math::lerp(1.0, 0.5, params.breakup) * structure +
+                                                     math::lerp(0.26, 0.42, params.breakup) * lobes(x, y) +
+                                                     roughness * shore(x, y) -
+                                                     math::lerp(0.8, 0.3, params.breakup) * dome - wall));
     });
 
-    const float waterline = std::max(-3.5F, Quantiles(field).at(1 - params.land_fraction.at(seed["land"].unit())));
+    const float waterline =
+        std::max(-3.5F, Quantiles(field).at(1 - params.land_fraction.at(seed["land"].unit())));
     for (float& value : field) value -= waterline;
     fill_inland_seas(ctx, frame, field);
     return field;

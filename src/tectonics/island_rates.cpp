@@ -39,8 +39,8 @@ float buried_rate(float rock_mm_yr, float knee) {
 
 /// Steepness, U / K, decides what kind of country a place is. This re-grades it, keeping its order, so that
 /// plains, hills and mountains take set shares of the land. `mountain` is the steepness of those.
-void share_out(const Context& ctx, const IslandStructure& island, double plain_share, double hill_share, float mountain,
-               Grid<float>& steepness) {
+void share_out(const Context& ctx, const IslandStructure& island, double plain_share, double hill_share,
+               float mountain, Grid<float>& steepness) {
     const Quantiles was(steepness, &island.shore);
     const auto above_plain = [&](double share) { return was.at(math::lerp(plain_share, 1.0, share)); };
     const float basin = was.at(0.3 * plain_share);

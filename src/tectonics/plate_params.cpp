@@ -17,14 +17,16 @@ void declare(const ParamGroup& pipeline, TectonicParams& params) {
                {"mm/yr", 0, 20, "Uplift of the quiet plains."});
     plates.add("low_uplift_fraction", &params.plates.low_uplift_fraction,
                {"", 0, 1, "Share of the land that is left as plain."});
-    plates.add("hill_fraction", &params.plates.hill_fraction, {"", 0, 0.9, "Share of the rest that is hills rather than mountains."});
+    plates.add("hill_fraction", &params.plates.hill_fraction,
+               {"", 0, 0.9, "Share of the rest that is hills rather than mountains."});
 
     const ParamGroup continent = pipeline.group("continent");
     continent.add("land_fraction", &params.continent.land_fraction,
                   {"", 0.02, 0.8, "Share of the map that is land."});
     continent.add("sea_floor_m", &params.continent.sea_floor_m,
                   {"m", -11000, 0, "Height against sea level of the deep floor, and of the shelf's edge."});
-    continent.add("breakup", &params.continent.breakup, {"", 0, 1, "0 makes one island; 1 scatters the land as many."});
+    continent.add("breakup", &params.continent.breakup,
+                  {"", 0, 1, "0 makes one island; 1 scatters the land as many."});
 
     const ParamGroup faults = pipeline.group("faults");
     faults.add("major", &params.faults.major, {"", 0, 200, "Number of range-front faults."});
@@ -57,12 +59,16 @@ void declare(const ParamGroup& pipeline, TectonicParams& params) {
     relief.add("crest_weight", &params.relief.crest_weight, {"", 0, 1, "Share of it that is sharp crests."});
 
     const ParamGroup volcanoes = pipeline.group("volcanoes");
-    volcanoes.add("count", &params.volcanoes.count, {"", 0, 12, "Volcanoes: a large one near the middle, and smaller ones round it."});
-    volcanoes.add("radius_km", &params.volcanoes.radius_km, {"km", 0.5, 100, "Radius of the largest at its foot."});
+    volcanoes.add("count", &params.volcanoes.count,
+                  {"", 0, 12, "Volcanoes: a large one near the middle, and smaller ones round it."});
+    volcanoes.add("radius_km", &params.volcanoes.radius_km,
+                  {"km", 0.5, 100, "Radius of the largest at its foot."});
 
     const ParamGroup plateau = pipeline.group("plateau");
-    plateau.add("height_m", &params.plateau.height_m, {"m", 0, 9000, "Height of a flat caprock that the land cannot rise above. 0 has none."});
-    plateau.add("benches", &params.plateau.benches, {"", 1, 12, "Cliffs, each with a bench under it, from the caprock down to the sea."});
+    plateau.add("height_m", &params.plateau.height_m,
+                {"m", 0, 9000, "Height of a flat caprock that the land cannot rise above. 0 has none."});
+    plateau.add("benches", &params.plateau.benches,
+                {"", 1, 12, "Cliffs, each with a bench under it, from the caprock down to the sea."});
 }
 
 }  // namespace thalweg

@@ -38,7 +38,8 @@ public:
         const double band_m = 1000 * params.plates.band_km.at(0.5);
         positions.warp(ctx, seed["bend"], {2.2 * band_m, 4, 0.45}, 0.09 * band_m);
         BeltFields fields = draw_belts(ctx, positions, belts);
-        add_volcanoes(ctx, frame_, place_volcanoes(side_m, params.volcanoes, seed), params.plates.convergent_mm_yr.hi, fields);
+        add_volcanoes(ctx, frame_, place_volcanoes(side_m, params.volcanoes, seed),
+                      params.plates.convergent_mm_yr.hi, fields);
 
         shore_ = continent_field(ctx, frame_, fields, params.continent, seed["continent"]);
         rates_ = island_rates(ctx, {positions, fields, faults, shore_}, params, seed);
@@ -106,9 +107,11 @@ std::unique_ptr<Forcing> make_plate_world(const Context& ctx, const Frame& world
     return std::make_unique<PlateWorld>(ctx, world, params, seed);
 }
 
-void cap_island(const Context& ctx, const Frame& frame, const TectonicParams& params, Seed seed, Grid<float>& height_m) {
+void cap_island(const Context& ctx, const Frame& frame, const TectonicParams& params, Seed seed,
+                Grid<float>& height_m) {
     cap_plateau(ctx, frame, params.plateau, seed["plateau"], height_m);
-    build_cones(ctx, frame, place_volcanoes(frame.extent_x_m(), params.volcanoes, seed), seed["cones"], height_m);
+    build_cones(ctx, frame, place_volcanoes(frame.extent_x_m(), params.volcanoes, seed), seed["cones"],
+                height_m);
 }
 
 double sustained_peak_m(const Frame& world, const TectonicParams& params, const FluvialParams& fluvial,

@@ -14,7 +14,8 @@ std::unique_ptr<Forcing> make_plate_world(const Context& ctx, const Frame& world
                                           const TectonicParams& params, Seed seed);
 
 /// Gives the eroded island its plateau and volcanic cones, if it has any. The ground may be left with pits.
-void cap_island(const Context& ctx, const Frame& frame, const TectonicParams& params, Seed seed, Grid<float>& height_m);
+void cap_island(const Context& ctx, const Frame& frame, const TectonicParams& params, Seed seed,
+                Grid<float>& height_m);
 
 /// The summit that such an island's ranges sustain against erosion: `FluvialParams::peak_m` when "auto".
 double sustained_peak_m(const Frame& world, const TectonicParams& params, const FluvialParams& fluvial,

@@ -16,9 +16,11 @@ struct Volcano {
 std::vector<Volcano> place_volcanoes(double side_m, const VolcanoParams& params, Seed seed);
 
 /// Adds them to an island's structures, rising at `rate_mm_yr` at their summits.
-void add_volcanoes(const Context& ctx, const Frame& frame, const std::vector<Volcano>& volcanoes, double rate_mm_yr, BeltFields& fields);
+void add_volcanoes(const Context& ctx, const Frame& frame, const std::vector<Volcano>& volcanoes,
+                   double rate_mm_yr, BeltFields& fields);
 
 /// Lays each one's cone, crater and cinder cones over eroded ground.
-void build_cones(const Context& ctx, const Frame& frame, const std::vector<Volcano>& volcanoes, Seed seed, Grid<float>& height_m);
+void build_cones(const Context& ctx, const Frame& frame, const std::vector<Volcano>& volcanoes, Seed seed,
+                 Grid<float>& height_m);
 
 }  // namespace thalweg

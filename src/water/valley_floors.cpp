@@ -26,7 +26,8 @@ Grid<float> catchment_power(const Context& ctx, const Frame& frame, const Grid<s
 }
 
 /// The mean slope of each cell's catchment, which decides how much its river carries.
-Grid<float> catchment_steepness(const Context& ctx, const FlowTree& tree, const Grid<std::uint32_t>& cells, const Grid<float>& top_m) {
+Grid<float> catchment_steepness(const Context& ctx, const FlowTree& tree, const Grid<std::uint32_t>& cells,
+                                const Grid<float>& top_m) {
     const Frame& frame = tree.domain().frame();
     // Summed in hundredths, to be exact.
     Grid<std::uint64_t> sums(frame);
@@ -35,7 +36,9 @@ Grid<float> catchment_steepness(const Context& ctx, const FlowTree& tree, const 
         const float slope = (top_m[cell] - top_m[below]) / length_m;
         sums[below] += sums[cell] += static_cast<std::uint64_t>(100 * std::clamp(slope, 0.0F, 1.0F));
     });
-    return make_grid(ctx, frame, [&](int x, int y) { return static_cast<float>(sums(x, y)) / (100 * static_cast<float>(std::max(cells(x, y), 1U))); });
+    return make_grid(ctx, frame, [&](int x, int y) {
+        return static_cast<float>(sums(x, y)) / (100 * static_cast<float>(std::max(cells(x, y), 1U)));
+    });
 }
 
 /// From the sea up, raises each river's bed by about `depth_m` if it drains a few km2 of steep ground, where
@@ -104,10 +107,12 @@ void relax(const Context& ctx, const Domain& domain, const Grid<float>& rock_m, 
 }
 
 /// Heaps a cone of gravel wherever a steep valley opens onto the sediment.
-void build_fans(const Context& ctx, const Domain& domain, const Grid<float>& rock_m, float depth_m, Grid<float>& top_m) {
+void build_fans(const Context& ctx, const Domain& domain, const Grid<float>& rock_m, float depth_m,
+                Grid<float>& top_m) {
     const Frame& frame = domain.frame();
     const auto cell_m = static_cast<float>(frame.cell_m);
-    const Grid<float> buried = make_grid(ctx, frame, [&](int x, int y) { return top_m(x, y) > rock_m(x, y) + kTraceM ? 1.0F : 0.0F; });
+    const Grid<float> buried = make_grid(
+        ctx, frame, [&](int x, int y) { return top_m(x, y) > rock_m(x, y) + kTraceM ? 1.0F : 0.0F; });
     const Grid<float> openness = gaussian_blur(ctx, frame, buried, 110);
     const FlowTree tree(ctx, domain, top_m);
     const Grid<std::uint32_t> cells = tree.cells_drained();
@@ -128,7 +133,8 @@ void build_fans(const Context& ctx, const Domain& domain, const Grid<float>& roc
         }
         // A large river carries its gravel on, a gentle catchment has little to give, and a narrow valley
         // has no room for it.
-        const float supply = math::smoothstep(0.15F, 0.35F, loads[apex]) * math::smoothstep(2.2F, 1.2F, sizes[apex]) * math::smoothstep(0.6F, 0.85F, room);
+        const float supply = math::smoothstep(0.15F, 0.35F, loads[apex]) *
+                             math::smoothstep(2.2F, 1.2F, sizes[apex]) * math::smoothstep(0.6F, 0.85F, room);
         const float lift_m = std::min({0.045F * radius_m, 0.6F * depth_m, 0.6F * top_m[apex]}) * supply;
         if (lift_m < 1) continue;
         const auto apex_x = static_cast<int>(apex % frame.width);
@@ -136,8 +142,11 @@ void build_fans(const Context& ctx, const Domain& domain, const Grid<float>& roc
         for (int y = frame.row(apex_y - reach); y <= frame.row(apex_y + reach); ++y) {
             for (int x = apex_x - reach; x <= apex_x + reach; ++x) {
                 const std::size_t cell = top_m.index(frame.column(x), y);
-                const float away = math::hypot(static_cast<float>(x - apex_x), static_cast<float>(y - apex_y)) * cell_m / radius_m;
-                const float cone_m = math::lerp(top_m[apex] + lift_m, top_m[toe], away * (1.2F - 0.2F * away));
+                const float away =
+                    math::hypot(static_cast<float>(x - apex_x), static_cast<float>(y - apex_y)) * cell_m /
+                    radius_m;
+                const float cone_m =
+                    math::lerp(top_m[apex] + lift_m, top_m[toe], away * (1.2F - 0.2F * away));
                 // The bound keeps it from standing as a wall over lower ground, or in the sea.
                 const float most_m = top_m[cell] + std::min(2 * lift_m * (1 - away), top_m[cell]);
                 fans_m[cell] = std::max(fans_m[cell], std::min(cone_m, most_m));
@@ -147,9 +156,10 @@ void build_fans(const Context& ctx, const Domain& domain, const Grid<float>& roc
     top_m = std::move(fans_m);
 }
 
-/// How far streams have cut back into the sediment: shallow branching valleys, and gaps through whatever dams a fan has thrown
-/// across a river.
-Grid<float> dissection_m(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, Seed seed, const Grid<float>& top_m) {
+/// How far streams have cut back into the sediment: shallow branching valleys, and gaps through whatever dams
+/// a fan has thrown across a river.
+Grid<float> dissection_m(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, Seed seed,
+                         const Grid<float>& top_m) {
     const auto cell_m = static_cast<float>(frame.cell_m);
     const Domain domain(ctx, frame, make_mask(ctx, frame, [&](std::size_t i) { return top_m[i] > 0; }));
     // A smooth floor would send streams straight down it, side by side. The hollows of this noise form a web.
@@ -222,7 +232,7 @@ void extend(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, M
 }  // namespace
 
 ValleyFloors valley_floors(const Context& ctx, const Frame& frame, const Grid<float>& rock_m,
-                               const Mask& land, double depth_m, Seed seed) {
+                           const Mask& land, double depth_m, Seed seed) {
     const Domain domain(ctx, frame, land);
     Grid<float> top_m = rock_m.clone();
     // A river that has raised its bed leaves it for lower ground. Routing afresh each round spreads the

@@ -51,8 +51,8 @@ TEST(Block, AgreesWithThePeerOnMeanHeightAndTheSlopeAreaLine) {
     }
     const double gradient = (n * sxy - sx * sy) / (n * sxx - sx * sx);
     EXPECT_NEAR(-gradient, kPeerConcavity, 0.04);
-    // Ours is 16 % steeper there. The two treat creep into a channel one cell wide differently: the peer after
-    // erosion, on five points, and we within the same step, on nine.
+    // Ours is 16 % steeper there. The two treat creep into a channel one cell wide differently: the peer
+    // after erosion, on five points, and we within the same step, on nine.
     EXPECT_NEAR(math::exp((sy - gradient * sx) / n) / kPeerSlopeAtOneHectare, 1, 0.2);
 }
 

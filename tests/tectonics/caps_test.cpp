@@ -24,7 +24,9 @@ TEST(Plateau, PlanesTheTopAndStepsTheSidesWithoutReversingThem) {
 TEST(Volcano, HasACraterThatOpensOnOneSide) {
     const Frame frame{401, 401, 20};
     const Volcano volcano{{4000, 4000}, 4000, {1, 0}};
-    Grid<float> height_m = make_grid({}, frame, [](int x, int y) { return 1000 - 4.5F * math::hypot(static_cast<float>(x - 200), static_cast<float>(y - 200)); });
+    Grid<float> height_m = make_grid({}, frame, [](int x, int y) {
+        return 1000 - 4.5F * math::hypot(static_cast<float>(x - 200), static_cast<float>(y - 200));
+    });
     build_cones({}, frame, {volcano}, Seed(1), height_m);
     const auto rim_m = [&](int dx, int dy) {
         float highest_m = 0;
