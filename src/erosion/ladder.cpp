@@ -8,8 +8,8 @@ namespace {
 /// The coarsest level has from this many to twice as many cells across the world's shorter side.
 constexpr double kCoarsestCells = 48;
 constexpr int kCoarsestSteps = 240;
-/// The main valleys settle on the first three levels, so no run stops short of those.
-constexpr int kSettlingLevels = 3;
+/// The main valleys settle on the first four levels, so no run stops short of those.
+constexpr int kSettlingLevels = 4;
 
 /// How fast a change of base level climbs a hillslope.
 double hillslope_celerity_m_yr(const FluvialParams& params, double cell_m, double uplift_mm_yr) {

@@ -42,7 +42,7 @@ constexpr std::array kPresets{
                         "hypsometry": 0, "grade": 0, "deposition": 0, "gullying": 0.25},
             "alluvium": {"depth_m": 25, "sea_rise_m": 8},
             "thermal": {"coarse_passes": 0},
-            "strata": {"period_m": 45, "contrast": 0.9, "dip_deg": 0}}})"},
+            "strata": {"period_m": 90, "contrast": 0.9, "dip_deg": 0}}})"},
     Preset{"volcanic", "Three volcanoes with open craters, radial valleys and cinder cones.", R"({
         "layers": {"snow": {"height_m": [1050, 9000]}},
         "pipeline": {
