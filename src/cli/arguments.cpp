@@ -8,6 +8,7 @@
 
 #include "cli/commands.hpp"
 #include "core/error.hpp"
+#include "pipeline/presets.hpp"
 #include "pipeline/text.hpp"
 #include "pipeline/version.hpp"
 
@@ -176,7 +177,9 @@ private:
     }
 
     void add_preset(CLI::App& app) {
-        add_text(app, "--preset", result_.preset, "NAME", "Settings to start from: default");
+        std::string help = "Settings to start from:";
+        for (const Preset& preset : presets()) help += " " + std::string(preset.name);
+        add_text(app, "--preset", result_.preset, "NAME", help.c_str());
     }
 
     void add_grid_flags(CLI::App& app) {

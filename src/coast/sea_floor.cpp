@@ -40,23 +40,24 @@ Grid<float> margin_field(const Context& ctx, const Terrain& terrain, const Coast
     const std::vector<float> relief_m =
         smooth_along(shore.line, relief_behind_m(ctx, terrain, shore.line), 500);
     const std::vector<float> sea_m = smooth_along(shore.line, shore.sea_width_m, 500);
-    struct Widths {
-        float per_shelf_m, shelf_m, per_slope_m;
-    };
-    const std::vector<Widths> widths = tabulate(ctx, shore.line.size(), [&](int i) {
+    const std::vector<std::pair<float, float>> widths_m = tabulate(ctx, shore.line.size(), [&](int i) {
         const double low = std::max(1 - relief_m[i] / params.steep_coast_m, 0.0);
         const double shelf_m = 1e3 * params.shelf_km.at(low * low) + 1;
         const double slope_m = 1e3 * params.slope_km + 1;
         const double squeeze = std::clamp(kMostOfSea * sea_m[i] / (shelf_m + slope_m), kLeastSqueeze, 1.0);
-        return Widths{static_cast<float>(1 / (squeeze * shelf_m)), static_cast<float>(squeeze * shelf_m),
-                      static_cast<float>(1 / (squeeze * slope_m))};
+        return std::pair(static_cast<float>(squeeze * shelf_m), static_cast<float>(squeeze * slope_m));
     });
-    Grid<float> margin(frame);
+    // Far out, the nearest shore jumps from headland to headland along straight lines. The shelf's width is
+    // blurred first, or its edge would follow those lines.
+    Grid<float> margin =
+        make_grid(ctx, frame, [&](int x, int y) { return widths_m[shore.nearest(x, y)].first; });
+    soften(ctx, frame, margin, std::min(330 * params.shelf_km.hi, 4000.0));
     parallel_cells(ctx, frame, [&](std::size_t i) {
-        const Widths& own = widths[shore.nearest[i]];
         const float out_m = std::max(-shore.inland_m[i], 0.0F);
-        margin[i] = out_m < own.shelf_m ? out_m * own.per_shelf_m
-                                        : std::min(1 + (out_m - own.shelf_m) * own.per_slope_m, 3.0F);
+        const float shelf_m = margin[i];
+        margin[i] = out_m < shelf_m
+                        ? out_m / shelf_m
+                        : std::min(1 + (out_m - shelf_m) / widths_m[shore.nearest[i]].second, 3.0F);
     });
     // Where the nearest shore changes there is a crease or a step, which this turns into a broad swell.
     soften(ctx, frame, margin, std::min(190 * (params.shelf_km.lo + params.slope_km), 2000.0));

@@ -25,7 +25,7 @@ enum class DetailMode {
 // The values at which 8-bit maps saturate. Curvature runs from minus to plus its full scale.
 constexpr float kWearFullM = 4.0F;
 constexpr float kDepositFullM = 0.5F;
-constexpr float kCurvatureFullPerM = 0.08F;
+constexpr float kCurvatureFullPerM = 0.2F;
 /// Flow is best shown by its logarithm, between these.
 constexpr float kFlowLeastM2 = 100.0F;
 constexpr float kFlowFullM2 = 1e6F;

@@ -19,7 +19,7 @@ using Clock = std::chrono::steady_clock;
 constexpr double kBandBytes = 128e6;
 /// In smaller windows, the halo would be most of the work.
 constexpr int kLeastWindow = 256;
-/// Measured: `DetailScratch` and `DetailMaps`, for a sample of a window or of its halo.
+/// An estimate of `DetailScratch` and `DetailMaps`, for a sample of a window or of its halo.
 constexpr double kWorkBytesPerSample = 100;
 constexpr int kUsualHalo = 100;
 

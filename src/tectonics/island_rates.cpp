@@ -43,13 +43,18 @@ void share_out(const Context& ctx, const IslandStructure& island, double plain_s
                float mountain, Grid<float>& steepness) {
     const Quantiles was(steepness, &island.shore);
     const auto above_plain = [&](double share) { return was.at(math::lerp(plain_share, 1.0, share)); };
-    const float basin = was.at(0.3 * plain_share);
+    const float basin = was.at(0.12 * plain_share);
     if (mountain <= basin) return;
 
-    const std::array<float, 5> from{basin, above_plain(0), above_plain(hill_share), above_plain(0.9),
+    const std::array<float, 6> from{basin,
+                                    was.at(0.35 * plain_share),
+                                    above_plain(0),
+                                    above_plain(hill_share),
+                                    above_plain(0.9),
                                     above_plain(0.999)};
     const auto part = [&](float share) { return math::lerp(basin, mountain, share); };
-    const std::array<float, 5> to{basin, part(0.1F), part(0.245F), mountain, 1.1F * mountain};
+    // Even plains need some steepness, or rivers have nothing to cut and leave them as facets.
+    const std::array<float, 6> to{basin, part(0.085F), part(0.125F), part(0.235F), mountain, 1.1F * mountain};
     parallel_cells(ctx, island.positions.frame, [&](std::size_t i) {
         const float value = steepness[i];
         float graded = std::min(value, basin);
