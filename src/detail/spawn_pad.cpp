@@ -71,6 +71,8 @@ Site survey(const DetailSource& whole, const Mask& wet, int x, int y, double rad
     const double mean_m = sum / count;
     // A plane's heights deviate over a disc by half its slope times the radius.
     const double slope = 2 * std::sqrt(std::max(squares / count - mean_m * mean_m, 0.0)) / reach_m;
+    constexpr double kSteepestSite = 0.3;
+    if (slope > kSteepestSite) return {};
     const double off_centre = math::hypot(2.0 * x / frame.width - 1, 2.0 * y / frame.height - 1);
     const double level_m = std::round(std::max(mean_m, whole.sea_level_m + kLeastFreeboardM) * 4) / 4;
     return {slope + kSlopePerHalfWorld * off_centre + 2 * wet_blend / count,

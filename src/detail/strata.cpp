@@ -18,6 +18,9 @@ constexpr double kTiltWaveM = 11000;
 constexpr double kFoldWaveM = 1100;
 constexpr double kBreakWaveM = 130;
 
+/// A thicker period spaces the steps further apart, but makes them no higher.
+constexpr double kThickestStepM = 200;
+
 /// Thick beds lift the ground a little more than they sink it, so that streams run in slots, not on banks.
 constexpr double kRaised = 0.12;
 
@@ -71,12 +74,13 @@ void Strata::build_column(const StrataParams& params, double cell_m, Seed seed) 
                 couplet(static_cast<double>(i) / levels, seed[bed]["hard"].uniform(0.2, 0.35));
             const Couplet thick = couplet(static_cast<double>(level % kLevelsPerPeriod) / kLevelsPerPeriod,
                                           seed["thick"][level / kLevelsPerPeriod].uniform(0.25, 0.4));
-            column_[level] = {
-                .ledge_m = static_cast<float>(params.contrast * strength * thin.lift * levels * level_m),
-                .cliff_m = static_cast<float>(0.7 * stepping_ * resolved(params.period_m) *
-                                              (thick.lift + kRaised) * params.period_m),
-                .hardness = static_cast<float>(thick.hard + strength * thin.hard - 0.6),
-                .shift_m = static_cast<float>(seed[bed]["shift"].uniform(0, 30 * kBreakWaveM))};
+            column_[level] = {.ledge_m = static_cast<float>(params.contrast * strength * thin.lift *
+                                                            std::min(levels * level_m, kThickestStepM / 5)),
+                              .cliff_m = static_cast<float>(0.7 * stepping_ * resolved(params.period_m) *
+                                                            (thick.lift + kRaised) *
+                                                            std::min(params.period_m, kThickestStepM)),
+                              .hardness = static_cast<float>(thick.hard + strength * thin.hard - 0.6),
+                              .shift_m = static_cast<float>(seed[bed]["shift"].uniform(0, 30 * kBreakWaveM))};
         }
         first += levels;
     }

@@ -49,11 +49,11 @@ int stable_creep_steps(double diffusion_m2_yr, double cell_m, double dt_yr) {
     constexpr double kMostSteps = 1000;
     const double steps = std::max(1.0, std::ceil(diffusion_m2_yr * dt_yr / (0.25 * cell_m * cell_m)));
     if (steps > kMostSteps) {
-        throw InputError(
-            fmt::format("soil creep of {:g} m2/yr needs {:.0f} sub-steps in each step of {:.0f} yr on cells "
-                        "of {:.3g} m, and "
-                        "the limit is {}; lower pipeline.fluvial.diffusion_m2_yr or dt_yr",
-                        diffusion_m2_yr, steps, dt_yr, cell_m, kMostSteps));
+        throw InputError(fmt::format(
+            "soil creep needs {:.0f} sub-steps in each step of {:.0f} yr on cells "
+            "of {:.3g} m, and "
+            "the limit is {}; lower pipeline.fluvial.diffusion_m2_yr or dt_yr, or use larger cells",
+            steps, dt_yr, cell_m, kMostSteps));
     }
     return static_cast<int>(steps);
 }

@@ -18,15 +18,24 @@ namespace fs = std::filesystem;
 
 ElevationOptions reading_options(const Manifest& manifest, const Frame& canvas) {
     const SourceParams& source = manifest.source;
-    return {.elevation_m = source.elevation_m,
-            .flip_y = source.flip,
-            .flip_x = source.flip_x,
-            .smoothing_px = source.smoothing,
-            .height_unit = source.height_unit,
-            .voids = source.voids,
-            .sea_level_m = manifest.sea_level_m,
-            .size = requested_geology_side(manifest),
-            .canvas = canvas};
+    ElevationOptions options{.elevation_m = source.elevation_m,
+                             .flip_y = source.flip,
+                             .flip_x = source.flip_x,
+                             .smoothing_px = source.smoothing,
+                             .height_unit = source.height_unit,
+                             .voids = source.voids,
+                             .sea_level_m = manifest.sea_level_m,
+                             .size = requested_geology_side(manifest),
+                             .canvas = canvas};
+    if (options.size < manifest.size) {
+        // Detail makes up what a survey lacks; it is no reason to throw away what the survey has.
+        ElevationOptions whole = options;
+        whole.size = 0;
+        const ElevationProbe own = probe_elevation(source.path, whole);
+        if (own.georeferenced)
+            options.size = std::max(own.frame.width, own.frame.height) > manifest.size ? manifest.size : 0;
+    }
+    return options;
 }
 
 /// A basin below sea level that the sea cannot reach is land.
@@ -66,6 +75,10 @@ void copy_bytes(const fs::path& from, const fs::path& to) {
 /// Whether `name` is a header, projection, world file or mask of `main`.
 bool describes(const fs::path& name, const fs::path& main) {
     const std::string lowered = lower_case(name.string());
+    // Beside any other kind of file, a .json of the same name is likelier to be its manifest.
+    const std::string kind = lower_case(main.extension().string());
+    const bool raw = kind == ".r16" || kind == ".r32" || kind == ".raw";
+    if (raw && name == fs::path(main).replace_extension(".json")) return true;
     for (const char* ending : {".hdr", ".prj", ".stx", ".tfw", ".tifw", ".blw", ".bilw", ".pgw", ".pngw",
                                ".wld", ".aux.xml", ".msk"}) {
         if (lowered == lower_case(main.stem().string()) + ending) return true;

@@ -118,6 +118,9 @@ void check(const Manifest& manifest) {
     if (manifest.source.kind == "file" && manifest.source.path.empty()) {
         refuse("source.kind", "a file source needs its file. Set source.path, or pass --source-file.");
     }
+    if (stacked_layers(manifest.layers).empty()) {
+        refuse("layers", "every layer has weight 0, but the layers must sum to 255. Give one a weight.");
+    }
     constexpr double kMostSteps = 1e6;
     if (manifest.source.kind == "file" && manifest.source.erode_yr > kMostSteps * manifest.fluvial.dt_yr) {
         refuse("source.erode_yr",
@@ -157,7 +160,9 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
         groups.push_back(
             {{"pipeline.plates",
               manifest.shapes_coast() ? "pipeline.continent.land_fraction" : "pipeline.continent",
-              "pipeline.faults", "pipeline.lithology", "pipeline.relief", "pipeline.alluvium"},
+              "pipeline.faults", "pipeline.lithology", "pipeline.relief", "pipeline.volcanoes",
+              "pipeline.plateau", "pipeline.alluvium", "pipeline.fluvial.grade",
+              "pipeline.fluvial.hypsometry"},
              "source.kind is not \"plates\""});
     }
     if (kind != "file") {

@@ -92,17 +92,50 @@ Geology raise_ground(const Context& ctx, const Manifest& manifest, const Frame& 
     return geology;
 }
 
+/// The solver holds a frame's edge still, which would leave it standing as a wall. This moves each land
+/// sample there as far as its neighbour inside has moved.
+void follow_at_edge(const Frame& frame, const Mask& land, const Grid<float>& before_m, Grid<float>& after_m) {
+    for (int y = 0; y < frame.height; ++y) {
+        const int stride = y == 0 || y == frame.height - 1 ? 1 : frame.width - 1;
+        for (int x = 0; x < frame.width; x += stride) {
+            if (land(x, y) == 0 || !frame.on_edge(x, y)) continue;
+            const std::size_t inner = land.index(std::min(std::max(x, 1), frame.width - 2),
+                                                 std::min(std::max(y, 1), frame.height - 2));
+            // Only ever down: base level that rose with the land would leave nothing to erode.
+            const float moved_m = std::min(after_m[inner] - before_m[inner], 0.0F);
+            after_m(x, y) = std::max(after_m(x, y) + moved_m, std::min(after_m(x, y), 0.01F));
+        }
+    }
+}
+
 /// Wears a file's land down further. Its sea floor stays as it is.
 void erode_further(const Context& ctx, const Manifest& manifest, Geology& geology, RunLog& log) {
     StageRecord& stage = log.begin("fluvial");
     const Frame& frame = geology.frame;
     const auto sea_level_m = static_cast<float>(geology.sea_level_m);
-    const Grid<float> above_sea_m = make_grid(ctx, frame, [&](int x, int y) {
+    Landscape landscape{make_grid(ctx, frame, [&](int x, int y) {
         return geology.land(x, y) != 0 ? geology.height_m(x, y) - sea_level_m : 0.0F;
-    });
-    const auto forcing = make_existing_ground(frame, above_sea_m, geology.land, manifest.source.uplift_mm_yr);
-    Landscape landscape = erode(ctx, frame, *forcing, solver_params(manifest, frame), Seed(manifest.seed));
-    stage.cell_steps = landscape.cell_steps;
+    })};
+
+    // In spells, between which the edge catches up.
+    FluvialParams params = solver_params(manifest, frame);
+    const int steps = params.steps;
+    const int spells = std::min(steps, 16);
+    Context quiet = ctx;
+    quiet.on_progress = nullptr;
+    for (int spell = 0; spell < spells; ++spell) {
+        params.steps = steps * (spell + 1) / spells - steps * spell / spells;
+        const auto forcing =
+            make_existing_ground(frame, landscape.height_m, geology.land, manifest.source.uplift_mm_yr);
+        Landscape worn = erode(quiet, frame, *forcing, params, Seed(manifest.seed));
+        follow_at_edge(frame, geology.land, landscape.height_m, worn.height_m);
+        if (!landscape.fill_m.empty()) {
+            parallel_cells(ctx, frame, [&](std::size_t i) { worn.fill_m[i] += landscape.fill_m[i]; });
+        }
+        stage.cell_steps += worn.cell_steps;
+        landscape = std::move(worn);
+        ctx.progress((spell + 1.0) / spells);
+    }
     parallel_cells(ctx, frame, [&](std::size_t i) {
         if (geology.land[i] != 0) geology.height_m[i] = landscape.height_m[i] + sea_level_m;
     });

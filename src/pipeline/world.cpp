@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "core/math.hpp"
 #include "core/parallel.hpp"
 #include "pipeline/coast_stage.hpp"
 #include "pipeline/detail_stage.hpp"
@@ -31,7 +32,11 @@ Range<double> fitting_range_m(const Context& ctx, const World& world) {
     double room_m = 0;
     if (manifest.runs_coast_stage()) {
         if (world.final_grid != world.geology.frame) room_m += 0.01 * (highest_m - lowest_m);
-        if (manifest.adds_detail()) room_m += 4 + 3 * manifest.detail.roughness.amplitude_m.hi;
+        if (manifest.adds_detail()) {
+            const StrataParams& strata = manifest.detail.strata;
+            room_m += 4 + 3 * manifest.detail.roughness.amplitude_m.hi +
+                      0.3 * math::square(strata.contrast) * std::min(strata.period_m, 200.0);
+        }
     }
     // Adding 0 turns -0 into 0.
     const double lo = std::floor(lowest_m - room_m) + 0.0;
@@ -107,7 +112,7 @@ Json check_final_heights(const World& world, const HeightTally& tally, RunLog& l
     const double clipped_share =
         static_cast<double>(tally.clipped) / static_cast<double>(world.final_grid.size());
     const Range<double> fitting_m{std::floor(tally.lowest_m) + 0.0, std::floor(tally.highest_m) + 1.0};
-    if (world.manifest.elevation_m) refuse_clipping(elevation_m, clipped_share, fitting_m);
+    refuse_clipping(elevation_m, clipped_share, fitting_m);
     if (tally.clipped > 0) {
         log.note({fmt::format("elevation_m {} clips {} of height.png. {} would clip nothing.",
                               to_line(elevation_m), percent_text(clipped_share), to_line(fitting_m))});

@@ -65,8 +65,10 @@ void declare(const ParamGroup& pipeline, TectonicParams& params) {
                   {"km", 0.5, 100, "Radius of the largest at its foot."});
 
     const ParamGroup plateau = pipeline.group("plateau");
-    plateau.add("height_m", &params.plateau.height_m,
-                {"m", 0, 9000, "Height of a flat caprock that the land cannot rise above. 0 has none."});
+    plateau.add(
+        "height_m", &params.plateau.height_m,
+        {"m", 0, 9000,
+         "Height of a flat caprock, above which the land is planed; at most the summit's. 0 has none."});
     plateau.add("benches", &params.plateau.benches,
                 {"", 1, 12, "Cliffs, each with a bench under it, from the caprock down to the sea."});
 }

@@ -28,10 +28,12 @@ void cap_plateau(const Context& ctx, const Frame& frame, const PlateauParams& pa
         tops.push_back(tops.back() + static_cast<float>(seed[i].uniform(0.6, 1.4)));
     for (float& top : tops) top /= tops.back();
 
+    // Under a caprock that it never reached, all of the land would lie on the first bench.
+    const float level_m = std::min(static_cast<float>(params.height_m), largest(ctx, height_m));
     const Grid<float> warp = Noise(seed["warp"], {14000, 2, 0.4, frame.period_m()}).grid(ctx, frame);
     parallel_cells(ctx, frame, [&](std::size_t i) {
         if (height_m[i] <= 0) return;
-        const float caprock_m = static_cast<float>(params.height_m) * (1 + 0.05F * warp[i]);
+        const float caprock_m = level_m * (1 + 0.05F * warp[i]);
         const float share = height_m[i] / caprock_m;
         if (share >= 1) {
             height_m[i] = caprock_m + kTopRelief * (height_m[i] - caprock_m);

@@ -32,6 +32,10 @@ TEST_F(BadInput, InAManifest) {
     expect_failure("thalweg generate type.json", 2, "type.json:2: seed must be a whole number");
     expect_failure("thalweg generate range.json", 2,
                    "range.json:2: pipeline.fluvial.k must be a number from");
+    here.write("bare.json",
+               R"({"layers": {"rock": {"weight": 0}, "scree": {"weight": 0}, "grass": {"weight": 0},
+        "forest_floor": {"weight": 0}, "sand": {"weight": 0}, "mud": {"weight": 0}, "snow": {"weight": 0}}})");
+    expect_failure("thalweg generate bare.json", 2, "Give one a weight");
     expect_failure("thalweg generate cut.json", 2, "cut.json:1: ");
     expect_failure("thalweg generate absent.json", 2, "absent.json: cannot be read");
     expect_failure("thalweg generate world/preview.png", 2, "preview.png");

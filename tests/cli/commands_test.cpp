@@ -1,4 +1,5 @@
 #include "cli/program.hpp"
+#include "core/hash.hpp"
 #include "core/simd.hpp"
 
 namespace thalweg::test {
@@ -30,6 +31,9 @@ TEST_F(Program, GenerateWritesAWholeWorldAndTalksOnlyOnStderr) {
 TEST_F(Program, EveryThreadCountAndSimdLevelGivesTheSameFiles) {
     const std::string command = "thalweg generate --set vertices_per_side=597 --set quad_cm=600 ";
     run(command + "--threads 1 --simd scalar --out first");
+    // The same on every machine. A deliberate change to the terrain changes these two.
+    EXPECT_EQ(fingerprint(here.read("first/height.png")), 6228511597031477661U);
+    EXPECT_EQ(fingerprint(here.read("first/layers/rock.png")), 10368353044757630242U);
     for (const char* threads : {"1", "2", "7"}) {
         for (const Simd level : supported_simd_levels()) {
             std::string again = command;
@@ -55,6 +59,17 @@ TEST_F(Program, AWorldFromAFileNeedsNeitherThatFileNorItsOldPlace) {
     const auto before = world_files("moved");
     run("thalweg generate moved --out moved");
     EXPECT_EQ(world_files("moved"), before);
+}
+
+TEST_F(Program, AWorldKeepsTheSidecarOfARawFile) {
+    std::string samples;
+    for (int i = 0; i < 90 * 70; ++i) samples += {'\0', static_cast<char>(i % 90)};
+    here.write("wide.r16", samples);
+    here.write("wide.json", R"({"width": 90, "height": 70})");
+    run("thalweg generate --source-file wide.r16 --source-elevation 10 900 --size 65 && rm wide.*");
+    const auto before = world_files("world");
+    run("thalweg generate world");
+    EXPECT_EQ(world_files("world"), before);
 }
 
 TEST_F(Program, SourceElevationTakesNegativeNumbers) {

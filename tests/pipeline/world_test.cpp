@@ -99,6 +99,8 @@ TEST(World, AFileErodesWhenAskedAndKeepsItsSeaFloor) {
         }
     }
     EXPECT_LT(change_m / (kSide * kSide), -1);
+    // The high eastern edge wears down with the ground beside it.
+    EXPECT_LT(world.geology.height_m(kSide - 1, 40), surveyed_height_m(kSide - 1, 40) - 1);
 }
 
 }  // namespace
