@@ -3,7 +3,7 @@
 import statistics
 from typing import Any
 
-from product import generated, run_record
+from product import generated, run_record, tiled
 
 REPEATS = 3
 CASES = {
@@ -40,6 +40,11 @@ def main() -> None:
         f"Ten times the cells take {large[0] / solve:.1f} times as long to solve, "
         f"{large[1] / seconds:.1f} times as long in all, and {large[2] / memory:.1f} times the memory."
     )
+
+    for side in (565, 1786):
+        with generated("--stage", "coast", "--size", str(side)) as world:
+            run = tiled(world)
+        print(f"tiles, {4 * side - 3} samples a side: {run['seconds']:.2f} s, {run['peak_memory_mb']:.0f} MB")
 
 
 if __name__ == "__main__":

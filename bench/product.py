@@ -31,6 +31,14 @@ def run_record(world: Path) -> Any:
     return json.loads((world / "run.json").read_text())
 
 
+def tiled(world: Path) -> Any:
+    """Makes all of a world's tiles and returns the run's record."""
+    output = subprocess.run(
+        [str(BINARY), "tiles", str(world), "--json", "--quiet"], stdout=subprocess.PIPE, check=True
+    )
+    return json.loads(output.stdout)["run"]
+
+
 def geology(world: Path) -> Heights:
     gdal.UseExceptions()
     return np.asarray(gdal.Open(str(world / "geology.tif")).ReadAsArray(), dtype=np.float64)

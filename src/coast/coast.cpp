@@ -69,7 +69,7 @@ Grid<float> exposure_field(const Context& ctx, Shore shore) {
     soften(ctx, frame, field, 40);
     // Coarse steps keep the stored field small.
     parallel_cells(ctx, frame, [&](std::size_t i) {
-        field[i] = static_cast<float>(static_cast<int>(std::min(field[i], 1.0F) * 256 + 0.5F)) / 256;
+        field[i] = std::floor(std::min(field[i], 1.0F) * 256 + 0.5F) / 256;
     });
     return field;
 }

@@ -14,7 +14,9 @@ struct Layer {
     float thickness_m = 0;
     bool in_channel = false;
 
-    auto operator<=>(const Layer&) const = default;
+    bool operator<(const Layer& other) const {
+        return std::pair(thickness_m, in_channel) < std::pair(other.thickness_m, other.in_channel);
+    }
 };
 
 /// Land along a main channel and two distributaries. In shelter the three make lobes; waves wear them back
@@ -131,7 +133,7 @@ Deltas build_deltas(const Context& ctx, const Terrain& terrain, const CoastParam
 
     std::vector<std::pair<std::size_t, Layer>> all;
     for (const auto& each : layers) all.insert(all.end(), each.begin(), each.end());
-    std::ranges::sort(all);
+    std::sort(all.begin(), all.end());
     for (std::size_t k = 0; k < all.size(); ++k) {
         const auto& [i, layer] = all[k];
         if (k + 1 < all.size() && all[k + 1].first == i) continue;

@@ -19,7 +19,7 @@ struct SampleRun {
 
     void sample(const Noise& noise, Values& out) const {
         // In whole vectors: the noise takes a remainder one lane at a time.
-        noise.at(simd, x_m, y_m, std::span(out).first(static_cast<std::size_t>((count + 15) / 16 * 16)));
+        noise.at(simd, x_m, y_m, std::span(out).first((static_cast<std::size_t>(count) + 15) / 16 * 16));
     }
 };
 

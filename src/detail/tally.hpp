@@ -13,6 +13,7 @@ constexpr float kVisitUnits = 8.0F;
 
 inline std::uint64_t pack(float cut, float fill, float visit) {
     const auto whole = [](float x) {
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings): x is never negative, and lround would not vectorise.
         return std::uint64_t{static_cast<std::uint32_t>(static_cast<std::int32_t>(x + 0.5F))};
     };
     return whole(cut * kHeightUnits) + (whole(fill * kHeightUnits) << kHeightBits) +

@@ -29,7 +29,7 @@ HeightTally run_detail_stage(const Context& ctx, const World& world, const Stage
     const Manifest& manifest = world.manifest;
     const Frame& frame = world.final_grid;
     const Seed seed(manifest.seed);
-    const auto detailer = std::make_shared<const Detailer>(
+    auto detailer = std::make_shared<const Detailer>(
         detail_source(manifest, world.geology, world.waters, world.spawn_pad), frame, manifest.detail, seed,
         detail_mode(manifest));
     const MapStream stream(

@@ -77,7 +77,7 @@ std::string resolve_path(const fs::path& folder, const std::string& written) {
     return (folder / (as_written ? written : with_forward_slashes(written))).string();
 }
 
-void overlay(Json document, const std::string& name, const fs::path& folder, Manifest& manifest) {
+void overlay(const Json& document, const std::string& name, const fs::path& folder, Manifest& manifest) {
     add_layers(document, name, manifest);
     bind_json(document, name, declare(manifest), manifest.places);
 

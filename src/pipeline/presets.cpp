@@ -13,7 +13,7 @@ namespace {
 constexpr std::array kPresets{
     Preset{"default", "A 14 km island of ranges, rifts and plains.", "{}"},
     Preset{"alpine", "High, snowy ranges from shore to shore, with deep, flat-floored valleys.", R"({
-        "layers": {"snow": {"height_m": [850, 9000]}},
+        "layers": {"snow": {"height_m": [850, 9000], "slope_deg": [0, 58]}},
         "pipeline": {
             "plates": {"convergent_mm_yr": [3, 6], "band_km": [4, 6], "low_uplift_fraction": [0.06, 0.12],
                        "hill_fraction": 0.15},
@@ -28,9 +28,9 @@ constexpr std::array kPresets{
     Preset{"archipelago", "A drowned land: many hilly islands, sounds and coves.", R"({
         "pipeline": {
             "plates": {"low_uplift_fraction": [0.08, 0.15], "hill_fraction": 0.5},
-            "continent": {"land_fraction": [0.3, 0.35], "breakup": 0.75},
-            "fluvial": {"peak_m": 480, "hypsometry": 0, "grade": 0.008},
-            "alluvium": {"depth_m": 20, "sea_rise_m": 100}}})"},
+            "continent": {"land_fraction": [0.23, 0.27], "breakup": 0.95},
+            "fluvial": {"peak_m": 420, "hypsometry": 0, "grade": 0.008},
+            "alluvium": {"depth_m": 20, "sea_rise_m": 70}}})"},
     Preset{"canyons", "A plateau, cut by canyons through flat-lying cliffs and benches.", R"({
         "layers": {"forest_floor": {"weight": 0.3}},
         "pipeline": {
@@ -39,10 +39,10 @@ constexpr std::array kPresets{
             "lithology": {"types": 1},
             "plateau": {"height_m": 420, "benches": 3},
             "fluvial": {"k": 7e-6, "m": 0.7, "hillslope_area_m2": 4e4, "diffusion_m2_yr": 0.06, "peak_m": 950,
-                        "hypsometry": 0, "grade": 0, "deposition": 0, "gullying": 0.25},
+                        "hypsometry": 0, "grade": 0, "deposition": 0, "gullying": 0.45},
             "alluvium": {"depth_m": 25, "sea_rise_m": 8},
             "thermal": {"coarse_passes": 0},
-            "strata": {"period_m": 90, "contrast": 0.9, "dip_deg": 0}}})"},
+            "strata": {"period_m": 120, "contrast": 0.6, "dip_deg": 0}}})"},
     Preset{"volcanic", "Three volcanoes with open craters, radial valleys and cinder cones.", R"({
         "layers": {"snow": {"height_m": [1050, 9000]}},
         "pipeline": {

@@ -15,7 +15,7 @@ struct TilePlace {
     int x = 0;
     int y = 0;
 
-    auto operator<=>(const TilePlace&) const = default;
+    auto operator<=>(const TilePlace&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
 struct TileRequest {

@@ -7,7 +7,7 @@ namespace thalweg {
 
 /// For each sample of a frame, the world position at which a pattern is read. Moving these bends the pattern.
 struct Positions {
-    Positions(const Context& ctx, const Frame& frame);
+    Positions(const Context& ctx, const Frame& on);
 
     Vec2 at(int x, int y) const { return {x_m(x, y), y_m(x, y)}; }
     /// Moves each position by a vector of noise whose components have a standard deviation of `distance_m`.

@@ -38,7 +38,7 @@ double summit_m(const Frame& frame, const Volcano& volcano, const Grid<float>& h
 void lay_cone(const Context& ctx, const Frame& frame, const Volcano& volcano, Seed seed,
               Grid<float>& height_m) {
     const double top_m = 1.15 * summit_m(frame, volcano, height_m);
-    const Noise lobes(seed, {0.12 * volcano.radius_m, 5, 0.6});
+    const Noise lobes(seed, {0.12 * volcano.radius_m, 4, 0.45});
     for_land_within(
         ctx, frame, volcano.centre_m, volcano.radius_m, height_m, [&](Vec2 offset_m, float& ground_m) {
             const double r = offset_m.length() / volcano.radius_m;
@@ -55,7 +55,7 @@ void lay_cone(const Context& ctx, const Frame& frame, const Volcano& volcano, Se
                 const double aside = offset_m.dot(volcano.breach.right()) / volcano.radius_m / kCrater;
                 const double wall =
                     math::hypot(std::min(along, 0.0), aside * (1 + 0.6 * math::smoothstep(0.0, 1.2, along))) +
-                    0.09 * lobes.at(offset_m.x, offset_m.y);
+                    0.055 * lobes.at(offset_m.x, offset_m.y);
                 const double floor_m = top_m * (1 - 3.3 * kCrater - 0.3 * kCrater * std::max(along, -0.5) +
                                                 1.8 * kCrater * wall * wall);
                 built_m = std::min(built_m, floor_m);

@@ -89,6 +89,7 @@ TEST(Surface, AnyCutAndAnySimdLevelGiveTheSameBytes) {
 TEST(Surface, SkippingFarEdgesChangesNothing) {
     // Runs of one sample skip nearly every edge, and long runs of random ground skip none.
     std::vector<SampleWindow> columns;
+    columns.reserve(kWidth);
     for (int x = 0; x < kWidth; ++x) columns.push_back({x, 0, 1, kHeight});
     const DetailMaps maps = random_ground();
     EXPECT_TRUE(paint(maps) == paint(maps, default_layers(), best_simd_level(), columns));
