@@ -1,5 +1,6 @@
 #include "core/buffer.hpp"
 
+#include <cstdint>
 #include <cstring>
 #include <new>
 
@@ -11,17 +12,36 @@
 namespace thalweg::detail {
 namespace {
 constexpr std::align_val_t kCacheLine{64};
-[[maybe_unused]] constexpr std::size_t kMapFromBytes = std::size_t{1} << 20;
+
+#ifdef THALWEG_MAP_PAGES
+constexpr std::size_t kHugePage = std::size_t{1} << 21;
+constexpr std::size_t kMapFromBytes = kHugePage / 4;
+
+std::size_t whole_pages(std::size_t bytes) {
+    return (bytes + kHugePage - 1) / kHugePage * kHugePage;
+}
+
+/// Whole, aligned huge pages. Faulting small ones in and unmapping them is slow, and mostly on one thread.
+void* map_pages(std::size_t bytes) {
+    const std::size_t length = whole_pages(bytes);
+    void* mapped =
+        mmap(nullptr, length + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) throw std::bad_alloc();
+    const auto address = reinterpret_cast<std::uintptr_t>(mapped);
+    const std::size_t lead = whole_pages(address) - address;
+    char* start = static_cast<char*>(mapped) + lead;
+    if (lead > 0) munmap(mapped, lead);
+    munmap(start + length, kHugePage - lead);
+    madvise(start, length, MADV_HUGEPAGE);  // Only advice.
+    return start;
+}
+#endif
+
 }  // namespace
 
 void* allocate_zeroed(std::size_t bytes) {
 #ifdef THALWEG_MAP_PAGES
-    if (bytes >= kMapFromBytes) {
-        void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (pages == MAP_FAILED) throw std::bad_alloc();
-        madvise(pages, bytes, MADV_HUGEPAGE);  // Only advice: fewer page faults and TLB misses.
-        return pages;
-    }
+    if (bytes >= kMapFromBytes) return map_pages(bytes);
 #endif
     return std::memset(operator new(bytes, kCacheLine), 0, bytes);
 }
@@ -29,7 +49,7 @@ void* allocate_zeroed(std::size_t bytes) {
 void ReleaseZeroed::operator()(void* memory) const {
 #ifdef THALWEG_MAP_PAGES
     if (bytes >= kMapFromBytes) {
-        munmap(memory, bytes);
+        munmap(memory, whole_pages(bytes));
         return;
     }
 #endif

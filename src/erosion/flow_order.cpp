@@ -121,7 +121,7 @@ using N_SCALAR::kShut;
 
 /// A thread's band holds at least this much; less is quicker done on one.
 constexpr int kLeastBandRows = 16;
-constexpr int kLeastBandCells = 2000;
+constexpr int kLeastBandCells = 600;
 constexpr std::size_t kQueueSlack = 16;
 
 /// The queue of one band in one round.

@@ -3,6 +3,14 @@
 #include "erosion/passes.hpp"
 
 namespace thalweg {
+namespace {
+
+/// Written by every thread, so that the page faults are shared out rather than taken in a sweep.
+Grid<std::uint32_t> zeros(const Context& ctx, const Frame& frame) {
+    return make_grid(ctx, frame, [](int /*x*/, int /*y*/) { return 0U; });
+}
+
+}  // namespace
 
 FlowTree::FlowTree(const Context& ctx, const Domain& domain, const Grid<float>& height_m)
     : ctx_(&ctx), domain_(&domain), links_(domain.frame(), 1), order_(ctx, domain) {
@@ -19,7 +27,7 @@ FlowTree::FlowTree(const Context& ctx, const Domain& domain, const Grid<float>& 
     });
 
     // Hollow 0 is all that already drains.
-    Grid<std::uint32_t> hollow(frame);
+    Grid<std::uint32_t> hollow = zeros(ctx, frame);
     std::uint32_t hollows = 1;
     for (const auto& row : pits) {
         for (const std::uint32_t pit : row) hollow[pit] = hollows++;
@@ -56,7 +64,7 @@ void FlowTree::build_order(const FlowOrder::PrepareRow& prepare_row) {
 }
 
 Grid<std::uint32_t> FlowTree::cells_drained() const {
-    Grid<std::uint32_t> cells(domain_->frame());
+    Grid<std::uint32_t> cells = zeros(*ctx_, domain_->frame());
     downstream([&](std::uint32_t cell, std::uint32_t below) { cells[below] += ++cells[cell]; });
     return cells;
 }

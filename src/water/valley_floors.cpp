@@ -30,7 +30,7 @@ Grid<float> catchment_steepness(const Context& ctx, const FlowTree& tree, const 
                                 const Grid<float>& top_m) {
     const Frame& frame = tree.domain().frame();
     // Summed in hundredths, to be exact.
-    Grid<std::uint64_t> sums(frame);
+    Grid<std::uint64_t> sums = make_grid(ctx, frame, [](int /*x*/, int /*y*/) { return std::uint64_t{0}; });
     tree.downstream([&](std::uint32_t cell, std::uint32_t below) {
         const float length_m = step_length(tree.direction(cell)) * static_cast<float>(frame.cell_m);
         const float slope = (top_m[cell] - top_m[below]) / length_m;
