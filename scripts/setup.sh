@@ -7,7 +7,7 @@ build=$root/build/release
 build_packages=(
     g++ cmake ninja-build pkg-config
     libhwy-dev libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev
-    libtiff-dev libgdal-dev libpng-dev libdeflate-dev libjpeg-dev libopenexr-dev libstb-dev fonts-lato
+    libtiff-dev libgdal-dev libpng-dev libdeflate-dev libjpeg-dev libwebp-dev libopenexr-dev libstb-dev fonts-lato
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
 )
 

@@ -10,6 +10,9 @@
 #include "coast/coast_params.hpp"
 #include "detail/detail_params.hpp"
 #include "erosion/fluvial_params.hpp"
+#include "paint/legend.hpp"
+#include "paint/marks.hpp"
+#include "paint/planet_params.hpp"
 #include "pipeline/binding.hpp"
 #include "surface/build_zones.hpp"
 #include "surface/layer_rules.hpp"
@@ -51,6 +54,7 @@ struct Manifest {
     std::string level = "World";
     int streaming_grid_components = 2;
     SourceParams source;
+    PlanetParams planet;
     int geology_factor = 4;
     TectonicParams tectonics;
     FluvialParams fluvial;
@@ -62,15 +66,20 @@ struct Manifest {
     DetailParams detail;
     LayerRules layers = default_layers();
 
+    // Read from the files that `planet` names; empty where it names none.
+    Legend legend;
+    MarkLegend marks;
+
     /// Where each key that was given came from.
     Places places;
 
+    bool painted() const { return source.kind == "painting"; }
     /// Whether the run goes as far as the solver and has something for it to do.
     bool erodes() const { return stage != "forcing" && (source.kind != "file" || source.erode_yr > 0); }
     bool runs_coast_stage() const { return stage == "coast" || runs_detail_stage(); }
     bool runs_detail_stage() const { return stage == "detail" || stage == "all"; }
     /// Whether those two stages may change the heights. A block has no coast, and a file stays as it is.
-    bool shapes_coast() const { return source.kind == "file" ? source.coast : source.kind == "plates"; }
+    bool shapes_coast() const { return source.kind == "file" ? source.coast : source.kind != "block"; }
     bool adds_detail() const { return source.kind != "file" || source.detail; }
 };
 

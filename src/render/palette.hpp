@@ -1,25 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "core/colour.hpp"
+
 namespace thalweg {
-
-/// In sRGB.
-struct Colour {
-    std::uint8_t r = 0;
-    std::uint8_t g = 0;
-    std::uint8_t b = 0;
-
-    bool operator==(const Colour&) const = default;
-};
-
-/// From 0xRRGGBB.
-constexpr Colour rgb(std::uint32_t hex) {
-    return {static_cast<std::uint8_t>(hex >> 16), static_cast<std::uint8_t>(hex >> 8),
-            static_cast<std::uint8_t>(hex)};
-}
 
 struct ColourStop {
     /// From 0 to 1.

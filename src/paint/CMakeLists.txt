@@ -1,0 +1,1 @@
+thalweg_room(paint PUBLIC thalweg::tectonics)
