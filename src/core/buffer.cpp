@@ -4,6 +4,8 @@
 #include <cstring>
 #include <new>
 
+#include "core/sparse.hpp"
+
 #if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
 #include <sys/mman.h>
 #define THALWEG_MAP_PAGES 1
@@ -44,6 +46,12 @@ void* allocate_zeroed(std::size_t bytes) {
     if (bytes >= kMapFromBytes) return map_pages(bytes);
 #endif
     return std::memset(operator new(bytes, kCacheLine), 0, bytes);
+}
+
+void use_small_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef THALWEG_MAP_PAGES
+    if (bytes >= kMapFromBytes) madvise(memory, whole_pages(bytes), MADV_NOHUGEPAGE);
+#endif
 }
 
 void ReleaseZeroed::operator()(void* memory) const {
