@@ -9,29 +9,32 @@
 #include "io/elevation.hpp"
 
 namespace thalweg {
-namespace {
 
 namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
-std::string read_signature(const fs::path& path) {
+std::string read_signature(const fs::path& path, std::string_view kind, std::size_t bytes) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (status.type() == fs::file_type::not_found) {
-        refuse_file(path, "there is no such file", "Give the path of an elevation file on this machine");
+        refuse_file(path, "there is no such file",
+                    fmt::format("Give the path of the {} on this machine", kind));
     }
     if (error) refuse_file(path, error.message(), "Check the path and its permissions");
     if (!fs::is_regular_file(status))
-        refuse_file(path, "this is not a plain file", "Name the elevation file itself");
+        refuse_file(path, "this is not a plain file", fmt::format("Name the {} itself", kind));
     std::ifstream file(path, std::ios::binary);
     if (!file) refuse_file(path, std::generic_category().message(errno), "Check its permissions");
-    std::string signature(4, '\0');
+    std::string signature(bytes, '\0');
     file.read(signature.data(), std::ssize(signature));
     if (file.gcount() == 0) refuse_file(path, "the file is empty", kFetchAgain);
     return signature;
 }
 
-}  // namespace
+bool is_tiff(std::string_view signature) {
+    const std::string_view start = signature.substr(0, 4);
+    return start == "II*\0"sv || start == "MM\0*"sv || start == "II+\0"sv || start == "MM\0+"sv;
+}
 
 void refuse_file(const fs::path& path, std::string_view fault, std::string_view cure) {
     throw InputError(fmt::format("{}: {}. {}.", path.string(), fault, cure));
@@ -61,7 +64,7 @@ std::string lower_case(std::string_view text) {
 }
 
 std::unique_ptr<RasterFile> open_raster(const fs::path& path) {
-    const std::string signature = read_signature(path);
+    const std::string signature = read_signature(path, "elevation file", 4);
     const std::string extension = lower_case(path.extension().string());
 
     // These have no signature, and their first samples may look like one.
@@ -70,9 +73,7 @@ std::unique_ptr<RasterFile> open_raster(const fs::path& path) {
     if (extension == ".r16" || extension == ".raw") return open_raw(path, 16);
     if (extension == ".r32") return open_raw(path, 32);
 
-    for (const std::string_view tiff : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
-        if (signature == tiff) return open_with_gdal(path, GdalFormat::tiff);
-    }
+    if (is_tiff(signature)) return open_with_gdal(path, GdalFormat::tiff);
     if (signature == "\x89PNG") return open_with_gdal(path, GdalFormat::png);
     if (signature == "v/1\x01") return open_exr(path);
     if (signature.starts_with("PK\x03\x04") || signature.starts_with("\x1f\x8b")) {

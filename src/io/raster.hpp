@@ -54,6 +54,10 @@ std::unique_ptr<RasterFile> open_ascii_grid(const std::filesystem::path& path);
 std::unique_ptr<RasterFile> open_raw(const std::filesystem::path& path, int sample_bits);
 std::unique_ptr<RasterFile> open_exr(const std::filesystem::path& path);
 
+/// A file's first `bytes`, padded with zeros. Refuses one that is missing or empty, calling it a `kind`.
+std::string read_signature(const std::filesystem::path& path, std::string_view kind, std::size_t bytes);
+bool is_tiff(std::string_view signature);
+
 /// Throws the InputError "PATH: FAULT. CURE."
 [[noreturn]] void refuse_file(const std::filesystem::path& path, std::string_view fault,
                               std::string_view cure);

@@ -1,0 +1,59 @@
+// One interface over the painting formats: a header that is cheap to read, then the pixels.
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <string_view>
+
+#include "io/painting.hpp"
+
+namespace thalweg {
+
+static_assert(sizeof(Pixel) == 4, "The decoders write RGBA bytes straight into a grid");
+
+class PictureFile {
+public:
+    explicit PictureFile(std::filesystem::path path) : path_(std::move(path)) {}
+    PictureFile(const PictureFile&) = delete;
+    PictureFile& operator=(const PictureFile&) = delete;
+    virtual ~PictureFile() = default;
+
+    /// Fills a grid of `size`, in the file's own order.
+    virtual void read(Grid<Pixel>& pixels) = 0;
+
+    /// As stored.
+    PaintingSize size;
+    /// As in TIFF and EXIF: 1 is upright, and 5 to 8 swap the sides.
+    int orientation = 1;
+    std::vector<std::string> notes;
+
+protected:
+    using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+    Stream open_stream() const;
+    /// Refuses a size that is past the limits, and otherwise sets it.
+    void set_size(std::int64_t width, std::int64_t height);
+    /// Notes an ICC profile unless it is sRGB.
+    void check_profile(std::string_view profile);
+    void note_colour_space(std::string_view space);
+    void note_inks();
+    [[noreturn]] void refuse_damaged(std::string_view format, std::string_view detail) const;
+    [[noreturn]] void refuse_variant(std::string_view variant) const;
+
+    std::filesystem::path path_;
+};
+
+std::unique_ptr<PictureFile> open_png_picture(const std::filesystem::path& path);
+std::unique_ptr<PictureFile> open_jpeg_picture(const std::filesystem::path& path);
+std::unique_ptr<PictureFile> open_webp_picture(const std::filesystem::path& path);
+std::unique_ptr<PictureFile> open_tiff_picture(const std::filesystem::path& path);
+
+/// White paper under perfect inks, each from 0 for none to 255.
+constexpr Colour from_inks(int cyan, int magenta, int yellow, int black) {
+    const auto left = [&](int ink) {
+        return static_cast<std::uint8_t>(((255 - ink) * (255 - black) + 127) / 255);
+    };
+    return {left(cyan), left(magenta), left(yellow)};
+}
+
+}  // namespace thalweg
