@@ -10,6 +10,7 @@ void run_init(const Arguments& arguments, Console& console);
 void run_generate(const Arguments& arguments, Console& console);
 void run_tiles(const Arguments& arguments, Console& console);
 void run_stats(const Arguments& arguments, Console& console);
+void run_palette(const Arguments& arguments, Console& console);
 void run_schema(const Arguments& arguments, Console& console);
 void run_help(const Arguments& arguments, Console& console);
 void run_version(const Arguments& arguments, Console& console);

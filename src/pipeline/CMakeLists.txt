@@ -1,5 +1,5 @@
 thalweg_room(pipeline
-    PUBLIC thalweg::paint thalweg::coast thalweg::surface thalweg::stats thalweg::store
-    PRIVATE thalweg::io thalweg::render nlohmann_json::nlohmann_json)
+    PUBLIC thalweg::paint thalweg::coast thalweg::surface thalweg::stats thalweg::store thalweg::render
+    PRIVATE thalweg::io nlohmann_json::nlohmann_json)
 
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS THALWEG_VERSION="${PROJECT_VERSION}")

@@ -10,6 +10,7 @@
 #include "pipeline/file_source.hpp"
 #include "pipeline/layout.hpp"
 #include "pipeline/load_manifest.hpp"
+#include "pipeline/load_palette.hpp"
 #include "pipeline/make_geology.hpp"
 #include "pipeline/stage_figures.hpp"
 #include "pipeline/statistics_json.hpp"
@@ -43,7 +44,7 @@ Range<double> fitting_range_m(const Context& ctx, const World& world) {
     return {lo, std::max(std::ceil(highest_m + room_m), lo + 1) + 0.0};
 }
 
-void survey(const Context& ctx, World& world, const Range<double>& elevation_m, RunLog& log) {
+void measure_world(const Context& ctx, World& world, const Range<double>& elevation_m, RunLog& log) {
     const Manifest& manifest = world.manifest;
     log.begin("drainage");
     world.drainage = trace_drainage(ctx, world.geology.frame, world.geology.height_m, world.geology.land);
@@ -95,7 +96,7 @@ void write_coarse_files(const Context& ctx, const World& world, const StagedFold
     const Context silent{ctx.executor, ctx.simd};
     parallel_for(ctx, 2, [&](int job) {
         if (job == 0) {
-            draw_pictures(ctx, world.ground(), world.statistics, caption_of(world.manifest), {},
+            draw_pictures(ctx, world.ground(), world.statistics, caption_of(world.manifest), world.palette,
                           [&](const std::string& name, std::string_view bytes) { folder.write(name, bytes); },
                           {has_waters ? &world.waters : nullptr, stage_sections(world)});
         } else {
@@ -137,9 +138,20 @@ Ground World::ground() const {
 World make_world(const Context& ctx, const Manifest& manifest, RunLog& log) {
     const Layout layout = lay_out_within(manifest, memory_limit(), ctx.threads());
     log.note(idle_settings(manifest));
-    World world{manifest, make_geology(ctx, manifest, layout.geology, log), layout.final_grid};
+    palette_of(manifest);  // A mistake in it is better found before the work than after.
+    return finish_world(ctx, manifest, make_geology(ctx, manifest, layout.geology, log), layout.final_grid,
+                        log);
+}
+
+World finish_world(const Context& ctx, const Manifest& manifest, Geology geology, const Frame& final_grid,
+                   RunLog& log, const Survey* /*survey*/) {
+    World world{.manifest = manifest,
+                .geology = std::move(geology),
+                .final_grid = final_grid,
+                .palette = palette_of(manifest)};
     if (manifest.runs_coast_stage()) run_coast_stage(ctx, world, log);
-    survey(ctx, world, manifest.elevation_m ? *manifest.elevation_m : fitting_range_m(ctx, world), log);
+    measure_world(ctx, world, manifest.elevation_m ? *manifest.elevation_m : fitting_range_m(ctx, world),
+                  log);
     return world;
 }
 
@@ -182,7 +194,7 @@ World read_world(const Context& ctx, const fs::path& folder, RunLog& log) {
     std::erase_if(header.field_names, [](const std::string& name) { return name == "drainage_area"; });
     World world{load_manifest_file(folder / "manifest.json"), read_geology(ctx, folder, header),
                 header.meta.frame};
-    survey(ctx, world, header.meta.elevation_m, log);
+    measure_world(ctx, world, header.meta.elevation_m, log);
     return world;
 }
 

@@ -10,10 +10,13 @@
 #include "erosion/drainage.hpp"
 #include "pipeline/manifest.hpp"
 #include "pipeline/run_log.hpp"
+#include "render/palette.hpp"
 #include "stats/statistics.hpp"
 #include "store/world.hpp"
 
 namespace thalweg {
+
+struct Survey;
 
 struct World {
     Manifest manifest;
@@ -22,6 +25,7 @@ struct World {
     Frame final_grid;
     Drainage drainage;
     Statistics statistics;
+    Palette palette;
 
     // From the coast stage.
     std::optional<CoastFigures> coast;
@@ -36,6 +40,12 @@ struct World {
 /// Runs the stages up to the manifest's, but for detail, which `store_world` streams to disk. It refuses at
 /// once a world that cannot fit in memory.
 World make_world(const Context& ctx, const Manifest& manifest, RunLog& log);
+
+/// The part of `make_world` that follows the geology: the coast stage, then drainage and statistics. For a
+/// painted world, `survey` says which ground is raised and what each class should reach; only its `frame`,
+/// `raised` and `reach` are read. Without it all ground counts as raised.
+World finish_world(const Context& ctx, const Manifest& manifest, Geology geology, const Frame& final_grid,
+                   RunLog& log, const Survey* survey = nullptr);
 
 /// Throws InputError for a folder that `store_world` would refuse, and leaves nothing in it. Call it first.
 void check_world_folder(const std::filesystem::path& folder);

@@ -16,6 +16,6 @@ if(NOT EXISTS ${font_source})
 endif()
 set_source_files_properties(${font_source} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
-thalweg_room(render PUBLIC thalweg::stats thalweg::water PRIVATE thalweg::io JPEG::JPEG)
+thalweg_room(render PUBLIC thalweg::paint thalweg::stats thalweg::water PRIVATE thalweg::io JPEG::JPEG)
 target_sources(thalweg_render PRIVATE ${font_source})
 target_include_directories(thalweg_render SYSTEM PRIVATE ${THALWEG_STB_DIR})

@@ -63,14 +63,14 @@ struct Scale {
 };
 
 /// Lays the relief, as strongly as `shading` says, and then the sea over `map`.
-Canvas finish(const Base& base, Canvas map, float shading, const Legend& legend) {
+Canvas finish(const Base& base, Canvas map, float shading, const Lettering& lettering) {
     parallel_rows(base.ctx, map.height(), [&](int y) {
         for (int x = 0; x < map.width(); ++x) {
             map(x, y) =
                 base.shore.choose(x, y, illuminate(map(x, y), shading * base.shade(x, y)), kSea, kCoast);
         }
     });
-    return make_sheet(map, base.view.pixels.cell_m, legend);
+    return make_sheet(map, base.view.pixels.cell_m, lettering);
 }
 
 Canvas paint(const Base& base, Grid<float> values, const Scale& scale) {

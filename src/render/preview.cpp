@@ -111,16 +111,17 @@ Canvas draw_preview(const Context& ctx, const Ground& ground, const Statistics& 
         draw_rivers(ctx, view, ground.drainage, palette.rivers, map);
     }
 
-    Legend legend{
+    Lettering lettering{
         title, describe_view(view, *light.exaggeration), {make_key("Height, metres", ramp, ticks_m)}};
     if (has_sea(statistics)) {
         const double deepest_m = ground.sea_level_m - statistics.extent.height_m.lo;
         const std::vector<double> depths_m = round_ticks({0.0, std::max(deepest_m, 20.0)}, 5);
         paint_sea(ctx, view, ground, palette, depths_m.back(), map);  // Last, so that it trims the rivers.
-        if (deepest_m > 0.0) legend.keys.push_back(make_key("Depth, metres", palette.water, depths_m));
+        if (deepest_m > 0.0) lettering.keys.push_back(make_key("Depth, metres", palette.water, depths_m));
     }
-    if (waters != nullptr && !waters->lakes.empty()) legend.marks.push_back({"Lake", lakes, palette.rivers});
-    return make_sheet(map, view.pixels.cell_m, legend);
+    if (waters != nullptr && !waters->lakes.empty())
+        lettering.swatches.push_back({"Lake", lakes, palette.rivers});
+    return make_sheet(map, view.pixels.cell_m, lettering);
 }
 
 }  // namespace thalweg

@@ -16,7 +16,7 @@ constexpr Colour kPaleInk = rgb(0x5c656c);
 constexpr int kMargin = 40;
 constexpr int kGap = 64;
 constexpr int kScaleBarWidth = 270;
-constexpr int kMarkWidth = 44;
+constexpr int kSwatchWidth = 44;
 constexpr int kLeastKeyWidth = 450;
 constexpr int kMostKeyWidth = 640;
 constexpr int kTitleBaseline = 54;
@@ -73,32 +73,34 @@ void draw_scale_bar(Canvas& footer, int right, double pixel_m) {
               {kSmallSize, kInk, 0.7F});
 }
 
-int marks_width(const Legend& legend) {
-    return static_cast<int>(legend.marks.size()) * (kMarkWidth + kGap);
+int swatches_width(const Lettering& lettering) {
+    return static_cast<int>(lettering.swatches.size()) * (kSwatchWidth + kGap);
 }
 
-Canvas make_footer(int width, double pixel_m, const Legend& legend) {
+Canvas make_footer(int width, double pixel_m, const Lettering& lettering) {
     Canvas footer(width, kFooterHeight, kPaper);
     fill_rectangle(footer, 0, 0, width, 1, kPaleInk);
     const int right = width - kMargin;
-    draw_text(footer, static_cast<float>(right), kTitleBaseline, legend.remark, {kSmallSize, kPaleInk, 1.0F});
-    const float title_room = static_cast<float>(right - 2 * kMargin) - text_width(legend.remark, kSmallSize);
-    draw_text(footer, kMargin, kTitleBaseline, fit_text(legend.title, kTitleSize, title_room),
+    draw_text(footer, static_cast<float>(right), kTitleBaseline, lettering.remark,
+              {kSmallSize, kPaleInk, 1.0F});
+    const float title_room =
+        static_cast<float>(right - 2 * kMargin) - text_width(lettering.remark, kSmallSize);
+    draw_text(footer, kMargin, kTitleBaseline, fit_text(lettering.title, kTitleSize, title_room),
               {kTitleSize, kInk});
 
-    const int keys = std::max(static_cast<int>(legend.keys.size()), 1);
+    const int keys = std::max(static_cast<int>(lettering.keys.size()), 1);
     const int key_width =
-        std::min((right - kMargin - kScaleBarWidth - marks_width(legend)) / keys - kGap, kMostKeyWidth);
+        std::min((right - kMargin - kScaleBarWidth - swatches_width(lettering)) / keys - kGap, kMostKeyWidth);
     int left = kMargin;
-    for (const Key& key : legend.keys) {
+    for (const Key& key : lettering.keys) {
         draw_key(footer, left, key_width, key);
         left += key_width + kGap;
     }
-    for (const Mark& mark : legend.marks) {
-        fill_rectangle(footer, left, kBarTop - 1, kMarkWidth, kBarHeight + 2, mark.outline);
-        fill_rectangle(footer, left + 1, kBarTop, kMarkWidth - 2, kBarHeight, mark.fill);
-        draw_label(footer, left + kMarkWidth / 2, mark.label);
-        left += kMarkWidth + kGap;
+    for (const Swatch& swatch : lettering.swatches) {
+        fill_rectangle(footer, left, kBarTop - 1, kSwatchWidth, kBarHeight + 2, swatch.outline);
+        fill_rectangle(footer, left + 1, kBarTop, kSwatchWidth - 2, kBarHeight, swatch.fill);
+        draw_label(footer, left + kSwatchWidth / 2, swatch.label);
+        left += kSwatchWidth + kGap;
     }
     draw_scale_bar(footer, right, pixel_m);
     return footer;
@@ -106,16 +108,16 @@ Canvas make_footer(int width, double pixel_m, const Legend& legend) {
 
 }  // namespace
 
-Canvas make_sheet(const Canvas& map, double pixel_m, const Legend& legend) {
-    const int keys = std::max(static_cast<int>(legend.keys.size()), 1);
-    const int width = std::max(
-        map.width(), 2 * kMargin + kScaleBarWidth + marks_width(legend) + keys * (kLeastKeyWidth + kGap));
+Canvas make_sheet(const Canvas& map, double pixel_m, const Lettering& lettering) {
+    const int keys = std::max(static_cast<int>(lettering.keys.size()), 1);
+    const int width = std::max(map.width(), 2 * kMargin + kScaleBarWidth + swatches_width(lettering) +
+                                                keys * (kLeastKeyWidth + kGap));
     Canvas sheet(width, map.height() + kFooterHeight);
     if (width > map.width()) fill_rectangle(sheet, 0, 0, width, map.height(), kPaper);
     for (int y = 0; y < map.height(); ++y) {
         std::copy_n(map.row(y), map.width(), sheet.row(y) + (width - map.width()) / 2);
     }
-    const Canvas footer = make_footer(width, pixel_m, legend);
+    const Canvas footer = make_footer(width, pixel_m, lettering);
     std::copy(footer.begin(), footer.end(), sheet.row(map.height()));
     return sheet;
 }

@@ -19,21 +19,21 @@ struct Key {
 };
 
 /// One small outlined block in the key.
-struct Mark {
+struct Swatch {
     std::string label;
     Colour fill;
     Colour outline;
 };
 
-struct Legend {
+struct Lettering {
     std::string title;
     /// Small print, across from the title.
     std::string remark;
     std::vector<Key> keys;
-    std::vector<Mark> marks;
+    std::vector<Swatch> swatches;
 };
 
 /// `map`, whose pixels are `pixel_m` wide, above its title, keys and scale bar. Nothing covers the map.
-Canvas make_sheet(const Canvas& map, double pixel_m, const Legend& legend);
+Canvas make_sheet(const Canvas& map, double pixel_m, const Lettering& lettering);
 
 }  // namespace thalweg

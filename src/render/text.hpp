@@ -15,7 +15,7 @@ struct TextStyle {
     float anchor = 0.0F;
 };
 
-// Text is UTF-8. A byte that is not, or a letter that the typeface lacks, shows as a question mark.
+// Text is UTF-8. A byte that is not, or a letter that the typeface lacks, shows as a question swatch.
 float text_width(std::string_view text, float size);
 void draw_text(Canvas& canvas, float x, int baseline, std::string_view text, const TextStyle& style);
 /// `text`, cut short with an ellipsis if it is wider than `width`.

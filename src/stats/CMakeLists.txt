@@ -1,1 +1,1 @@
-thalweg_room(stats PUBLIC thalweg::erosion)
+thalweg_room(stats PUBLIC thalweg::erosion thalweg::paint)

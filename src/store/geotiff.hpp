@@ -1,4 +1,4 @@
-// The one kind of GeoTIFF that a world holds: float32 tiles, deflated after the floating-point predictor.
+// The GeoTIFFs that a world holds: deflated tiles of bytes, or of float32 after the floating-point predictor.
 #pragma once
 
 #include <filesystem>
@@ -19,11 +19,21 @@ void write_geotiff(const Context& ctx, const std::filesystem::path& path, const 
                    const Georeference& place, const Grid<float>& values);
 void write_geotiff(const Context& ctx, const std::filesystem::path& path, const Frame& frame,
                    const Georeference& place, const Mask& values);
+/// With eight bits to a sample.
+void write_byte_geotiff(const Context& ctx, const std::filesystem::path& path, const Frame& frame,
+                        const Georeference& place, const Grid<std::uint8_t>& values);
+
+/// The two halves of `write_geotiff`, which give the same file.
+PackedField pack_field(const Context& ctx, const Frame& frame, const Grid<float>& values);
+void write_geotiff(const std::filesystem::path& path, const Frame& frame, const Georeference& place,
+                   const PackedField& field);
 
 /// Reads what `write_geotiff` wrote. Throws InputError if the file is damaged, or is not of `frame`'s size.
 Grid<float> read_geotiff(const Context& ctx, const std::filesystem::path& path, const Frame& frame);
 /// Decodes only the tiles under `window`, whose columns may run past a cylinder's seam.
 Grid<float> read_geotiff(const Context& ctx, const std::filesystem::path& path, const Frame& frame,
                          const SampleWindow& window);
+Grid<std::uint8_t> read_byte_geotiff(const Context& ctx, const std::filesystem::path& path,
+                                     const Frame& frame, const SampleWindow& window);
 
 }  // namespace thalweg

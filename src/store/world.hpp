@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "core/grid.hpp"
 
@@ -23,6 +24,11 @@ struct Georeference {
 /// The system's name for a GeoJSON file's `crs` member, such that a GIS lines it up with geology.tif.
 std::string crs_name(const Georeference& place);
 
+/// A field as the coded tiles of its file. It can be written, and nothing else.
+struct PackedField {
+    std::vector<std::vector<std::uint8_t>> tiles;
+};
+
 /// Everything on the geology grid.
 struct Geology {
     Frame frame;
@@ -38,6 +44,11 @@ struct Geology {
     /// Of a painted world, else empty: the legend's class at each sample, stored as the field "class". It is
     /// as painted and roughened, so beside the shore it may disagree with `land`.
     Grid<std::uint8_t> classes;
+    /// The field "raised": 1 on the ground that a class's peak and slope describe, 0 on the floors between
+    /// massifs and on coastal plains. Empty where no class has either.
+    Mask raised;
+    /// Fields that no later stage reads, moved out of `fields` to save memory.
+    std::map<std::string, PackedField> packed_fields;
 
     /// Null if the world has none of that name.
     const Grid<float>* field(const std::string& name) const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
@@ -19,6 +20,8 @@ using Json = nlohmann::ordered_json;
 constexpr std::string_view kMetaFile = "meta.json";
 constexpr std::string_view kHeightFile = "geology.tif";
 constexpr std::string_view kLandFile = "fields/land.tif";
+constexpr const char* kClassField = "class";
+constexpr const char* kRaisedField = "raised";
 constexpr std::uintmax_t kMaxMetaBytes = 64 << 20;
 constexpr int kMaxMetaDepth = 64;
 constexpr std::int64_t kMaxSide = 1 << 22;
@@ -30,6 +33,29 @@ std::string field_file(const std::string& name) {
 bool is_field_name(const std::string& name) {
     return !name.empty() &&
            name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+}
+
+std::set<std::string> field_names(const Geology& geology) {
+    std::set<std::string> names;
+    for (const auto& field : geology.fields) names.insert(field.first);
+    for (const auto& field : geology.packed_fields) names.insert(field.first);
+    if (!geology.classes.empty()) names.insert(kClassField);
+    if (!geology.raised.empty()) names.insert(kRaisedField);
+    return names;
+}
+
+void write_field(const Context& ctx, const StagedFolder& folder, const Geology& geology,
+                 const std::string& name) {
+    assert(is_field_name(name) && field_file(name) != kLandFile);
+    const fs::path path = folder.file(field_file(name));
+    if (const Grid<float>* values = geology.field(name)) {
+        write_geotiff(ctx, path, geology.frame, geology.place, *values);
+    } else if (geology.packed_fields.contains(name)) {
+        write_geotiff(path, geology.frame, geology.place, geology.packed_fields.at(name));
+    } else {
+        write_byte_geotiff(ctx, path, geology.frame, geology.place,
+                           name == kClassField ? geology.classes : geology.raised);
+    }
 }
 
 /// Nearly always the heights say where the land is, and no mask is stored.
@@ -118,25 +144,29 @@ bool has_meta(const fs::path& folder) {
 
 constinit const FolderKind kWorldFolder{"world", kMetaFile, is_world};
 
+void pack_field(const Context& ctx, const std::string& name, Geology& geology) {
+    if (const auto field = geology.fields.extract(name)) {
+        geology.packed_fields[name] = pack_field(ctx, geology.frame, field.mapped());
+    }
+}
+
 void write_geology(const Context& ctx, const StagedFolder& folder, const Geology& geology) {
     const auto write = [&](std::string_view name, const auto& values) {
         write_geotiff(ctx, folder.file(name), geology.frame, geology.place, values);
     };
-    std::vector<std::pair<std::string, const Grid<float>*>> files{
-        {std::string(kHeightFile), &geology.height_m}};
-    for (const auto& [name, values] : geology.fields) {
-        assert(is_field_name(name) && field_file(name) != kLandFile);
-        files.emplace_back(field_file(name), &values);
-    }
+    const std::set<std::string> names = field_names(geology);
     // Side by side, so that one file's writing overlaps another's coding.
-    parallel_for(ctx, static_cast<int>(files.size()),
-                 [&](int i) { write(files[i].first, *files[i].second); });
+    parallel_for(ctx, static_cast<int>(names.size()) + 1, [&](int i) {
+        if (i == 0) {
+            write(kHeightFile, geology.height_m);
+        } else {
+            write_field(ctx, folder, geology, *std::next(names.begin(), i - 1));
+        }
+    });
     if (needs_land_file(geology)) write(kLandFile, geology.land);
 }
 
 void write_meta(const StagedFolder& folder, const WorldMeta& meta, const Geology& geology) {
-    Json fields = Json::array();
-    for (const auto& field : geology.fields) fields.push_back(field.first);
     Json root{
         {"format_version", kFormatVersion},
         {"stage", meta.stage},
@@ -151,7 +181,7 @@ void write_meta(const StagedFolder& folder, const WorldMeta& meta, const Geology
          {{"cell_m", geology.frame.cell_m},
           {"width", geology.frame.width},
           {"height", geology.frame.height},
-          {"fields", fields},
+          {"fields", field_names(geology)},
           {"land_mask", needs_land_file(geology)}}},
         {"place",
          {{"epsg", geology.place.epsg},
@@ -221,6 +251,7 @@ WorldHeader read_world_header(const fs::path& folder) {
         meta.check(name.is_string() && is_field_name(name.get<std::string>()), "geology.fields");
         header.field_names.push_back(name.get<std::string>());
     }
+    header.has_classes = std::erase(header.field_names, kClassField) > 0;
     return header;
 }
 
@@ -239,8 +270,14 @@ Geology read_geology(const Context& ctx, const fs::path& folder, const WorldHead
     geology.height_m = read_geotiff(ctx, folder / kHeightFile, frame, window);
     geology.land = header.has_land_mask ? above(read_geotiff(ctx, folder / kLandFile, frame, window), 0.0)
                                         : above(geology.height_m, header.sea_level_m);
+    if (header.has_classes)
+        geology.classes = read_byte_geotiff(ctx, folder / field_file(kClassField), frame, window);
     for (const std::string& name : header.field_names) {
-        geology.fields[name] = read_geotiff(ctx, folder / field_file(name), frame, window);
+        if (name == kRaisedField) {
+            geology.raised = read_byte_geotiff(ctx, folder / field_file(name), frame, window);
+        } else {
+            geology.fields[name] = read_geotiff(ctx, folder / field_file(name), frame, window);
+        }
     }
     return geology;
 }

@@ -37,6 +37,9 @@ struct WorldMeta {
     std::string figures_json = "{}";
 };
 
+/// Moves the field `name`, if the geology has it, to its `packed_fields`.
+void pack_field(const Context& ctx, const std::string& name, Geology& geology);
+
 /// Writes geology.tif and fields/*.tif.
 void write_geology(const Context& ctx, const StagedFolder& folder, const Geology& geology);
 /// Writes meta.json.
@@ -50,6 +53,8 @@ struct WorldHeader {
     double sea_level_m = 0.0;
     /// Whether the land differs from the ground above sea level, and so is stored.
     bool has_land_mask = false;
+    /// Whether it is painted, and so has the field "class", which `field_names` leaves out.
+    bool has_classes = false;
     std::vector<std::string> field_names;
 };
 
@@ -58,7 +63,7 @@ bool is_world(const std::filesystem::path& folder);
 
 // These throw InputError for a folder that is no world, a damaged one, or one of a newer format.
 WorldHeader read_world_header(const std::filesystem::path& folder);
-/// Heights, land and the fields in `header.field_names`; drop names from it to read less.
+/// Heights, land, classes and the fields in `header.field_names`; drop names from it to read less.
 Geology read_geology(const Context& ctx, const std::filesystem::path& folder, const WorldHeader& header);
 /// The same for a window, whose grids are all that is read. `frame` is still the whole world's.
 Geology read_geology(const Context& ctx, const std::filesystem::path& folder, const WorldHeader& header,
