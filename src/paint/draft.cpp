@@ -129,7 +129,8 @@ const Ground* find_main_sea(Grounds& grounds) {
     const bool garish = share_of(grounds, Tint::garish) > 0.08 * (1 - best.share);
 
     const bool blue_wins = page || garish ? blue > 0.2 && blue > 0.45 * (1 - best.share) : blue > 0.03;
-    if (blue_wins && best.tint != Tint::blue) {
+    const bool blue_islands = page && best.border() > 0.7 && best.share + blue > 0.999;
+    if (blue_wins && !blue_islands && best.tint != Tint::blue) {
         best.sea = best.blank || (page && std::min(best.edges[0], best.edges[1]) > 0.6);
         bluest.sea = true;
         return &bluest;

@@ -7,6 +7,7 @@
 
 #include "core/math.hpp"
 #include "core/parallel.hpp"
+#include "paint/swatches.hpp"
 
 namespace thalweg {
 namespace {
@@ -14,13 +15,12 @@ namespace {
 constexpr double kMostSamples = 1e6;
 constexpr std::size_t kMostFills = 48;
 constexpr std::size_t kMostInks = 6;
-constexpr int kLeastAlpha = 128;
 
 /// The distance from `colour` to the nearest mixture of `a` and `b`.
 double distance_to_blend(Colour colour, Colour a, Colour b) {
-    const double length2 = math::square(colour_distance(a, b));
-    const double from_a2 = math::square(colour_distance(colour, a));
-    const double from_b2 = math::square(colour_distance(colour, b));
+    const double length2 = squared_distance(a, b);
+    const double from_a2 = squared_distance(colour, a);
+    const double from_b2 = squared_distance(colour, b);
     if (length2 == 0) return std::sqrt(from_a2);
     const double along = std::clamp((from_a2 - from_b2 + length2) / (2 * length2), 0.0, 1.0);
     return std::sqrt(std::max(0.0, math::lerp(from_a2, from_b2, along) - along * (1 - along) * length2));
@@ -61,7 +61,7 @@ Colour smooth_at(const Grid<Pixel>& pixels, int x, int y, int radius) {
         for (int dx = -radius; dx <= radius; ++dx) {
             const Pixel pixel =
                 pixels(std::clamp(x + dx, 0, pixels.width() - 1), std::clamp(y + dy, 0, pixels.height() - 1));
-            if (pixel.alpha >= kLeastAlpha) mean.add(pixel.colour);
+            if (is_painted(pixel)) mean.add(pixel.colour);
         }
     }
     return mean.colour();
@@ -86,7 +86,7 @@ Grid<Sample> take_samples(const Context& ctx, const Grid<Pixel>& pixels) {
                       .smooth = at(0, 0),
                       .around = {at(-1, 0), at(1, 0), at(0, -1), at(0, 1)},
                       .contrast = 0,
-                      .blank = pixels(x, y).alpha < kLeastAlpha};
+                      .blank = !is_painted(pixels(x, y))};
         double contrast = 0;
         for (const Colour other : sample.around) {
             contrast = std::max(contrast, colour_distance(other, sample.smooth));
@@ -254,7 +254,7 @@ std::vector<Colour> find_inks(const Grid<Sample>& samples, const std::vector<Col
 }  // namespace
 
 double colour_distance(Colour a, Colour b) {
-    return std::sqrt(math::square(a.r - b.r) + math::square(a.g - b.g) + math::square(a.b - b.b));
+    return std::sqrt(squared_distance(a, b));
 }
 
 double brightness(Colour colour) {

@@ -11,14 +11,14 @@
 namespace thalweg {
 namespace {
 
-struct Preset {
+struct Suggestion {
     const char* name;
     const char* meaning;
     const char* keys;
 };
 
-const Preset& preset_of(Guess guess) {
-    static constexpr std::array<Preset, 9> kPresets{{
+const Suggestion& suggest(Guess guess) {
+    static constexpr std::array<Suggestion, 9> kSuggestions{{
         {"ocean", "Deep sea", R"("sea": true)"},
         {"shelf", "Shallow sea", R"("sea": true)"},
         {"land", "Plains, and ranges where plates meet",
@@ -32,14 +32,14 @@ const Preset& preset_of(Guess guess) {
         {"ice", "An ice cap", R"("peak_m": 300, "slope_deg": 4, "lithology_mix": 0, "snow": true)"},
         {"line", "Borders and lettering, which dissolve", R"("stroke": true)"},
     }};
-    return kPresets[static_cast<std::size_t>(guess)];
+    return kSuggestions[static_cast<std::size_t>(guess)];
 }
 
 /// "plain", "plain_2"
 std::string name_of(const Draft& draft, const DraftClass& drafted) {
     const auto earlier = std::count_if(draft.classes.data(), &drafted,
                                        [&](const DraftClass& other) { return other.guess == drafted.guess; });
-    const char* name = preset_of(drafted.guess).name;
+    const char* name = suggest(drafted.guess).name;
     return earlier == 0 ? name : fmt::format("{}_{}", name, earlier + 1);
 }
 
@@ -53,7 +53,7 @@ std::string class_line(const Draft& draft, const DraftClass& drafted) {
     return fmt::format(
         R"({{"name": "{}", {}, {}{}}})", name_of(draft, drafted),
         drafted.derived ? R"("derived": true)" : fmt::format(R"("color": "{}")", colour_text(drafted.colour)),
-        preset_of(drafted.guess).keys,
+        suggest(drafted.guess).keys,
         drafted.sea() ? fmt::format(R"(, "depth_m": {})", depth_m(draft, drafted)) : "");
 }
 
@@ -69,7 +69,7 @@ std::string draft_legend(const Draft& draft) {
     for (const DraftClass& each : draft.classes) {
         const bool first = &each == draft.classes.data();
         if (first || (&each - 1)->guess != each.guess) {
-            text += fmt::format("{}    // {}.\n", first ? "" : "\n", preset_of(each.guess).meaning);
+            text += fmt::format("{}    // {}.\n", first ? "" : "\n", suggest(each.guess).meaning);
         }
         text += fmt::format("    {}{}\n", class_line(draft, each), &each == &draft.classes.back() ? "" : ",");
     }
@@ -86,7 +86,7 @@ std::string draft_table(const Draft& draft) {
     for (const DraftClass& each : draft.classes) {
         text += fmt::format("  {:<9}{:>7}  {:<13}{}\n", each.derived ? "(poles)" : colour_text(each.colour),
                             each.share > 0 ? fmt::format("{:.1f} %", 100 * each.share) : "",
-                            name_of(draft, each), preset_of(each.guess).meaning);
+                            name_of(draft, each), suggest(each.guess).meaning);
     }
     return text;
 }
@@ -96,7 +96,7 @@ Json draft_classes_json(const Draft& draft) {
     for (const DraftClass& each : draft.classes) {
         classes.items.push_back(Json::object({{"name", name_of(draft, each)},
                                               {"color", each.derived ? Json() : colour_text(each.colour)},
-                                              {"guess", preset_of(each.guess).name},
+                                              {"guess", suggest(each.guess).name},
                                               {"sea", each.sea()},
                                               {"share", std::round(each.share * 1e5) / 1e5}}));
     }
