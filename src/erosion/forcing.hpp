@@ -18,6 +18,8 @@ struct ForcingGrids {
     Grid<float> soil;
     /// Multiplies the area that a cell adds to its river.
     Grid<float> rainfall;
+    /// Makes land on the frame's edge a divide instead, which rises with the ground inside it.
+    bool closed_edge = false;
 };
 
 /// The one seam between a source and the solver. It answers for any frame inside its world, at any cell size.

@@ -18,8 +18,8 @@ double hillslope_celerity_m_yr(const FluvialParams& params, double cell_m, doubl
     return params.n * power * math::pow(std::min(slope, 1.0), params.n - 1);
 }
 
-/// A level that refines another. Each step moves a hillslope's signal most of a cell, and the steps are
-/// just enough to turn the new noise into valleys: with more, slopes relax into facets.
+}  // namespace
+
 Level refining_level(const FluvialParams& params, int rung, double uplift_mm_yr) {
     Level level{.rung = rung};
     const double cell_m = level.nominal_cell_m();
@@ -27,8 +27,6 @@ Level refining_level(const FluvialParams& params, int rung, double uplift_mm_yr)
     level.steps = static_cast<int>(std::clamp(8 * math::pow(cell_m / 8, 0.75) + 0.5, 6.0, 80.0));
     return level;
 }
-
-}  // namespace
 
 double Level::nominal_cell_m() const {
     return std::ldexp(1.0, rung);

@@ -26,6 +26,10 @@ struct Level {
 /// valleys. `uplift_mm_yr` is typical of the land, and matters only where n is not 1.
 std::vector<Level> plan_ladder(const Frame& frame, const FluvialParams& params, double uplift_mm_yr);
 
+/// A level that refines another. Each step moves a hillslope's signal most of a cell, and the steps are
+/// just enough to turn the new noise into valleys: with more, slopes relax into facets. It has no frame yet.
+Level refining_level(const FluvialParams& params, int rung, double uplift_mm_yr);
+
 /// The rung whose nominal cell is nearest to `cell_m`.
 int rung_of(double cell_m);
 

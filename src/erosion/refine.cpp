@@ -32,6 +32,8 @@ Grid<float> refine_ground(const Context& ctx, const Frame& coarse, const Grid<fl
     const float bend_cells = 0.4F;
     const auto roughness = static_cast<float>(0.15 * level.maturity);
     const auto scale = static_cast<float>(frame.cell_m / coarse.cell_m);
+    const auto first_column = static_cast<float>((frame.origin_x_m - coarse.origin_x_m) / coarse.cell_m);
+    const auto first_row = static_cast<float>((frame.origin_y_m - coarse.origin_y_m) / coarse.cell_m);
 
     // Each sample starts as the local range, and is replaced by the new height.
     Grid<float> height_m =
@@ -49,8 +51,8 @@ Grid<float> refine_ground(const Context& ctx, const Frame& coarse, const Grid<fl
             const std::uint8_t* inside = domain.inside().row(y);
             float* out = height_m.row(y);
             for (int x = 0; x < frame.width; ++x) {
-                const float column = static_cast<float>(x) * scale;
-                const float row = static_cast<float>(y) * scale;
+                const float column = first_column + static_cast<float>(x) * scale;
+                const float row = first_row + static_cast<float>(y) * scale;
                 if (inside[x] == 0) {
                     out[x] = land(x, y) != 0 ? sample_linear(coarse, coarse_m, column, row) : 0.0F;
                     continue;

@@ -55,6 +55,19 @@ void lengthen_steep_hillslopes(const Context& ctx, const Frame& frame, FluvialPa
     params.hillslope_area_m2 = 1;  // The grid now holds square metres.
 }
 
+/// Sets each land sample on the frame's edge to `height(h)`, where h is the height of its neighbour inside.
+template <class Height>
+void set_edge(const Frame& frame, const Mask& land, Grid<float>& height_m, const Height& height) {
+    for (int y = 0; y < frame.height; ++y) {
+        const int stride = y == 0 || y == frame.height - 1 ? 1 : frame.width - 1;
+        for (int x = 0; x < frame.width; x += stride) {
+            if (land(x, y) == 0 || !frame.on_edge(x, y)) continue;
+            const int inner_x = frame.wraps ? x : std::clamp(x, 1, frame.width - 2);
+            height_m(x, y) = height(height_m(inner_x, std::clamp(y, 1, frame.height - 2)));
+        }
+    }
+}
+
 /// One solve, as it goes down the ladder.
 class Solve {
 public:
@@ -69,10 +82,12 @@ public:
         for (const Level& level : levels_) work_ += static_cast<double>(level.frame.size()) * level.steps;
     }
 
-    Landscape run(const Frame& frame) {
+    Landscape run(const Frame& frame, SolvedGround start = {}) {
+        const Frame* before = start.height_m.empty() ? nullptr : &start.frame;
+        landscape_.height_m = std::move(start.height_m);
         bool drained = true;
         for (std::size_t i = 0; i < levels_.size(); ++i) {
-            solve_level(levels_[i], i > 0 ? &levels_[i - 1].frame : nullptr);
+            solve_level(levels_[i], i > 0 ? &levels_[i - 1].frame : before);
             drained = !calibration_.active() || (i + 1 == levels_.size() && i >= kRoughLevels);
             if (!drained) calibration_.correct(*ctx_, levels_[i].frame, landscape_.height_m);
         }
@@ -96,7 +111,21 @@ private:
         calibration_.scale_uplift(*ctx_, frame, landscape_.forcing.uplift_mm_yr);
     }
 
-    void solve_level(const Level& level, const Frame* coarser) {
+    /// Puts a closed edge out of any hollow's reach.
+    void bar_edge(const Frame& frame) {
+        if (!landscape_.forcing.closed_edge) return;
+        set_edge(frame, landscape_.forcing.land, landscape_.height_m, [](float /*inner_m*/) { return 1e7F; });
+    }
+
+    /// Keeps a closed edge just above the ground inside it, so that it takes neither water nor soil.
+    void mirror_edge(const Frame& frame) {
+        if (!landscape_.forcing.closed_edge) return;
+        set_edge(frame, landscape_.forcing.land, landscape_.height_m,
+                 [](float inner_m) { return inner_m + 16 * least_rise(inner_m); });
+    }
+
+    /// `before` is where the heights lie now; null if there are none.
+    void solve_level(const Level& level, const Frame* before) {
         const Context& ctx = *ctx_;
         const Frame& frame = level.frame;
         sample_forcing(frame);
@@ -105,27 +134,33 @@ private:
 
         Grid<float>& height_m = landscape_.height_m;
         Grid<float>& fill_m = landscape_.fill_m;
-        if (coarser == nullptr) {
-            height_m = forcing_->initial_height_m(ctx, frame);
+        const bool refines = before != nullptr && *before != frame;
+        if (refines) {
+            height_m =
+                refine_ground(ctx, *before, height_m, level, domain, grids.land, seed_["ground"][level.rung]);
+            bar_edge(frame);
+            FlowTree(ctx, domain, height_m).breach(height_m);
+            if (!fill_m.empty()) fill_m = resample(ctx, *before, fill_m, frame, Interpolation::linear);
+        } else {
+            if (before == nullptr) height_m = forcing_->initial_height_m(ctx, frame);
+            bar_edge(frame);
             FlowTree(ctx, domain, height_m).fill(height_m);
             if (smallest(ctx, grids.uplift_mm_yr) < 0) fill_m = Grid<float>(frame);
-        } else {
-            height_m = refine_ground(ctx, *coarser, height_m, level, domain, grids.land,
-                                     seed_["ground"][level.rung]);
-            FlowTree(ctx, domain, height_m).breach(height_m);
-            if (!fill_m.empty()) fill_m = resample(ctx, *coarser, fill_m, frame, Interpolation::linear);
         }
+        mirror_edge(frame);
 
         FluvialParams params = params_;
         params.grade = calibration_.grade();
-        if (coarser == nullptr || level.nominal_cell_m() > kWidestGullyCellM) params.gullying = 0;
-        if (levels_.size() > 1) vary_erodibility(ctx, level, seed_["rock"][level.rung], grids.erodibility);
+        if (!refines || level.nominal_cell_m() > kWidestGullyCellM) params.gullying = 0;
+        if (levels_.size() > 1 || refines)
+            vary_erodibility(ctx, level, seed_["rock"][level.rung], grids.erodibility);
         lengthen_steep_hillslopes(ctx, frame, params, grids);
 
         Stepper stepper(ctx, domain, grids, params, level.dt_yr);
-        if (coarser != nullptr) stepper.assume_balance(height_m);
+        if (before != nullptr) stepper.assume_balance(height_m);
         for (int step = 0; step < level.steps; ++step) {
             stepper.step(height_m, fill_m.empty() ? nullptr : &fill_m);
+            mirror_edge(frame);
             done_ += static_cast<double>(frame.size());
             ctx.progress(done_ / work_);
         }
@@ -165,6 +200,12 @@ Landscape erode(const Context& ctx, const Frame& frame, const Forcing& forcing, 
     const double uplift_mm_yr =
         params.n == 1 || params.levels == 1 ? 1.0 : mean_uplift_mm_yr(ctx, frame, forcing);
     return Solve(ctx, forcing, params, seed, plan_ladder(frame, params, uplift_mm_yr)).run(frame);
+}
+
+Landscape erode_on(const Context& ctx, std::vector<Level> levels, const Forcing& forcing,
+                   const FluvialParams& params, Seed seed, SolvedGround start) {
+    const Frame frame = levels.back().frame;
+    return Solve(ctx, forcing, params, seed, std::move(levels)).run(frame, std::move(start));
 }
 
 }  // namespace thalweg

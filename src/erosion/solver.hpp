@@ -5,6 +5,7 @@
 #include "core/hash.hpp"
 #include "erosion/fluvial_params.hpp"
 #include "erosion/forcing.hpp"
+#include "erosion/ladder.hpp"
 
 namespace thalweg {
 
@@ -23,5 +24,16 @@ struct Landscape {
 /// Raises and erodes the land of `forcing`, ending on `frame`. `params.peak_m` that is not set counts as 0.
 Landscape erode(const Context& ctx, const Frame& frame, const Forcing& forcing, const FluvialParams& params,
                 Seed seed);
+
+/// Heights above the sea that a solve goes on from. Empty ones start it afresh.
+struct SolvedGround {
+    Frame frame;
+    Grid<float> height_m;
+};
+
+/// The same on the caller's own `levels`, ending on the last. `start` lies on the first level's frame, or on
+/// a coarser one that covers it.
+Landscape erode_on(const Context& ctx, std::vector<Level> levels, const Forcing& forcing,
+                   const FluvialParams& params, Seed seed, SolvedGround start);
 
 }  // namespace thalweg

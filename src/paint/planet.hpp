@@ -28,8 +28,8 @@ struct PlanetSettings {
 
 /// Land that is connected, by a corner at least.
 struct Landmass {
-    /// The samples that it is solved on. They may reach across the seam and past the planet's edge: sample
-    /// (x, y) of `frame` is column `first_x + x`, wrapped, and row `first_y + y` of the planet.
+    /// The samples that it is solved on. They may reach across the seam: sample (x, y) of `frame` is column
+    /// `first_x + x`, wrapped, and row `first_y + y` of the planet.
     Frame frame;
     int first_x = 0;
     int first_y = 0;
@@ -64,6 +64,8 @@ struct Survey {
     Grid<float> raised;
     Grid<float> hillslope_area_m2;
     Grid<float> soil;
+    /// Whether land on the planet's edge is a divide. With next to no sea, rivers leave there instead.
+    bool closed_edge = true;
     /// By class.
     std::vector<ClassReach> reach;
     std::vector<FaultTrace> faults;

@@ -47,7 +47,7 @@ Grid<float> bury(const Context& ctx, const Frame& frame, const AlluviumParams& p
 
     Grid<float> sediment_m(frame);
     if (params.depth_m > 0) {
-        const ValleyFloors floors = valley_floors(ctx, coarse, rock_m, land, params.depth_m, seed);
+        const ValleyFloors floors = valley_floors(ctx, coarse, rock_m, land, params, seed);
         const Grid<float> cut_m = resample(ctx, coarse, floors.cut_m, frame, Interpolation::cubic);
         sediment_m = resample(ctx, coarse, floors.top_m, frame, Interpolation::cubic);
         parallel_cells(ctx, frame, [&](std::size_t i) { sediment_m[i] -= terraced(cut_m[i]); });
@@ -72,6 +72,10 @@ void declare(const ParamGroup& group, AlluviumParams& params) {
         "sea_rise_m", &params.sea_rise_m,
         {"m", 0, 500,
          "How far the sea has risen on a high coast since the valleys were cut, drowning their mouths."});
+    group.add("plains", &params.plains,
+              {"", 0.01, 3,
+               "How high rivers build their plains where they carry little. 1 tilts them by 0.3 degrees; "
+               "less spares low, gentle land."});
 }
 
 Grid<float> lay_alluvium(const Context& ctx, const Frame& frame, const AlluviumParams& params, Seed seed,
@@ -88,7 +92,7 @@ Grid<float> lay_alluvium(const Context& ctx, const Frame& frame, const AlluviumP
     Grid<float> height_m = make_grid(
         ctx, frame, [&](int x, int y) { return land(x, y) != 0 ? std::max(buried_m(x, y), 0.01F) : 0.0F; });
     const Domain domain(ctx, frame, land);
-    cut_channels(ctx, domain, sediment_m, seed["channels"], height_m);
+    cut_channels(ctx, domain, sediment_m, params.plains, seed["channels"], height_m);
     FlowTree(ctx, domain, height_m).breach(height_m);
     parallel_cells(ctx, frame, [&](std::size_t i) {
         landscape.height_m[i] = land[i] != 0 ? height_m[i] : std::min(buried_m[i], 0.0F);

@@ -10,6 +10,7 @@ namespace thalweg {
 struct AlluviumParams {
     double depth_m = 60.0;
     double sea_rise_m = 30.0;
+    double plains = 1.0;
 };
 
 void declare(const ParamGroup& group, AlluviumParams& params);

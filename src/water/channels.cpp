@@ -37,7 +37,7 @@ Grid<float> roughened(const Context& ctx, const Domain& domain, const Grid<float
 }
 
 std::vector<Piece> lay_pieces(const Frame& frame, const Grid<float>& height_m, const Grid<float>& sediment_m,
-                              const std::vector<Stream>& streams) {
+                              float least_slope, const std::vector<Stream>& streams) {
     std::vector<Piece> pieces;
     const auto cell_m = static_cast<float>(frame.cell_m);
     const Vec2 origin{frame.origin_x_m, frame.origin_y_m};
@@ -54,7 +54,7 @@ std::vector<Piece> lay_pieces(const Frame& frame, const Grid<float>& height_m, c
             const float depth_m = std::min(2.2F * std::max(size - 0.5F, 0.0F) * (0.3F + 0.7F * soft),
                                            0.7F * std::max(ground_m, 0.0F));
             const float next_bed_m = std::min(
-                bed_m - std::min(0.003F * cell_m, 0.02F * std::max(bed_m, 0.0F)), ground_m - depth_m);
+                bed_m - std::min(least_slope * cell_m, 0.02F * std::max(bed_m, 0.0F)), ground_m - depth_m);
             const float half_width = std::max(1.2F, 0.8F * channel_width_m(to.area_km2) / cell_m);
             pieces.push_back({static_cast<float>(from.x), static_cast<float>(from.y),
                               static_cast<float>(step.x), static_cast<float>(step.y), bed_m,
@@ -98,8 +98,8 @@ void carve(const Domain& domain, const Grid<float>& ground_m, const Piece& piece
 
 }  // namespace
 
-void cut_channels(const Context& ctx, const Domain& domain, const Grid<float>& sediment_m, Seed seed,
-                  Grid<float>& height_m) {
+void cut_channels(const Context& ctx, const Domain& domain, const Grid<float>& sediment_m, double plains,
+                  Seed seed, Grid<float>& height_m) {
     const Frame& frame = domain.frame();
     std::vector<Stream> streams = trace_streams(
         ctx, FlowTree(ctx, domain, roughened(ctx, domain, height_m, sediment_m, seed["swells"])), 0.08);
@@ -107,7 +107,8 @@ void cut_channels(const Context& ctx, const Domain& domain, const Grid<float>& s
     meander_streams(ctx, frame, height_m, seed["meanders"], streams);
 
     std::vector<std::vector<Piece>> bands(band_count(frame.height));
-    for (const Piece& piece : lay_pieces(frame, height_m, sediment_m, streams)) {
+    for (const Piece& piece :
+         lay_pieces(frame, height_m, sediment_m, 0.003F * static_cast<float>(plains), streams)) {
         const float reach = piece.reach + std::abs(piece.dy);
         const int last = frame.row(static_cast<int>(piece.y + reach)) / kBandRows;
         for (int band = frame.row(static_cast<int>(piece.y - reach)) / kBandRows; band <= last; ++band)

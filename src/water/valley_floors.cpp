@@ -43,7 +43,7 @@ Grid<float> catchment_steepness(const Context& ctx, const FlowTree& tree, const 
 
 /// From the sea up, raises each river's bed by about `depth_m` if it drains a few km2 of steep ground, where
 /// it is gentle enough to drop its load, and carries the new level across its valley.
-void aggrade(const Context& ctx, const Domain& domain, float depth_m, Grid<float>& top_m) {
+void aggrade(const Context& ctx, const Domain& domain, float depth_m, float plains, Grid<float>& top_m) {
     const Frame& frame = domain.frame();
     const auto cell_m = static_cast<float>(frame.cell_m);
     const FlowTree tree(ctx, domain, top_m);
@@ -56,14 +56,15 @@ void aggrade(const Context& ctx, const Domain& domain, float depth_m, Grid<float
         const float length_m = step_length(tree.direction(cell)) * cell_m;
         const float size = sizes[cell];
         const float load = loads[cell];
-        const float wanted_m =
-            top_m[cell] + depth_m * std::min(1.0F, 0.05F + 3 * load) * std::clamp(size - 0.45F, 0.0F, 1.2F);
-        const float steepest = std::min(0.006F + 0.15F * load / std::max(size, 0.4F), 0.15F);
+        const float wanted_m = top_m[cell] + depth_m * std::min(1.0F, 0.05F * plains + 3 * load) *
+                                                 std::clamp(size - 0.45F, 0.0F, 1.2F);
+        const float steepest = std::min(0.006F * plains + 0.15F * load / std::max(size, 0.4F), 0.15F);
         const float most_m = std::max(top_m[below], 0.0F) + length_m * steepest;
-        const float graded_m = std::min(
-            top_m[below] + length_m * std::min(0.006F + 0.04F * load / std::max(size, 0.7F), steepest),
-            top_m[cell] + 1.2F * depth_m);
-        const float least_m = std::max(graded_m, top_m[below] + length_m * 0.001F);
+        const float graded_m =
+            std::min(top_m[below] +
+                         length_m * std::min(0.006F * plains + 0.04F * load / std::max(size, 0.7F), steepest),
+                     top_m[cell] + 1.2F * depth_m);
+        const float least_m = std::max(graded_m, top_m[below] + length_m * (0.001F * plains));
         top_m[cell] = std::max({top_m[cell], least_m, std::min(wanted_m, most_m)});
     });
 }
@@ -158,8 +159,8 @@ void build_fans(const Context& ctx, const Domain& domain, const Grid<float>& roc
 
 /// How far streams have cut back into the sediment: shallow branching valleys, and gaps through whatever dams
 /// a fan has thrown across a river.
-Grid<float> dissection_m(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, Seed seed,
-                         const Grid<float>& top_m) {
+Grid<float> dissection_m(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, float plains,
+                         Seed seed, const Grid<float>& top_m) {
     const auto cell_m = static_cast<float>(frame.cell_m);
     const Domain domain(ctx, frame, make_mask(ctx, frame, [&](std::size_t i) { return top_m[i] > 0; }));
     // A smooth floor would send streams straight down it, side by side. The hollows of this noise form a web.
@@ -175,7 +176,7 @@ Grid<float> dissection_m(const Context& ctx, const Frame& frame, const Grid<floa
         ground_m[i] = math::lerp(top_m[i], ground_m[i], 0.2F) -
                       std::min(5.0F * std::clamp(sizes[i] - 0.45F, 0.0F, 1.0F), deepest_m);
     });
-    tree.breach(ground_m, 0.006F);
+    tree.breach(ground_m, 0.006F * plains);
 
     Grid<float> cut_m = make_grid(
         ctx, frame, [&](int x, int y) { return top_m(x, y) - std::max(ground_m(x, y), rock_m(x, y)); });
@@ -232,22 +233,24 @@ void extend(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, M
 }  // namespace
 
 ValleyFloors valley_floors(const Context& ctx, const Frame& frame, const Grid<float>& rock_m,
-                           const Mask& land, double depth_m, Seed seed) {
+                           const Mask& land, const AlluviumParams& params, Seed seed) {
+    const double depth_m = params.depth_m;
+    const auto plains = static_cast<float>(params.plains);
     const Domain domain(ctx, frame, land);
     Grid<float> top_m = rock_m.clone();
     // A river that has raised its bed leaves it for lower ground. Routing afresh each round spreads the
     // sediment into plains and fans, where one round would leave each river on an embankment.
     constexpr int kRounds = 5;
     for (int round = 0; round < kRounds; ++round) {
-        aggrade(ctx, domain, static_cast<float>(depth_m / kRounds), top_m);
+        aggrade(ctx, domain, static_cast<float>(depth_m / kRounds), plains, top_m);
         relax(ctx, domain, rock_m, 70, top_m);
     }
     build_fans(ctx, domain, rock_m, static_cast<float>(depth_m), top_m);
     // Fills in behind the fans.
-    aggrade(ctx, domain, static_cast<float>(0.05 * depth_m), top_m);
+    aggrade(ctx, domain, static_cast<float>(0.05 * depth_m), plains, top_m);
     relax(ctx, domain, rock_m, 35, top_m);
     Mask buried = make_mask(ctx, frame, [&](std::size_t i) { return top_m[i] > rock_m[i] + kTraceM; });
-    Grid<float> cut_m = dissection_m(ctx, frame, rock_m, seed, top_m);
+    Grid<float> cut_m = dissection_m(ctx, frame, rock_m, plains, seed, top_m);
     extend(ctx, frame, rock_m, std::move(buried), top_m);
     return {std::move(top_m), std::move(cut_m)};
 }

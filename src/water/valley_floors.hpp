@@ -2,7 +2,7 @@
 
 #include "core/context.hpp"
 #include "core/grid.hpp"
-#include "core/hash.hpp"
+#include "water/alluvium.hpp"
 
 namespace thalweg {
 
@@ -17,7 +17,7 @@ struct ValleyFloors {
 
 /// `land` is where rivers ran; some of it may now lie below sea level.
 ValleyFloors valley_floors(const Context& ctx, const Frame& frame, const Grid<float>& rock_m,
-                           const Mask& land, double depth_m, Seed seed);
+                           const Mask& land, const AlluviumParams& params, Seed seed);
 
 /// A river cuts down in stages, and each leaves a terrace: the depth of a cut with its steps in it.
 float terraced(float cut_m);

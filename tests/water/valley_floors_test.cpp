@@ -16,7 +16,8 @@ TEST(ValleyFloors, AFanSpreadsFromTheMouthOfASteepValley) {
         if (y <= 100) return 0.3F * static_cast<float>(y) + 0.002F * aside;
         return aside < 18 && inland < 36 ? 30 + 4 * inland + 10 * aside : 500 - inland;
     });
-    const Grid<float> top_m = valley_floors({}, frame, rock_m, Mask(frame, 1), 40, Seed(1)).top_m;
+    const Grid<float> top_m =
+        valley_floors({}, frame, rock_m, Mask(frame, 1), {.depth_m = 40}, Seed(1)).top_m;
     EXPECT_GT(top_m(80, 96), top_m(60, 96) + 8);
     EXPECT_GT(top_m(80, 96), top_m(100, 96) + 8);
     EXPECT_GT(top_m(80, 96) - top_m(80, 86), 3 * (rock_m(80, 96) - rock_m(80, 86)));
