@@ -10,6 +10,8 @@ namespace {
 constexpr double kRoundingM = 45;
 /// Sand thins out over the land behind the old waterline.
 constexpr float kBackM = 90;
+/// The furthest that a beach advances by default.
+constexpr double kUsualAdvanceM = 175;
 constexpr int kTrials = 9;
 
 /// Cubic metres to a metre of shore, after drift and what waves take out to sea.
@@ -54,10 +56,26 @@ std::vector<float> shelter_m(const Context& ctx, const Terrain& terrain, const S
     });
 }
 
-float thickness_m(const Terrain& terrain, const Shore& shore, std::size_t i, float beach_inland_m) {
-    if (beach_inland_m <= -kFrontM || shore.inland_m[i] >= kBackM) return 0;
-    return deposit_thickness_m(beach_inland_m, terrain.above_m(i)) *
-           math::smoothstep(kBackM, 0.5F * kBackM, shore.inland_m[i]);
+float thickness_m(const Terrain& terrain, const Shore& shore, Band::Cell cell, float beach_inland_m) {
+    const float inland_m = shore.inland_m[cell.packed];
+    if (beach_inland_m <= -kFrontM || inland_m >= kBackM) return 0;
+    return deposit_thickness_m(beach_inland_m, terrain.above_m(cell.index)) *
+           math::smoothstep(kBackM, 0.5F * kBackM, inland_m);
+}
+
+/// Holds the beach's waterline back where rounding the shore would carry it across a strait or a lake.
+void restrain(const Context& ctx, const Shore& shore, double reach_m, Grid<float>& beach_inland_m) {
+    if (shore.may_advance_m.empty()) return;
+    const auto scale = static_cast<float>(0.5 * reach_m / kUsualAdvanceM);
+    Grid<float> most_m = shore.band.packed_grid<float>();
+    shore.band.visit(ctx, [&](Band::Cell cell) {
+        most_m[cell.packed] = scale * shore.may_advance_m[shore.nearest[cell.packed]];
+    });
+    soften(ctx, shore.band, most_m, 20);
+    shore.band.visit(ctx, [&](Band::Cell cell) {
+        const std::size_t i = cell.packed;
+        beach_inland_m[i] = std::min(beach_inland_m[i], shore.inland_m[i] + most_m[i]);
+    });
 }
 
 /// How far the waterline must advance at each point to hold `wanted_m2`. The room under a few trial beaches
@@ -79,14 +97,13 @@ std::vector<float> advance_m(const Context& ctx, const Terrain& terrain, const S
     const int stride = std::max(1, static_cast<int>(24 / terrain.frame.cell_m));
     parallel_rows(ctx, terrain.frame.height, [&](int y) {
         if (y % stride != 0) return;
-        for (int x = 0; x < terrain.frame.width; ++x) {
-            const std::size_t i = rounded_m.index(x, y);
+        shore.band.visit(y, y + 1, [&](Band::Cell cell) {
             for (int k = kTrials - 1; k > 0; --k) {
-                const float laid_m = thickness_m(terrain, shore, i, rounded_m[i] + trials_m[k]);
+                const float laid_m = thickness_m(terrain, shore, cell, rounded_m[cell.packed] + trials_m[k]);
                 if (laid_m <= 0) break;
-                add_ticks(room[shore.nearest[i]][k], stride * to_ticks(laid_m));
+                add_ticks(room[shore.nearest[cell.packed]][k], stride * to_ticks(laid_m));
             }
-        }
+        });
     });
 
     const double stretch_m = 2 * rounding_m;
@@ -107,7 +124,11 @@ std::vector<float> advance_m(const Context& ctx, const Terrain& terrain, const S
         last_m2 = std::move(room_m2);
     }
     const std::vector<float> limit_m = shelter_m(ctx, terrain, shore, reach_m);
-    for (std::size_t i = 0; i < line.size(); ++i) advance[i] = std::min(advance[i], limit_m[i]);
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        advance[i] = std::min(advance[i], limit_m[i]);
+        if (advance[i] > 0)
+            advance[i] *= static_cast<float>(restraint(shore.may_advance_m, i, kUsualAdvanceM));
+    }
     return smooth_along(line, std::move(advance), rounding_m);
 }
 
@@ -119,21 +140,25 @@ Ticks build_beaches(const Context& ctx, const Terrain& terrain, const CoastParam
     if (params.deposit_reach_m <= 0 || std::ranges::max(supply_m3) <= 0) return 0;
     const double rounding_m = std::max(kRoundingM, 0.6 * frame.cell_m);
     // One grid holds the rounded shore, then the distance inland of the beach, then its thickness.
-    Grid<float> sand_m(frame);
-    soften(ctx, frame, shore.inland_m, rounding_m, sand_m);
+    const Band& band = shore.band;
+    Grid<float> sand_m = band.packed_grid<float>();
+    soften(ctx, band, shore.inland_m, rounding_m, sand_m);
     const std::vector<float> advance =
         advance_m(ctx, terrain, shore, sand_m, rounding_m, params.deposit_reach_m,
                   drifted_m2(ctx, terrain, params, shore, supply_m3));
 
-    parallel_cells(ctx, frame,
-                   [&](std::size_t i) { sand_m[i] = shore.inland_m[i] + advance[shore.nearest[i]]; });
-    soften(ctx, frame, sand_m, rounding_m);
-    const Ticks room = move_cells(ctx, frame, [&](std::size_t i) {
-                           sand_m[i] = channel[i] != 0 && terrain.land[i] != 0
-                                           ? 0.0F
-                                           : thickness_m(terrain, shore, i, sand_m[i]);
-                           return to_ticks(sand_m[i]);
-                       }).laid;
+    band.visit(ctx, [&](Band::Cell cell) {
+        sand_m[cell.packed] = shore.inland_m[cell.packed] + advance[shore.nearest[cell.packed]];
+    });
+    soften(ctx, band, sand_m, rounding_m);
+    restrain(ctx, shore, params.deposit_reach_m, sand_m);
+    const auto measure = [&](Band::Cell cell) {
+        const bool in_river = channel[cell.index] != 0 && terrain.land[cell.index] != 0;
+        float& value_m = sand_m[cell.packed];
+        value_m = in_river ? 0.0F : thickness_m(terrain, shore, cell, value_m);
+        return to_ticks(value_m);
+    };
+    const Ticks room = move_cells(ctx, band, measure).laid;
 
     // The fit is local and not exact, so it could ask for more than there is.
     Ticks supply = 0;
@@ -141,12 +166,11 @@ Ticks build_beaches(const Context& ctx, const Terrain& terrain, const CoastParam
         supply += to_ticks(std::min(each_m3, 1e9) / math::square(frame.cell_m));
     const auto share =
         static_cast<float>(std::min(0.95 * static_cast<double>(supply) / static_cast<double>(room + 1), 1.0));
-    return move_cells(ctx, frame,
-                      [&](std::size_t i) {
-                          return sand_m[i] > 0 ? terrain.move_to(i, terrain.height_m[i] + share * sand_m[i])
-                                               : 0;
-                      })
-        .laid;
+    const auto lay = [&](Band::Cell cell) {
+        const float room_m = sand_m[cell.packed];
+        return room_m > 0 ? terrain.move_to(cell.index, terrain.height_m[cell.index] + share * room_m) : 0;
+    };
+    return move_cells(ctx, band, lay).laid;
 }
 
 }  // namespace thalweg::coast

@@ -1,13 +1,19 @@
 #include "coast/coast.hpp"
 
 #include "coast/deposits.hpp"
+#include "coast/painted_shore.hpp"
 #include "coast/sea_floor.hpp"
 #include "coast/soften.hpp"
 #include "coast/surf.hpp"
+#include "coast/waterline.hpp"
+#include "core/sparse.hpp"
 
 namespace thalweg {
 namespace coast {
 namespace {
+
+/// A made sea floor rises to the waterline from this far out.
+constexpr float kShorefaceM = 330;
 
 /// Sediment on its way along the shore. It is kept by cell, since the shoreline is about to be traced again.
 struct Load {
@@ -41,18 +47,28 @@ void reconcile(const Context& ctx, const Terrain& terrain) {
 }
 
 void lay_open_ocean(const Context& ctx, const Terrain& terrain, const CoastGround& ground) {
-    parallel_cells(ctx, terrain.frame, [&](std::size_t i) {
-        const float depth_m =
-            ground.floor_depth_m != nullptr ? (*ground.floor_depth_m)[i] : static_cast<float>(ground.deep_m);
-        terrain.height_m[i] = terrain.level_m - std::max(depth_m, 0.0F);
-    });
+    if (ground.painted != nullptr) {
+        lay_painted_floor(ctx, terrain, *ground.painted, Band(ctx, terrain.frame, {}, 0));
+    } else {
+        std::ranges::fill(terrain.height_m,
+                          terrain.level_m - std::max(static_cast<float>(ground.deep_m), 0.0F));
+    }
 }
 
 std::vector<double> gather(const Shore& shore, std::vector<Load> loads) {
     std::ranges::sort(loads, {}, &Load::m3);  // As in `sorted_sum`.
     std::vector<double> supply_m3(shore.line.size());
-    for (const Load& load : loads) supply_m3[shore.nearest[load.cell]] += load.m3;
+    for (const Load& load : loads) {
+        const std::size_t packed = shore.band.find(load.cell);
+        if (packed != Band::kOutside) supply_m3[shore.nearest[packed]] += load.m3;
+    }
     return supply_m3;
+}
+
+/// The "exposure" field of a world without a shore.
+Grid<float> even_exposure(const Terrain& terrain) {
+    return terrain.painted != nullptr ? Grid<float>()
+                                      : Grid<float>(terrain.frame, terrain.land[0] == 0 ? 1.0F : 0.0F);
 }
 
 Grid<float> exposure_field(const Context& ctx, Shore shore) {
@@ -66,7 +82,7 @@ Grid<float> exposure_field(const Context& ctx, Shore shore) {
                                 : math::lerp(own, 1.0F, math::smoothstep(0.0F, kOffshoreM, -field[i]));
     });
     shore.nearest = {};
-    soften(ctx, frame, field, 40);
+    soften(ctx, shore.band, field, 40);
     // Coarse steps keep the stored field small.
     parallel_cells(ctx, frame, [&](std::size_t i) {
         field[i] = std::floor(std::min(field[i], 1.0F) * 256 + 0.5F) / 256;
@@ -113,14 +129,34 @@ void measure_areas(const Context& ctx, const Terrain& terrain, const Mask& was_l
     figures.land_gained_km2 = counts.gained * cell_km2;
 }
 
+Shore survey(const Context& ctx, const Terrain& terrain, const CoastParams& params, Shoreline line,
+             double sight_m) {
+    Shore shore = survey_shore(ctx, terrain, std::move(line), sight_m, shore_reach_m(terrain.frame, params));
+    if (terrain.painted != nullptr) limit_shift(ctx, shore);
+    return shore;
+}
+
+/// Returns the land that joining it to the shore takes away.
+Ticks lay_sea_floor(const Context& ctx, const Terrain& terrain, const CoastGround& ground,
+                    const CoastParams& params, const Rivers& rivers, Shore& shore) {
+    round_waterline(ctx, terrain, shore);
+    if (ground.painted != nullptr) {
+        return join_floor(ctx, terrain, shore, lay_painted_floor(ctx, terrain, *ground.painted, shore.band),
+                          static_cast<float>(ground.painted->shoreface_m));
+    }
+    return join_floor(ctx, terrain, shore,
+                      margin_depths_m(ctx, terrain, ground, params, rivers.mouths, shore), kShorefaceM);
+}
+
 /// Everything that needs the shoreline as it came in. Returns the sediment that is left for beaches.
 std::vector<Load> carve(const Context& ctx, const Terrain& terrain, const CoastGround& ground,
                         const CoastParams& params, Rivers& rivers, Shoreline line, Moved& moved) {
     const Frame& frame = terrain.frame;
-    Shore shore = survey_shore(ctx, terrain, std::move(line), margin_sight_m(params));
-    moved.cut += lay_sea_floor(ctx, terrain, ground, params, rivers.mouths, shore);
+    Shore shore =
+        survey(ctx, terrain, params, std::move(line), ground.painted != nullptr ? 0 : margin_sight_m(params));
+    moved.cut += lay_sea_floor(ctx, terrain, ground, params, rivers, shore);
     // The sea floor is scenery, which no sediment made, so the budget leaves out its ponds too.
-    remove_specks(ctx, {frame, terrain.level_m, terrain.height_m, terrain.land});
+    remove_specks(ctx, {frame, terrain.level_m, terrain.height_m, terrain.land, nullptr, terrain.painted});
     ctx.progress(0.35);
 
     std::vector<Load> loads;
@@ -140,28 +176,29 @@ std::vector<Load> carve(const Context& ctx, const Terrain& terrain, const CoastG
 
 Coast shape(const Context& ctx, const CoastGround& ground, const CoastParams& params) {
     const Frame& frame = ground.frame;
-    if (ground.sediment_m != nullptr && ground.sediment_m->empty()) *ground.sediment_m = Grid<float>(frame);
-    const Terrain terrain{frame, level_of(ground.sea_level_m), ground.height_m, ground.land,
-                          ground.sediment_m};
+    if (ground.sediment_m != nullptr && ground.sediment_m->empty()) {
+        *ground.sediment_m = ground.painted != nullptr ? sparse_grid<float>(frame) : Grid<float>(frame);
+    }
+    Terrain terrain{frame, level_of(ground.sea_level_m), ground.height_m, ground.land, ground.sediment_m};
     reconcile(ctx, terrain);
+    const Mask was_land = terrain.land.clone();
+    if (ground.painted != nullptr) terrain.painted = &was_land;
 
     Coast result;
     CoastFigures& figures = result.figures;
     figures.break_m = params.break_m.value_or(ground.auto_break_m);
-    if (ground.floor_depth_m == nullptr) figures.break_m = std::min(figures.break_m, ground.deep_m);
+    if (ground.painted == nullptr) figures.break_m = std::min(figures.break_m, ground.deep_m);
     Shoreline line = trace_shoreline(ctx, terrain);
     if (line.points.empty()) {
-        const bool ocean = terrain.land[0] == 0;
-        if (ocean) {
+        if (terrain.land[0] == 0) {
             lay_open_ocean(ctx, terrain, ground);
         } else {
             drain_land(ctx, terrain);
         }
-        result.exposure = Grid<float>(frame, ocean ? 1.0F : 0.0F);
+        result.exposure = even_exposure(terrain);
         return result;
     }
 
-    const Mask was_land = terrain.land.clone();
     Rivers rivers = find_rivers(ctx, terrain, ground.drainage_area_m2);
     Moved moved;
     std::vector<Load> loads = carve(ctx, terrain, ground, params, rivers, std::move(line), moved);
@@ -169,15 +206,15 @@ Coast shape(const Context& ctx, const CoastGround& ground, const CoastParams& pa
 
     line = trace_shoreline(ctx, terrain);
     if (line.points.empty()) {
-        result.exposure = Grid<float>(frame, terrain.land[0] == 0 ? 1.0F : 0.0F);
+        result.exposure = even_exposure(terrain);
     } else {
-        Shore shore = survey_shore(ctx, terrain, std::move(line), 0);
+        Shore shore = survey(ctx, terrain, params, std::move(line), 0);
         moved.laid +=
             build_beaches(ctx, terrain, params, shore, rivers.channel, gather(shore, std::move(loads)));
         figures.exposure_p10 = shore_quantile(shore.line, shore.exposure, 0.1);
         figures.exposure_median = shore_quantile(shore.line, shore.exposure, 0.5);
         figures.exposure_p90 = shore_quantile(shore.line, shore.exposure, 0.9);
-        result.exposure = exposure_field(ctx, std::move(shore));
+        if (terrain.painted == nullptr) result.exposure = exposure_field(ctx, std::move(shore));
     }
     rivers.channel = {};
     ctx.progress(0.8);

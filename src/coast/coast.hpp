@@ -7,6 +7,16 @@
 
 namespace thalweg {
 
+/// The sea floor that a painting asks for.
+struct PaintedFloor {
+    /// It covers the ground's frame, and may be coarser.
+    Frame frame;
+    /// Below sea level. It runs on under the land.
+    Grid<float> depth_m;
+    /// The floor rises to the waterline from this far out.
+    double shoreface_m = 200;
+};
+
 /// The ground whose coast is shaped. It borrows its grids, which all lie on `frame`.
 struct CoastGround {
     Frame frame;
@@ -24,11 +34,13 @@ struct CoastGround {
     /// an empty grid is made.
     Grid<float>* sediment_m = nullptr;
 
-    /// How far the deep floor lies below sea level: `floor_depth_m` where that is given, else `deep_m`.
+    /// How far the deep floor lies below sea level.
     double deep_m = 180.0;
-    const Grid<float>* floor_depth_m = nullptr;
     /// The depth of the shelf's edge where `CoastParams::break_m` is "auto".
     double auto_break_m = 30.0;
+    /// Of a painted world, else null. It takes the place of the shelf and slope. The shore then stays close
+    /// to where it is, and all other work is done in a band along it.
+    const PaintedFloor* painted = nullptr;
 };
 
 /// Cubic metres: cut + rivers = laid + exported.
@@ -71,12 +83,13 @@ struct CoastFigures {
 struct Coast {
     CoastFigures figures;
     /// The "exposure" field: that of the nearest shore, 0 to 1, fading to 1 out at sea and to 0 inland.
+    /// Empty on a painted world.
     Grid<float> exposure;
 };
 
 /// Lays the shelf and slope, lets surf cut the shore, and spreads what it cuts and what rivers bring as
 /// beaches and deltas. Leaves no pit on land, so any drainage must be traced again. There is no seed: the
-/// result depends on the ground alone, wherever on a cylinder it lies.
+/// result depends on the ground alone, and unless it is painted, not on where on a cylinder it lies.
 Coast shape_coast(const Context& ctx, const CoastGround& ground, const CoastParams& params);
 
 }  // namespace thalweg

@@ -6,7 +6,9 @@ void declare(const ParamGroup& group, CoastParams& params) {
     group.add("shelf_km", &params.shelf_km,
               {"km", 0, 500, "Width of the shelf, off steep and off low coasts."});
     group.add("break_m", &params.break_m,
-              {"m", 0, 2000, "Depth of the shelf's edge. \"auto\" takes it from continent.sea_floor_m."});
+              {"m", 0, 2000,
+               "Depth of the shelf's edge. \"auto\" takes it from continent.sea_floor_m, or from a "
+               "painting's legend."});
     group.add("steep_coast_m", &params.steep_coast_m,
               {"m", 1, 9000, "Relief behind a shore at which its shelf is narrowest."});
     group.add("slope_km", &params.slope_km, {"km", 0, 500, "Width of the slope from shelf to deep floor."});

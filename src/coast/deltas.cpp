@@ -104,12 +104,40 @@ double delta_length_m(const Terrain& terrain, const Mouth& mouth, const Delta& d
     return length_m.lo;
 }
 
+/// The share of `deposit_reach_m` that each river's delta may use. Off a painted shore it leaves a strait
+/// open, and all of them together cover little of the world.
+std::vector<double> restraints(const Terrain& terrain, const Shore& shore, const std::vector<Mouth>& mouths) {
+    constexpr double kUsualLengthM = 350;
+    constexpr double kMostOfWorld = 0.003;
+    constexpr double kMostOfWater = 0.6;
+    std::vector<double> shares(mouths.size(), 1.0);
+    if (terrain.painted == nullptr) return shares;
+    const auto count =
+        std::ranges::count_if(mouths, [](const Mouth& mouth) { return mouth.area_km2 >= kLeastDeltaKm2; });
+    const double most_m = std::sqrt(kMostOfWorld * area_m2(terrain.frame) / static_cast<double>(count + 1));
+    for (std::size_t k = 0; k < mouths.size(); ++k) {
+        if (mouths[k].area_km2 < kLeastDeltaKm2) continue;
+        // The widest water near the mouth, measured from its middle.
+        double clear_m = 0;
+        const auto look = [&](std::size_t i, Vec2 /*p*/) {
+            const std::size_t packed = shore.band.find(i);
+            if (packed != Band::kOutside) clear_m = std::max<double>(clear_m, -shore.inland_m[packed]);
+        };
+        const double radius = 0.7 * kUsualLengthM / terrain.frame.cell_m;
+        mouths[k].at.around(terrain.frame, {}, radius, 0, terrain.frame.height, look,
+                            1 + static_cast<int>(radius / 16));
+        shares[k] = std::min(std::min(most_m, kMostOfWater * clear_m) / kUsualLengthM, 1.0);
+    }
+    return shares;
+}
+
 }  // namespace
 
 Deltas build_deltas(const Context& ctx, const Terrain& terrain, const CoastParams& params, const Shore& shore,
                     Rivers& rivers) {
     const std::vector<Mouth>& mouths = rivers.mouths;
     const std::vector<Vec2> seaward = seaward_normals(ctx, shore.line, 200);
+    const std::vector<double> shares = restraints(terrain, shore, mouths);
     Deltas deltas{0, std::vector<double>(mouths.size())};
     // Each is fitted to the ground as it is, and the highest then wins, so their order does not matter.
     std::vector<std::vector<std::pair<std::size_t, Layer>>> layers(mouths.size());
@@ -117,11 +145,11 @@ Deltas build_deltas(const Context& ctx, const Terrain& terrain, const CoastParam
         const Mouth& mouth = mouths[k];
         double& spare_m3 = deltas.spare_m3[k] = mouth.area_km2 * params.river_m3_per_km2;
         if (mouth.area_km2 < kLeastDeltaKm2 || spare_m3 <= 0 || params.deposit_reach_m <= 0) return;
-        const std::uint32_t point = shore.nearest[mouth.at.cell(terrain.frame)];
+        const std::uint32_t point = shore.nearest[mouth.at.packed(shore.band)];
         const double exposure = shore.exposure[point];
         const Delta delta(mouth, seaward[point], exposure);
-        const double length_m =
-            delta_length_m(terrain, mouth, delta, spare_m3 * (0.98 - 0.2 * exposure), params.deposit_reach_m);
+        const double length_m = delta_length_m(terrain, mouth, delta, spare_m3 * (0.98 - 0.2 * exposure),
+                                               shares[k] * params.deposit_reach_m);
         if (length_m < terrain.frame.cell_m) return;
         cover(terrain, mouth, delta, length_m, 1, [&](std::size_t i, Layer layer) {
             if (rivers.channel[i] != 0 && terrain.land[i] != 0) return;

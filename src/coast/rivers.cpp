@@ -4,6 +4,8 @@
 
 #include "core/hash.hpp"
 #include "core/regions.hpp"
+#include "core/sparse.hpp"
+#include "erosion/breach_pits.hpp"
 #include "erosion/flow_tree.hpp"
 
 namespace thalweg::coast {
@@ -63,7 +65,26 @@ struct Surface {
     Domain domain;
 };
 
+/// A painted sea lies at its surface already, so a planet is spared the copy.
+Grid<float> trace_painted_area_m2(const Context& ctx, const Terrain& terrain) {
+    const Domain domain(ctx, terrain.frame, terrain.land);
+    const FlowTree tree(ctx, domain, terrain.height_m);
+    // Whole numbers of cells add up exactly, in any order, as far as a float holds them.
+    constexpr float kMostCells = 0x1p24F;
+    Grid<float> area = sparse_grid<float>(terrain.frame);
+    tree.downstream([&](std::uint32_t cell, std::uint32_t below) {
+        area[cell] = std::min(area[cell] + 1, kMostCells);
+        if (terrain.land[below] != 0) area[below] = std::min(area[below] + area[cell], kMostCells);
+    });
+    const auto cell_m2 = static_cast<float>(math::square(terrain.frame.cell_m));
+    parallel_cells(ctx, terrain.frame, [&](std::size_t i) {
+        if (terrain.land[i] != 0) area[i] *= cell_m2;
+    });
+    return area;
+}
+
 Grid<float> trace_area_m2(const Context& ctx, const Terrain& terrain) {
+    if (terrain.painted != nullptr) return trace_painted_area_m2(ctx, terrain);
     Surface surface(ctx, terrain);
     const Grid<std::uint32_t> cells = FlowTree(ctx, surface.domain, surface.height_m).cells_drained();
     Grid<float> area_m2 = std::move(surface.height_m);
@@ -86,6 +107,23 @@ bool is_mouth(const Terrain& terrain, const Grid<float>& area_m2, int x, int y) 
     return by_sea;
 }
 
+/// By region of land, or of water, whether it is a speck.
+std::vector<bool> find_specks(const Terrain& terrain, const Regions& found, bool land) {
+    const double least_cells = std::max(
+        (land ? kLeastIsletM2 : kLeastLagoonM2) / math::square(terrain.frame.cell_m), kLeastSpeckCells);
+    std::vector<bool> specks;
+    for (const Regions::Region& region : found.regions) {
+        specks.push_back(!region.on_edge && static_cast<double>(region.cells) < least_cells);
+    }
+    if (terrain.painted == nullptr) return specks;
+    for (const Regions::Run& run : found.runs) {
+        const std::uint8_t* row = terrain.painted->row(run.y);
+        if (specks[run.region] && std::count(row + run.first, row + run.end, land ? 1 : 0) > 0)
+            specks[run.region] = false;
+    }
+    return specks;
+}
+
 }  // namespace
 
 Rivers find_rivers(const Context& ctx, const Terrain& terrain, const Grid<float>* area_m2) {
@@ -94,7 +132,7 @@ Rivers find_rivers(const Context& ctx, const Terrain& terrain, const Grid<float>
     const Grid<float>& area = area_m2 == nullptr ? traced_m2 : *area_m2;
     Rivers rivers;
     rivers.channel = make_mask(
-        ctx, frame, [&](std::size_t i) { return area[i] >= kLeastRiverM2 && terrain.land[i] != 0; });
+        ctx, frame, [&](std::size_t i) { return terrain.land[i] != 0 && area[i] >= kLeastRiverM2; });
     const auto band = [&](int first, int end) {
         std::vector<Mouth> mouths;
         for (int y = first; y < end; ++y) {
@@ -115,15 +153,12 @@ Rivers find_rivers(const Context& ctx, const Terrain& terrain, const Grid<float>
 
 Moved remove_specks(const Context& ctx, const Terrain& terrain) {
     const Frame& frame = terrain.frame;
-    const double cell_m2 = math::square(frame.cell_m);
     Moved moved;
     for (const bool land : {false, true}) {
-        const double least_cells =
-            std::max((land ? kLeastIsletM2 : kLeastLagoonM2) / cell_m2, kLeastSpeckCells);
         const Regions found = find_regions(ctx, frame, terrain.land, land ? 1 : 0);
+        const std::vector<bool> specks = find_specks(terrain, found, land);
         for (const Regions::Run& run : found.runs) {
-            const Regions::Region& region = found.regions[run.region];
-            if (region.on_edge || static_cast<double>(region.cells) >= least_cells) continue;
+            if (!specks[run.region]) continue;
             for (int x = run.first; x < run.end; ++x) {
                 const std::size_t i = terrain.land.index(x, run.y);
                 // A faint mirror image, which leaves no flat for water to stand on.
@@ -136,13 +171,22 @@ Moved remove_specks(const Context& ctx, const Terrain& terrain) {
 }
 
 Moved drain_land(const Context& ctx, const Terrain& terrain) {
+    Moved moved;
+    if (terrain.painted != nullptr) {
+        const Breached breached =
+            breach_pits(ctx, terrain.frame, terrain.land, {}, terrain.level_m, terrain.height_m);
+        moved.cut = to_ticks(breached.cut_m);
+        if (breached.left == 0) return moved;
+    }
     Surface surface(ctx, terrain);
     FlowTree(ctx, surface.domain, surface.height_m).breach(surface.height_m);
     surface.restore(ctx, surface.height_m);
-    return move_cells(ctx, terrain.frame, [&](std::size_t i) {
+    moved.add(move_cells(ctx, Band(terrain.frame), [&](Band::Cell cell) {
+        const std::size_t i = cell.index;
         const bool changed = terrain.land[i] != 0 && surface.height_m[i] != terrain.height_m[i];
         return changed ? terrain.move_to(i, surface.height_m[i]) : 0;
-    });
+    }));
+    return moved;
 }
 
 }  // namespace thalweg::coast

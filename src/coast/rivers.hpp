@@ -22,7 +22,8 @@ struct Rivers {
 /// `area_m2` may be null.
 Rivers find_rivers(const Context& ctx, const Terrain& terrain, const Grid<float>* area_m2);
 
-/// Fills the ponds and sinks the rocks that are too small to be sea or islands.
+/// Fills the ponds and sinks the rocks that are too small to be sea or islands, unless they
+/// were painted so.
 Moved remove_specks(const Context& ctx, const Terrain& terrain);
 
 /// Cuts through whatever holds water back on land.

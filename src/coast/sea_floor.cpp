@@ -12,8 +12,7 @@ constexpr double kHinterlandM = 1400;
 /// narrow bay is shallow.
 constexpr double kMostOfSea = 0.4;
 constexpr double kLeastSqueeze = 0.4;
-/// The floor drops away from the waterline over about this distance, to at least this depth.
-constexpr float kShorefaceM = 110;
+/// The shelf begins at this depth.
 constexpr float kShorefaceDepthM = 3.5F;
 
 /// The highest ground in a fan behind each point.
@@ -51,7 +50,7 @@ Grid<float> margin_field(const Context& ctx, const Terrain& terrain, const Coast
     // blurred first, or its edge would follow those lines.
     Grid<float> margin =
         make_grid(ctx, frame, [&](int x, int y) { return widths_m[shore.nearest(x, y)].first; });
-    soften(ctx, frame, margin, std::min(330 * params.shelf_km.hi, 4000.0));
+    soften(ctx, shore.band, margin, std::min(330 * params.shelf_km.hi, 4000.0));
     parallel_cells(ctx, frame, [&](std::size_t i) {
         const float out_m = std::max(-shore.inland_m[i], 0.0F);
         const float shelf_m = margin[i];
@@ -60,7 +59,7 @@ Grid<float> margin_field(const Context& ctx, const Terrain& terrain, const Coast
                         : std::min(1 + (out_m - shelf_m) / widths_m[shore.nearest[i]].second, 3.0F);
     });
     // Where the nearest shore changes there is a crease or a step, which this turns into a broad swell.
-    soften(ctx, frame, margin, std::min(190 * (params.shelf_km.lo + params.slope_km), 2000.0));
+    soften(ctx, shore.band, margin, std::min(190 * (params.shelf_km.lo + params.slope_km), 2000.0));
     return margin;
 }
 
@@ -74,81 +73,21 @@ float margin_depth_m(float margin, float break_m, float floor_m) {
            (floor_m - break_m) * slope;
 }
 
-/// The land's rise from the waterline around a cell.
-float shore_slope(const Terrain& terrain, const Grid<float>& inland_m, int x, int y) {
-    const Frame& frame = terrain.frame;
-    float rise_m = 0;
-    float run_m = 1e-3F;
-    for (int v = -3; v <= 3; ++v) {
-        for (int u = -3; u <= 3; ++u) {
-            const std::size_t i = inland_m.index(frame.column(x + u), frame.row(y + v));
-            const float weight = static_cast<float>(std::max(13 - u * u - v * v, 0));
-            rise_m += weight * std::max(terrain.above_m(i), 0.0F);
-            run_m += weight * std::max(inland_m[i], 0.0F);
-        }
-    }
-    return std::max(rise_m / run_m, 0.002F);
-}
-
 }  // namespace
 
 double margin_sight_m(const CoastParams& params) {
     return 1e3 * (params.shelf_km.hi + params.slope_km) / kMostOfSea;
 }
 
-Ticks lay_sea_floor(const Context& ctx, const Terrain& terrain, const CoastGround& ground,
-                    const CoastParams& params, const std::vector<Mouth>& mouths, Shore& shore) {
-    const Frame& frame = terrain.frame;
-    const auto cell_m = static_cast<float>(frame.cell_m);
-    soften(ctx, frame, shore.inland_m, std::min(1.1 * frame.cell_m, 0.5 * frame.cell_m + 15));
+Grid<float> margin_depths_m(const Context& ctx, const Terrain& terrain, const CoastGround& ground,
+                            const CoastParams& params, const std::vector<Mouth>& mouths, const Shore& shore) {
     Grid<float> field = margin_field(ctx, terrain, params, shore);
     cut_sea_valleys(ctx, shore, mouths, field);
-    Grid<float> rounded_m(frame);
-    soften(ctx, frame, shore.inland_m, 40, rounded_m);
-
     const auto break_m = static_cast<float>(params.break_m.value_or(ground.auto_break_m));
     const auto deep_m = static_cast<float>(ground.deep_m);
-    // A ledge a cell wide would take real hills off a coarse grid.
-    const float ledge = math::smoothstep(200.0F, 40.0F, cell_m);
-    const float lowest_land_m = std::nextafter(terrain.level_m + 1e-4F, 1e9F);
-    Ticks cut = 0;
-    parallel_rows(ctx, frame.height, [&](int y) {
-        for (int x = 0; x < frame.width; ++x) {
-            const std::size_t i = field.index(x, y);
-            const float inland_m = shore.inland_m[i];
-            const float cells = std::abs(inland_m) / cell_m;
-            if (inland_m > 2.5F * cell_m) {
-                field[i] = std::max(terrain.height_m[i], lowest_land_m);
-                continue;
-            }
-            const float floor_m = ground.floor_depth_m != nullptr ? (*ground.floor_depth_m)[i] : deep_m;
-            const float depth_m = std::max(margin_depth_m(field[i], break_m, floor_m), 0.25F);
-            float above_m = terrain.above_m(i);
-            if (inland_m <= 0) {
-                const float out_m = math::lerp(-inland_m, std::max(-rounded_m[i], -0.3F * inland_m),
-                                               math::smoothstep(0.0F, 70.0F, -inland_m));
-                const float near = std::max(1 - out_m / (3 * kShorefaceM), 0.0F);
-                above_m = -depth_m * (1 - near * near * near);
-            }
-            if (cells < 2.5F) {
-                // With one slope on both sides, interpolation finds the waterline where it truly lies.
-                const float rise = shore_slope(terrain, shore.inland_m, x, y);
-                const float fall = depth_m / std::max(kShorefaceM, cell_m);
-                const float slope = math::lerp(inland_m > 0 ? rise : fall, std::min(rise, fall), ledge);
-                above_m = math::lerp(slope * inland_m, above_m, math::smoothstep(0.8F, 2.5F, cells));
-            }
-            field[i] =
-                inland_m > 0 ? std::max(terrain.level_m + above_m, lowest_land_m) : terrain.level_m + above_m;
-            const float lost_m = terrain.above_m(i) - std::max(above_m, 0.0F);
-            if (lost_m > 0) add_ticks(cut, to_ticks(lost_m));
-        }
-    });
-    terrain.height_m = std::move(field);
-    terrain.land =
-        make_mask(ctx, frame, [height_m = terrain.height_m.data(), level_m = terrain.level_m](std::size_t i) {
-            return height_m[i] > level_m;
-        });
-    return cut;
+    parallel_cells(ctx, terrain.frame,
+                   [&](std::size_t i) { field[i] = margin_depth_m(field[i], break_m, deep_m); });
+    return field;
 }
 
 }  // namespace thalweg::coast

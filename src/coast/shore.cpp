@@ -39,38 +39,35 @@ float land_height_m(const Terrain& terrain, Anchor from, Vec2 offset) {
 }
 
 void measure_distances(const Context& ctx, const Terrain& terrain, Shore& shore) {
-    const Frame& frame = terrain.frame;
-    Mask marked(frame);
-    for (const ShorePoint& point : shore.line.points) marked(point.at.x, point.at.y) = 1;
-    DistanceField field = distance_transform(ctx, frame, marked);
+    const Band& band = shore.band;
+    Mask marked = band.packed_grid<std::uint8_t>();
+    for (const ShorePoint& point : shore.line.points) marked[point.at.packed(band)] = 1;
+    DistanceField field = distance_transform(ctx, band, marked);
     // A marked cell names its point, and every other cell then looks that up.
     for (std::uint32_t i = 0; i < shore.line.size(); ++i) {
         const ShorePoint& point = shore.line.points[i];
-        if (point.leads) field.nearest(point.at.x, point.at.y) = i;
+        if (point.leads) field.nearest[point.at.packed(band)] = i;
     }
-    const auto cell_m = static_cast<float>(frame.cell_m);
-    parallel_rows(ctx, frame.height, [&](int y) {
-        float* distance_m = field.distance_m.row(y);
-        std::uint32_t* nearest = field.nearest.row(y);
-        const std::uint8_t* land = terrain.land.row(y);
-        for (int x = 0; x < frame.width; ++x) {
-            if (distance_m[x] > 0) nearest[x] = field.nearest[nearest[x]];
-            const float sign = land[x] != 0 ? 1.0F : -1.0F;
-            float away_m = distance_m[x] + sign * 0.4F * cell_m;
-            if (away_m < kExactCells * cell_m) {
-                const double cells = distance_to_chain(shore.line, {x, y}, static_cast<int>(nearest[x]));
-                away_m = math::lerp(static_cast<float>(cells) * cell_m, away_m,
-                                    math::smoothstep(0.5F * kExactCells, kExactCells, away_m / cell_m));
-            }
-            distance_m[x] = sign * away_m;
+    const auto cell_m = static_cast<float>(terrain.frame.cell_m);
+    band.visit(ctx, [&](Band::Cell cell) {
+        float& distance_m = field.distance_m[cell.packed];
+        std::uint32_t& nearest = field.nearest[cell.packed];
+        if (distance_m > 0) nearest = field.nearest[nearest];
+        const float sign = terrain.land[cell.index] != 0 ? 1.0F : -1.0F;
+        float away_m = distance_m + sign * 0.4F * cell_m;
+        if (away_m < kExactCells * cell_m) {
+            const double cells = distance_to_chain(shore.line, {cell.x, cell.y}, static_cast<int>(nearest));
+            away_m = math::lerp(static_cast<float>(cells) * cell_m, away_m,
+                                math::smoothstep(0.5F * kExactCells, kExactCells, away_m / cell_m));
         }
+        distance_m = sign * away_m;
     });
     shore.inland_m = std::move(field.distance_m);
     shore.nearest = std::move(field.nearest);
 }
 
 /// How far water stretches from a point along `heading`. Each stride is as long as the nearest land is far.
-double fetch_m(const Shore& shore, int i, Vec2 heading, double sight_m) {
+double fetch_m(const Shore& shore, int i, Vec2 heading, double sight_m, double reach_m) {
     const Frame& frame = shore.line.frame;
     const ShorePoint& point = shore.line.points[i];
     const Vec2 start = point.offset + shore.seaward[i];
@@ -78,7 +75,8 @@ double fetch_m(const Shore& shore, int i, Vec2 heading, double sight_m) {
     for (double gone_m = 0; gone_m < furthest_m;) {
         const Vec2 offset = start + heading * (gone_m / frame.cell_m);
         if (!point.at.reaches(frame, offset)) break;
-        const double clear_m = -shore.inland_m[point.at.cell(frame, offset)];
+        const std::size_t packed = point.at.packed(shore.band, offset);
+        const double clear_m = packed == Band::kOutside ? reach_m : -shore.inland_m[packed];
         if (clear_m < 0) return gone_m;
         gone_m += std::max({clear_m, frame.cell_m, 12 + 0.12 * gone_m});
     }
@@ -86,7 +84,7 @@ double fetch_m(const Shore& shore, int i, Vec2 heading, double sight_m) {
 }
 
 /// The effective fetch of Saville (1954): seaward rays only, weighted by the cosine. Waves grow as its root.
-void measure_exposure(const Context& ctx, double sight_m, Shore& shore) {
+void measure_exposure(const Context& ctx, double sight_m, double reach_m, Shore& shore) {
     constexpr std::array<double, 9> kDegrees{-72, -54, -36, -18, 0, 18, 36, 54, 72};
     std::array<Vec2, kDegrees.size()> rays;
     std::ranges::transform(kDegrees, rays.begin(),
@@ -101,7 +99,7 @@ void measure_exposure(const Context& ctx, double sight_m, Shore& shore) {
         for (const Vec2 ray : rays) {
             const bool ahead = ray.x > 0.9;
             const double open_m = fetch_m(shore, i, seaward * ray.x + seaward.right() * ray.y,
-                                          ahead ? std::max(sight_m, kOpenFetchM) : kOpenFetchM);
+                                          ahead ? std::max(sight_m, kOpenFetchM) : kOpenFetchM, reach_m);
             waves += ray.x * std::sqrt(std::min(open_m / kOpenFetchM, 1.0));
             weight += ray.x;
             if (ahead) width_m = std::max(width_m, open_m);  // An islet does not make a strait.
@@ -110,6 +108,11 @@ void measure_exposure(const Context& ctx, double sight_m, Shore& shore) {
         return static_cast<float>(waves / weight);
     });
     shore.exposure = smooth_along(shore.line, std::move(shore.exposure), 50);
+}
+
+Band band_along(const Context& ctx, const Shoreline& line, double reach_m) {
+    return {ctx, line.frame,
+            tabulate(ctx, line.size(), [&](int i) { return line.points[i].at.cell(line.frame); }), reach_m};
 }
 
 }  // namespace
@@ -130,11 +133,13 @@ std::vector<Vec2> seaward_normals(const Context& ctx, const Shoreline& line, dou
     return tabulate(ctx, line.size(), [&](int i) { return Vec2{east[i], south[i]}.unit(); });
 }
 
-Shore survey_shore(const Context& ctx, const Terrain& terrain, Shoreline line, double sight_m) {
-    Shore shore{std::move(line)};
+Shore survey_shore(const Context& ctx, const Terrain& terrain, Shoreline line, double sight_m,
+                   double reach_m) {
+    Band band = terrain.painted != nullptr ? band_along(ctx, line, reach_m) : Band(terrain.frame);
+    Shore shore{std::move(line), std::move(band)};
     measure_distances(ctx, terrain, shore);
     shore.seaward = seaward_normals(ctx, shore.line, 40);
-    measure_exposure(ctx, sight_m, shore);
+    measure_exposure(ctx, sight_m, reach_m, shore);
     return shore;
 }
 

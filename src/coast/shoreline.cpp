@@ -62,7 +62,9 @@ public:
     ShorePoint point(Edge edge) const {
         const double rise_m = std::max(terrain_->above_m(edge.at.cell(frame_)), 1e-3F);
         const double drop_m = std::max(-terrain_->above_m(beside(edge.at, edge.side).cell(frame_)), 1e-3F);
-        const double share = rise_m / (rise_m + drop_m);
+        // A painted sea has no floor yet that could place the waterline.
+        const bool unlaid = terrain_->painted != nullptr && drop_m <= 1e-3F;
+        const double share = unlaid ? 0.5 : rise_m / (rise_m + drop_m);
         ShorePoint point{edge.at, {share * kSideX[edge.side], share * kSideY[edge.side]}};
         point.leads = true;
         for (int side = 0; side < edge.side; ++side)

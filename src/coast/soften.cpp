@@ -1,5 +1,6 @@
-// A wide blur is smooth, so it is worked out on every few rows and a B-spline fills in the rest. That keeps
-// the cost the same at any width. Columns are never skipped: each is treated alike, wherever the seam lies.
+// A wide blur is smooth, so on a whole frame it is worked out on every few rows and a B-spline fills in the
+// rest. That keeps the cost the same at any width. Columns are never skipped: each is treated alike, wherever
+// the seam lies.
 #include "coast/soften.hpp"
 
 #include <array>
@@ -41,12 +42,9 @@ void convolve(const std::vector<float>& weights, const Line& line, int width, fl
     }
 }
 
-}  // namespace
-
-void soften(const Context& ctx, const Frame& frame, const Grid<float>& values, double sigma_m,
-            Grid<float>& result) {
+void soften_whole(const Context& ctx, const Frame& frame, const Grid<float>& values, double sigma,
+                  Grid<float>& result) {
     const int width = frame.width;
-    const double sigma = std::clamp(sigma_m / frame.cell_m, 0.6, static_cast<double>(width + frame.height));
     const int skip = std::max(1, static_cast<int>(sigma / 1.2));
     const std::vector<float> across = half_kernel(sigma * sigma);
     const std::vector<float> down =
@@ -85,6 +83,80 @@ void soften(const Context& ctx, const Frame& frame, const Grid<float>& values, d
             out[x] = weights[0] * rows[0][x] + weights[1] * rows[1][x] + weights[2] * rows[2][x] +
                      weights[3] * rows[3][x];
         }
+    });
+}
+
+/// Down one block, whose north-west cell is (x, first). Where the band ends, its last row repeats.
+void soften_down(const Band& band, const std::vector<float>& weights, const Grid<float>& values, int x,
+                 int first, std::vector<float>& rows, Grid<float>& result) {
+    constexpr int kBlock = Band::kBlock;
+    const Frame& frame = band.frame();
+    const auto pad = static_cast<int>(weights.size());
+    const int width = std::min(kBlock, frame.width - x);
+    rows.resize(static_cast<std::size_t>(kBlock) * (kBlock + 2 * pad));
+    const auto row = [&](int i) { return rows.data() + static_cast<std::ptrdiff_t>(i + pad) * kBlock; };
+    for (const int step : {-1, 1}) {
+        std::size_t last = band.find(x, first);
+        for (int i = 0; i >= -pad && i < kBlock + pad; i += step) {
+            const std::size_t at = band.find(x, frame.row(first + i));
+            if (at != Band::kOutside) last = at;
+            std::copy_n(values.data() + last, width, row(i));
+        }
+    }
+    std::array<float, std::size_t{kBlock} * kBlock> block{};
+    convolve(weights, row, kBlock * kBlock, block.data());
+    for (int i = 0; i < std::min(kBlock, frame.height - first); ++i) {
+        std::copy_n(&block[std::size_t{kBlock} * i], width, &result[band.find(x, first + i)]);
+    }
+}
+
+/// Along one run. Where the band ends, its last sample repeats.
+void soften_across(const Band& band, const std::vector<float>& weights, const Grid<float>& values,
+                   Band::Run run, int y, std::vector<float>& padded, Grid<float>& result) {
+    const auto pad = static_cast<int>(weights.size());
+    const int width = run.end - run.first;
+    const std::size_t start = band.start(y) + run.offset;
+    padded.resize(width + 2 * pad);
+    float* line = padded.data() + pad;
+    std::copy_n(&values[start], width, line);
+    const auto extend = [&](int to, int from) {
+        const std::size_t at = band.find(band.frame().column(run.first + to), y);
+        line[to] = at != Band::kOutside ? values[at] : line[from];
+    };
+    for (int x = 0; x < pad; ++x) {
+        extend(-1 - x, -x);
+        extend(width + x, width + x - 1);
+    }
+    convolve(
+        weights, [&](int aside) { return line + aside; }, width, &result[start]);
+}
+
+}  // namespace
+
+void soften(const Context& ctx, const Band& band, const Grid<float>& values, double sigma_m,
+            Grid<float>& result) {
+    const Frame& frame = band.frame();
+    const double sigma =
+        std::clamp(sigma_m / frame.cell_m, 0.6, static_cast<double>(frame.width + frame.height));
+    if (band.whole()) return soften_whole(ctx, frame, values, sigma, result);
+
+    const std::vector<float> weights = half_kernel(sigma * sigma);
+    Grid<float> half_done = band.packed_grid<float>();
+    parallel_bands(
+        ctx, frame.height,
+        [&](int first, int /*end*/) {
+            std::vector<float> scratch;
+            for (const Band::Run run : band.runs(first)) {
+                for (int x = run.first; x < run.end; x += Band::kBlock) {
+                    soften_down(band, weights, values, x, first, scratch, half_done);
+                }
+            }
+        },
+        Band::kBlock);
+    parallel_rows(ctx, frame.height, [&](int y) {
+        std::vector<float> scratch;
+        for (const Band::Run run : band.runs(y))
+            soften_across(band, weights, half_done, run, y, scratch, result);
     });
 }
 

@@ -8,6 +8,8 @@ namespace {
 constexpr float kCliffSlope = 1.5F;
 /// The rubble at a cliff's foot runs from this far above the sea to this far below it.
 constexpr float kToeM = 1.8F;
+/// About the most that default surf takes.
+constexpr double kUsualRetreatM = 80;
 constexpr double kStackRadiusM = 13;
 constexpr double kStackSpacingM = 350;
 
@@ -27,8 +29,9 @@ std::vector<float> reach_along_m(const Context& ctx, const Terrain& terrain, con
         const double bulk = std::clamp((about_m[i] + 2.0) / (here_m[i] + 2.0), 0.5, kMostBulk);
         // So has a mountainside, which gives way more slowly than a hill.
         const double height = 1 / math::hypot(1.0, about_m[i] / 65.0);
-        return static_cast<float>(params.surf_reach_m * math::square(shore.exposure[i]) * bite * height *
-                                  math::square(bulk / kMostBulk));
+        const double reach_m = params.surf_reach_m * math::square(shore.exposure[i]) * bite * height *
+                               math::square(bulk / kMostBulk);
+        return static_cast<float>(reach_m * restraint(shore.may_retreat_m, i, kUsualRetreatM));
     });
 }
 
@@ -52,8 +55,8 @@ std::vector<std::pair<Anchor, Vec2>> find_stacks(const Context& ctx, const Terra
         if (!sharpest) continue;
         const ShorePoint& point = line.points[i];
         const Vec2 centre = point.offset - shore.seaward[i] * (2.2 * kStackRadiusM / frame.cell_m);
-        const std::size_t cell = point.at.cell(frame, centre);
-        if (reach_m[cell] > 3 * kStackRadiusM && terrain.above_m(cell) > 6)
+        if (reach_m[point.at.packed(shore.band, centre)] > 3 * kStackRadiusM &&
+            terrain.above_m(point.at.cell(frame, centre)) > 6)
             stacks.emplace_back(point.at, centre);
     }
     return stacks;
@@ -69,17 +72,26 @@ std::vector<Ticks> cut_platform(const Context& ctx, const Terrain& terrain, cons
 
     const std::vector<float> along_m = reach_along_m(ctx, terrain, params, shore);
     const auto per_ordinary = static_cast<float>(1 / ground.ordinary_erodibility);
-    Grid<float> reach_m(frame);
-    parallel_cells(ctx, frame, [&](std::size_t i) {
-        const float softness = ground.erodibility != nullptr ? (*ground.erodibility)[i] * per_ordinary : 1.0F;
-        reach_m[i] = along_m[shore.nearest[i]] * std::sqrt(std::min(std::max(0.3F, softness), 1.6F));
+    const Band& band = shore.band;
+    Grid<float> reach_m = band.packed_grid<float>();
+    band.visit(ctx, [&](Band::Cell cell) {
+        const float softness =
+            ground.erodibility != nullptr ? (*ground.erodibility)[cell.index] * per_ordinary : 1.0F;
+        const std::uint32_t point = shore.nearest[cell.packed];
+        // A painted world has no rock under its sea, so there the shore's own stands in.
+        const bool known = terrain.painted == nullptr || softness > 0;
+        const float rock =
+            known ? softness : (*ground.erodibility)[shore.line.points[point].at.cell(frame)] * per_ordinary;
+        reach_m[cell.packed] = along_m[point] * std::sqrt(std::min(std::max(0.3F, rock), 1.6F));
     });
-    soften(ctx, frame, reach_m, std::max(frame.cell_m, 12.0));
+    soften(ctx, band, reach_m, std::max(frame.cell_m, 12.0));
 
     const auto cell_m = static_cast<float>(frame.cell_m);
     // From the foot of the cliff; negative on the platform.
-    Grid<float> behind_m(frame);
-    parallel_cells(ctx, frame, [&](std::size_t i) { behind_m[i] = shore.inland_m[i] - reach_m[i] - 8; });
+    Grid<float> behind_m = band.packed_grid<float>();
+    band.visit(ctx, [&](Band::Cell cell) {
+        behind_m[cell.packed] = shore.inland_m[cell.packed] - reach_m[cell.packed] - 8;
+    });
     for (const auto& stack : find_stacks(ctx, terrain, shore, reach_m)) {
         const float top_m = terrain.height_m[stack.first.cell(frame, stack.second)];
         stack.first.around(
@@ -87,7 +99,8 @@ std::vector<Ticks> cut_platform(const Context& ctx, const Terrain& terrain, cons
                 const double out_m = (p - stack.second).length() * cell_m;
                 // Its outline follows the spur that it was part of.
                 const double spur_m = std::clamp(0.8F * (terrain.height_m[i] - top_m), -9.0F, 7.0F);
-                behind_m[i] = std::max(behind_m[i], static_cast<float>(kStackRadiusM + spur_m - out_m -
+                float& from_foot_m = behind_m[band.find(i)];
+                from_foot_m = std::max(from_foot_m, static_cast<float>(kStackRadiusM + spur_m - out_m -
                                                                        math::square(out_m / 15)));
             });
     }
@@ -97,24 +110,24 @@ std::vector<Ticks> cut_platform(const Context& ctx, const Terrain& terrain, cons
     const auto most_left_m = static_cast<float>(6 * left / params.cut_fraction + 1e-6);
     const auto grade = static_cast<float>(params.platform_grade);
     const float toe_run_m = 1.3F * cell_m;
-    const auto cut_cell = [&](std::size_t i) -> Ticks {
+    const auto cut_cell = [&](Band::Cell cell) {
+        const std::size_t i = cell.packed;
         const float from_foot_m = behind_m[i];
-        const float above_m = terrain.above_m(i);
-        if (shore.inland_m[i] < -80 - cell_m || from_foot_m * kCliffSlope > above_m + 2 * kToeM) return 0;
+        const float above_m = terrain.above_m(cell.index);
+        if (shore.inland_m[i] < -80 - cell_m || from_foot_m * kCliffSlope > above_m + 2 * kToeM) return;
         const float platform_m = kToeM * std::clamp(1 + from_foot_m / toe_run_m, -1.0F, 1.0F) - 0.6F +
                                  grade * std::min(from_foot_m + 2 * toe_run_m, 0.0F) +
                                  kCliffSlope * std::max(from_foot_m, 0.0F);
         const float over_m = above_m - platform_m;
-        if (over_m <= 0) return 0;
+        if (over_m <= 0) return;
         const float strength = math::smoothstep(1.0F, 12.0F, reach_m[i]) *
                                math::smoothstep(-80 - cell_m, -cell_m, shore.inland_m[i]);
         const float taken_m =
             strength * (over_m - most_left_m * left * over_m / math::hypot(most_left_m, left * over_m));
-        const Ticks gain = terrain.move_to(i, terrain.height_m[i] - taken_m);
+        const Ticks gain = terrain.move_to(cell.index, terrain.height_m[cell.index] - taken_m);
         add_ticks(cut[shore.nearest[i]], -gain);
-        return gain;
     };
-    parallel_cells(ctx, frame, cut_cell);
+    band.visit(ctx, cut_cell);
     return cut;
 }
 

@@ -1,5 +1,6 @@
 // What the steps of the coast share. None of them may depend on a column's number: places are a cell and an
-// offset from it, and sums are integers, so that ground moved round a cylinder keeps every bit.
+// offset from it, and sums are integers, so that ground moved round a cylinder keeps every bit. A painted
+// world gives that up for speed, since its band is made of blocks.
 #pragma once
 
 #include <atomic>
@@ -7,7 +8,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/parallel.hpp"
+#include "core/band.hpp"
 #include "core/vec2.hpp"
 
 namespace thalweg::coast {
@@ -29,6 +30,10 @@ inline int nearest_whole(double value) {
     return static_cast<int>(value + (value < 0 ? -0.5 : 0.5));
 }
 
+inline double area_m2(const Frame& frame) {
+    return static_cast<double>(frame.size()) * frame.cell_m * frame.cell_m;
+}
+
 /// The ground while it is being shaped.
 struct Terrain {
     Frame frame;
@@ -38,6 +43,8 @@ struct Terrain {
     Mask& land;
     /// May be null.
     Grid<float>* sediment_m = nullptr;
+    /// The land as it was painted; null where it was not.
+    const Mask* painted = nullptr;
 
     float above_m(std::size_t i) const { return height_m[i] - level_m; }
     double m3(Ticks ticks) const {
@@ -68,18 +75,17 @@ struct Moved {
     }
 };
 
-/// Sums `gain(i)` over the index of each cell.
+/// Sums `gain(cell)` over a band.
 template <class Gain>
-Moved move_cells(const Context& ctx, const Frame& frame, const Gain& gain) {
-    const auto width = static_cast<std::size_t>(frame.width);
-    const auto band = [&](int first, int end) {
+Moved move_cells(const Context& ctx, const Band& band, const Gain& gain) {
+    const auto rows = [&](int first, int end) {
         Moved moved;
-        for (std::size_t i = first * width; i < end * width; ++i) {
-            if (const Ticks ticks = gain(i); ticks != 0) moved.count(ticks);
-        }
+        band.visit(first, end, [&](Band::Cell cell) {
+            if (const Ticks ticks = gain(cell); ticks != 0) moved.count(ticks);
+        });
         return moved;
     };
-    return parallel_reduce(ctx, frame.height, Moved{}, band,
+    return parallel_reduce(ctx, band.frame().height, Moved{}, rows,
                            [](Moved& total, const Moved& part) { total.add(part); });
 }
 
@@ -92,6 +98,11 @@ struct Anchor {
     std::size_t cell(const Frame& frame, Vec2 offset = {}) const {
         return static_cast<std::size_t>(frame.row(y + nearest_whole(offset.y))) * frame.width +
                frame.column(x + nearest_whole(offset.x));
+    }
+    /// The same cell's number in a band.
+    std::size_t packed(const Band& band, Vec2 offset = {}) const {
+        return band.find(band.frame().column(x + nearest_whole(offset.x)),
+                         band.frame().row(y + nearest_whole(offset.y)));
     }
     bool reaches(const Frame& frame, Vec2 offset) const {
         const int column = x + nearest_whole(offset.x);

@@ -7,6 +7,7 @@
 #include <limits>
 #include <vector>
 
+#include "core/band.hpp"
 #include "core/math.hpp"
 #include "core/parallel.hpp"
 
@@ -18,24 +19,34 @@ constexpr int kNoRow = -(1 << 30);
 constexpr int kStripColumns = 256;
 
 /// Leaves in `mark_rows` the row of the nearest mark in each sample's own column.
-void search_columns(const Mask& marked, int first, int end, Grid<std::uint32_t>& mark_rows) {
-    const int count = end - first;
-    std::vector<int> last(count, kNoRow);
-    for (int y = 0; y < marked.height(); ++y) {
-        const std::uint8_t* marks = marked.row(y) + first;
-        std::uint32_t* rows = mark_rows.row(y) + first;
-        for (int x = 0; x < count; ++x) {
-            last[x] = marks[x] != 0 ? y : last[x];
-            rows[x] = static_cast<std::uint32_t>(last[x]);
+void search_columns(const Band& band, const Mask& marked, int first, int end,
+                    Grid<std::uint32_t>& mark_rows) {
+    std::vector<int> lasts(end - first, kNoRow);
+    const auto each_run = [&](int y, const auto& task) {
+        for (const Band::Run run : band.runs(y)) {
+            const int west = std::max(run.first, first);
+            const int count = std::min(run.end, end) - west;
+            if (count <= 0) continue;
+            const std::size_t at = band.find(west, y);
+            task(marked.data() + at, mark_rows.data() + at, lasts.data() + (west - first), count);
         }
+    };
+    for (int y = 0; y < band.frame().height; ++y) {
+        each_run(y, [y](const std::uint8_t* marks, std::uint32_t* rows, int* last, int count) {
+            for (int x = 0; x < count; ++x) {
+                last[x] = marks[x] != 0 ? y : last[x];
+                rows[x] = static_cast<std::uint32_t>(last[x]);
+            }
+        });
     }
-    for (int y = marked.height() - 1; y >= 0; --y) {
-        std::uint32_t* rows = mark_rows.row(y) + first;
-        for (int x = 0; x < count; ++x) {
-            const auto above = static_cast<int>(rows[x]);
-            last[x] = std::abs(last[x] - y) < y - above ? last[x] : above;
-            rows[x] = static_cast<std::uint32_t>(last[x]);
-        }
+    for (int y = band.frame().height - 1; y >= 0; --y) {
+        each_run(y, [y](const std::uint8_t* /*marks*/, std::uint32_t* rows, int* last, int count) {
+            for (int x = 0; x < count; ++x) {
+                const auto above = static_cast<int>(rows[x]);
+                last[x] = std::abs(last[x] - y) < y - above ? last[x] : above;
+                rows[x] = static_cast<std::uint32_t>(last[x]);
+            }
+        });
     }
 }
 
@@ -54,57 +65,71 @@ bool hidden(const Parabola& a, const Parabola& b, const Parabola& c) {
     return (c.at_zero - b.at_zero) * (b.column - a.column) <= (b.at_zero - a.at_zero) * (c.column - b.column);
 }
 
-void build_envelope(const Frame& frame, int y, const std::uint32_t* mark_rows,
+void build_envelope(const Band& band, int y, const Grid<std::uint32_t>& mark_rows,
                     std::vector<Parabola>& envelope) {
+    const Frame& frame = band.frame();
     // Past the seam, no column matters that is further off than the edge column's own mark.
     const auto reach = [&](int x) {
-        return frame.wraps ? std::min(frame.width / 2, std::abs(static_cast<int>(mark_rows[x]) - y)) : 0;
+        const std::size_t at = band.find(x, y);
+        if (!frame.wraps || at == Band::kOutside) return 0;
+        return std::min(frame.width / 2, std::abs(static_cast<int>(mark_rows[at]) - y));
     };
     envelope.clear();
+    const int first = -reach(0);
     const int end = frame.width + reach(frame.width - 1);
-    for (int x = -reach(0); x < end; ++x) {
-        const int column = frame.column(x);
-        const auto row = static_cast<int>(mark_rows[column]);
-        if (row == kNoRow) continue;
-        const Parabola next{x, math::square<std::int64_t>(x) + math::square<std::int64_t>(row - y),
-                            static_cast<std::uint32_t>(std::int64_t{row} * frame.width + column)};
-        while (envelope.size() > 1 && hidden(envelope[envelope.size() - 2], envelope.back(), next)) {
-            envelope.pop_back();
+    for (const int shift : {-frame.width, 0, frame.width}) {
+        for (const Band::Run run : band.runs(y)) {
+            const std::uint32_t* rows = mark_rows.data() + band.start(y) + run.offset;
+            for (int x = std::max(run.first + shift, first); x < std::min(run.end + shift, end); ++x) {
+                const auto row = static_cast<int>(rows[x - shift - run.first]);
+                if (row == kNoRow) continue;
+                const Parabola next{x, math::square<std::int64_t>(x) + math::square<std::int64_t>(row - y),
+                                    static_cast<std::uint32_t>(band.find(x - shift, row))};
+                while (envelope.size() > 1 && hidden(envelope[envelope.size() - 2], envelope.back(), next)) {
+                    envelope.pop_back();
+                }
+                envelope.push_back(next);
+            }
         }
-        envelope.push_back(next);
     }
 }
 
-void search_rows(const Frame& frame, int first, int end, DistanceField& field) {
+void search_rows(const Band& band, int first, int end, DistanceField& field) {
+    const double cell_m = band.frame().cell_m;
     std::vector<Parabola> envelope;
     for (int y = first; y < end; ++y) {
-        std::uint32_t* nearest = field.nearest.row(y);
-        float* distance_m = field.distance_m.row(y);
-        build_envelope(frame, y, nearest, envelope);
+        build_envelope(band, y, field.nearest, envelope);
         if (envelope.empty()) {
-            std::fill_n(nearest, frame.width, DistanceField::kNone);
-            std::fill_n(distance_m, frame.width, std::numeric_limits<float>::infinity());
+            band.visit(y, y + 1, [&](Band::Cell cell) {
+                field.nearest[cell.packed] = DistanceField::kNone;
+                field.distance_m[cell.packed] = std::numeric_limits<float>::infinity();
+            });
             continue;
         }
         std::size_t k = 0;
-        for (int x = 0; x < frame.width; ++x) {
-            while (k + 1 < envelope.size() && envelope[k + 1].at(x) < envelope[k].at(x)) ++k;
-            nearest[x] = envelope[k].mark;
-            distance_m[x] =
-                static_cast<float>(std::sqrt(static_cast<double>(envelope[k].at(x))) * frame.cell_m);
-        }
+        band.visit(y, y + 1, [&](Band::Cell cell) {
+            while (k + 1 < envelope.size() && envelope[k + 1].at(cell.x) < envelope[k].at(cell.x)) ++k;
+            field.nearest[cell.packed] = envelope[k].mark;
+            field.distance_m[cell.packed] =
+                static_cast<float>(std::sqrt(static_cast<double>(envelope[k].at(cell.x))) * cell_m);
+        });
     }
 }
 
 }  // namespace
 
 DistanceField distance_transform(const Context& ctx, const Frame& frame, const Mask& marked) {
-    DistanceField field{Grid<float>(frame), Grid<std::uint32_t>(frame)};
-    if (frame.size() == 0) return field;
+    return distance_transform(ctx, Band(frame), marked);
+}
+
+DistanceField distance_transform(const Context& ctx, const Band& band, const Mask& marked) {
+    DistanceField field{band.packed_grid<float>(), band.packed_grid<std::uint32_t>()};
+    if (band.size() == 0) return field;
     parallel_bands(
-        ctx, frame.width, [&](int first, int end) { search_columns(marked, first, end, field.nearest); },
-        kStripColumns);
-    parallel_bands(ctx, frame.height, [&](int first, int end) { search_rows(frame, first, end, field); });
+        ctx, band.frame().width,
+        [&](int first, int end) { search_columns(band, marked, first, end, field.nearest); }, kStripColumns);
+    parallel_bands(ctx, band.frame().height,
+                   [&](int first, int end) { search_rows(band, first, end, field); });
     return field;
 }
 

@@ -175,12 +175,6 @@ TEST(SeaFloor, ShelfIsNarrowOffHighGroundAndLeadsToTheDeep) {
     }
 }
 
-TEST(SeaFloor, IsNeverDeeperThanItsGivenFloor) {
-    Shores world(kLongStrip, straight(0.3));
-    world.floor_depth_m = Grid<float>(kLongStrip, 20.0F);
-    EXPECT_NEAR(smallest({}, world.shape(calm()).height_m), -20, 1e-3);
-}
-
 TEST(SeaFloor, MarginNarrowsInAStraitWithoutACrease) {
     Shores open(kLongStrip, straight(0.005));
     Shores strait(kLongStrip, [](double, double y_m) { return 0.005 * (std::abs(y_m - 4000) - 2500); });

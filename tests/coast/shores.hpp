@@ -29,7 +29,7 @@ struct Shores {
                              .land = land,
                              .erodibility = erodibility.empty() ? nullptr : &erodibility,
                              .sediment_m = &sediment_m,
-                             .floor_depth_m = floor_depth_m.empty() ? nullptr : &floor_depth_m},
+                             .painted = painted.depth_m.empty() ? nullptr : &painted},
                             params);
         return *this;
     }
@@ -49,7 +49,8 @@ struct Shores {
     double sea_level_m;
     Grid<float> height_m;
     Mask land;
-    Grid<float> erodibility, floor_depth_m, sediment_m;
+    Grid<float> erodibility, sediment_m;
+    PaintedFloor painted;
     Coast coast;
 };
 
