@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/parallel.hpp"
+#include "paint/despeckle.hpp"
 #include "paint/strokes.hpp"
 
 namespace thalweg {
@@ -44,6 +45,9 @@ Classified classify(const Context& ctx, const Grid<Pixel>& pixels, const Legend&
                           .height = frame.height,
                           .unmatched = std::move(matched.strays),
                           .transparent = matched.unpainted};
+
+    report.despeckled = resolve_blends(ctx, frame, pixels, swatches, classes);
+    report.despeckled += resolve_smears(ctx, frame, pixels, swatches, classes);
 
     std::uint64_t gaps = matched.unpainted;
     if (const std::optional<std::uint8_t> sea = open_sea(legend); sea && gaps > 0) {

@@ -18,7 +18,7 @@ struct ClassifyReport {
     int height = 0;
     /// Further than `match_distance` from every class, and no blend of their neighbours.
     Strays unmatched;
-    /// Taken from their nearest colour, as the fringe of a brush or a codec.
+    /// Relabelled as the fringe of a brush or a codec; one that changes twice counts twice.
     std::uint64_t despeckled = 0;
     std::uint64_t transparent = 0;
     /// Of stroke classes: given to the nearest class, and to the derived one.
