@@ -69,6 +69,11 @@ void ClassFit::set_rates(Survey& survey) const {
     const Frame& frame = country_->frame;
     const auto k_mm = static_cast<float>(1000 * settings_->fluvial.k);
     survey.uplift_mm_yr = Grid<float>(frame);
+    // Gentle country keeps a thicker soil, which rounds it.
+    survey.soil = make_grid(*ctx_, frame, [&](int x, int y) {
+        return country_->soil(x, y) *
+               math::lerp(2.3F, 0.6F, math::smoothstep(-1.7F, -0.6F, log_slope_(x, y)));
+    });
     survey.hillslope_area_m2 = log_length_m_.clone();
     parallel_rows(*ctx_, frame.height, [&](int y) {
         const std::span<float> uplift(survey.uplift_mm_yr.row(y), frame.width);
@@ -79,7 +84,7 @@ void ClassFit::set_rates(Survey& survey) const {
         exp_each(ctx_->simd, area);
         for (int x = 0; x < frame.width; ++x) {
             uplift[x] *= k_mm * country_->erodibility(x, y);
-            area[x] = law_->hillslope_area_m2(area[x]);
+            area[x] = static_cast<float>(law_->hillslope_area_m2(area[x]));
         }
     });
 }

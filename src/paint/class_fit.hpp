@@ -14,7 +14,7 @@ public:
     /// The references must outlive it.
     ClassFit(const Context& ctx, const PlanetSettings& settings, const SlopeLaw& law, const Country& country);
 
-    /// Writes the present uplift and hillslope area.
+    /// Writes the present uplift, hillslope area and soil.
     void set_rates(Survey& survey) const;
     /// Adjusts the classes by the peaks that `ground` shows, and scales it to match. That may leave pits.
     void correct(SolvedGround& ground);

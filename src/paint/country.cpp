@@ -258,7 +258,7 @@ void vary(const Context& ctx, const PlanetSettings& settings, const SlopeLaw& la
     });
     exp_each(ctx.simd, country.erodibility);
     country.soil = positions.read(ctx, Noise(settings.seed["cover"], {3000, 3, 0.6, period_m}));
-    for (float& soil : country.soil) soil = 0.45F * (1 + 0.4F * soil / math::hypot(1.0F, soil));
+    for (float& soil : country.soil) soil = 1 + 0.3F * soil / math::hypot(1.0F, soil);
 }
 
 }  // namespace

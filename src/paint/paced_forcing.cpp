@@ -8,8 +8,6 @@
 namespace thalweg {
 namespace {
 
-/// Creep is paced too, but no more than this: it is explicit, and its sub-steps cost the whole landmass.
-constexpr float kMostSoilPace = 2.5F;
 /// The area that a hillslope's cell drains even where it has no hillslope area, in cells.
 constexpr double kHillslopeCells = 4;
 
@@ -52,7 +50,6 @@ ForcingGrids PacedForcing::sample(const Context& ctx, const Frame& frame) const 
     const FluvialParams& fluvial = settings_->fluvial;
     Grid<float> uplift = crop(ctx, survey_->uplift_mm_yr);
     Grid<float> erodibility = crop(ctx, survey_->erodibility);
-    Grid<float> soil = crop(ctx, survey_->soil);
     const Grid<float> area_m2 = crop(ctx, survey_->hillslope_area_m2);
 
     const Level level = paced_level(frame, rung_of(frame.cell_m));
@@ -71,7 +68,6 @@ ForcingGrids PacedForcing::sample(const Context& ctx, const Frame& frame) const 
         if (n != 1) pow_each(ctx.simd, slope, 1 / n);
         for (int x = 0; x < window_.width; ++x) {
             const float pace = wanted_m_yr * slope[x] / (n * 1e-3F * uplift(x, y));
-            soil(x, y) *= std::min(pace * erodibility(x, y), kMostSoilPace);
             uplift(x, y) *= pace;
             erodibility(x, y) *= pace;
         }
@@ -83,7 +79,7 @@ ForcingGrids PacedForcing::sample(const Context& ctx, const Frame& frame) const 
             .uplift_mm_yr = onto(uplift),
             .erodibility = onto(erodibility),
             .hillslope_area = onto(area_m2),
-            .soil = onto(soil),
+            .soil = onto(crop(ctx, survey_->soil)),
             .closed_edge = survey_->closed_edge};
 }
 

@@ -19,11 +19,14 @@ public:
     /// A hillslope's length is the root of the area at which it has the median slope. This one has no A0.
     double least_length_m() const { return least_length_m_; }
     double length_m(double hillslope_area_m2) const {
-        return std::sqrt(kAreaGain * hillslope_area_m2 + math::square(least_length_m_));
+        double length_m = least_length_m_;
+        for (int round = 0; round < 8; ++round) {
+            length_m = std::sqrt(area_gain(length_m) * hillslope_area_m2 + math::square(least_length_m_));
+        }
+        return length_m;
     }
-    float hillslope_area_m2(float length_m) const {
-        return static_cast<float>(
-            std::max(math::square(1.0 * length_m) - math::square(least_length_m_), 0.0) / kAreaGain);
+    double hillslope_area_m2(double length_m) const {
+        return std::max(math::square(length_m) - math::square(least_length_m_), 0.0) / area_gain(length_m);
     }
 
     // These take and give natural logarithms. A slope is a tangent.
@@ -38,7 +41,7 @@ public:
     /// How much higher the summits stand once cells of `cell_m` have been halved down to the finest, for each
     /// unit of median slope.
     double unresolved_m(double length_m, double cell_m) const {
-        const double area_m2 = hillslope_area_m2(static_cast<float>(length_m));
+        const double area_m2 = hillslope_area_m2(length_m);
         double sum_m = 0;
         for (int halvings = 1; std::ldexp(cell_m, -halvings) * kMedianCells > 0.7 * least_length_m_;
              ++halvings) {
@@ -54,8 +57,10 @@ public:
     double broad_peak_m() const { return 45 * least_length_m_; }
 
 private:
+    /// Gullies steepen a long hillslope.
+    static double area_gain(double length_m) { return 0.57 + 0.48 / (1 + length_m / 220); }
+
     static constexpr double kMedianCells = 3.0;
-    static constexpr double kAreaGain = 1.5;
     static constexpr double kDivideCells = 2.5;
     static constexpr double kHalvingGain = 5.0;
 

@@ -77,7 +77,6 @@ Survey survey_planet(const Context& ctx, const PlanetSettings& settings, const G
     const SlopeLaw law(settings.fluvial, std::min(settings.params.cell_m, settings.frame.cell_m));
     Country country = lay_out_country(ctx, settings, law, classes, survey.frame);
     survey.erodibility = country.erodibility.clone();
-    survey.soil = std::move(country.soil);
     ClassFit fit(ctx, settings, law, country);
 
     const Context quiet{ctx.executor, ctx.simd};

@@ -72,10 +72,10 @@ void declare(const ParamGroup& group, AlluviumParams& params) {
         "sea_rise_m", &params.sea_rise_m,
         {"m", 0, 500,
          "How far the sea has risen on a high coast since the valleys were cut, drowning their mouths."});
-    group.add("plains", &params.plains,
-              {"", 0.01, 3,
-               "How high rivers build their plains where they carry little. 1 tilts them by 0.3 degrees; "
-               "less spares low, gentle land."});
+    group.add("relief_m", &params.relief_m,
+              {"m", 0, 9000,
+               "Country with less relief than this within a kilometre gets less sediment, in proportion, so "
+               "that low hills are not buried. 0 fills all valleys alike."});
 }
 
 Grid<float> lay_alluvium(const Context& ctx, const Frame& frame, const AlluviumParams& params, Seed seed,
@@ -92,7 +92,7 @@ Grid<float> lay_alluvium(const Context& ctx, const Frame& frame, const AlluviumP
     Grid<float> height_m = make_grid(
         ctx, frame, [&](int x, int y) { return land(x, y) != 0 ? std::max(buried_m(x, y), 0.01F) : 0.0F; });
     const Domain domain(ctx, frame, land);
-    cut_channels(ctx, domain, sediment_m, params.plains, seed["channels"], height_m);
+    cut_channels(ctx, domain, sediment_m, params.least_slope() / 2, seed["channels"], height_m);
     FlowTree(ctx, domain, height_m).breach(height_m);
     parallel_cells(ctx, frame, [&](std::size_t i) {
         landscape.height_m[i] = land[i] != 0 ? height_m[i] : std::min(buried_m[i], 0.0F);

@@ -10,7 +10,10 @@ namespace thalweg {
 struct AlluviumParams {
     double depth_m = 60.0;
     double sea_rise_m = 30.0;
-    double plains = 1.0;
+    double relief_m = 0.0;
+
+    /// That of a stream which cuts back into the sediment.
+    float least_slope() const { return relief_m > 0 ? 0.0004F : 0.006F; }
 };
 
 void declare(const ParamGroup& group, AlluviumParams& params);

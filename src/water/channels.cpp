@@ -98,7 +98,7 @@ void carve(const Domain& domain, const Grid<float>& ground_m, const Piece& piece
 
 }  // namespace
 
-void cut_channels(const Context& ctx, const Domain& domain, const Grid<float>& sediment_m, double plains,
+void cut_channels(const Context& ctx, const Domain& domain, const Grid<float>& sediment_m, float least_slope,
                   Seed seed, Grid<float>& height_m) {
     const Frame& frame = domain.frame();
     std::vector<Stream> streams = trace_streams(
@@ -107,8 +107,7 @@ void cut_channels(const Context& ctx, const Domain& domain, const Grid<float>& s
     meander_streams(ctx, frame, height_m, seed["meanders"], streams);
 
     std::vector<std::vector<Piece>> bands(band_count(frame.height));
-    for (const Piece& piece :
-         lay_pieces(frame, height_m, sediment_m, 0.003F * static_cast<float>(plains), streams)) {
+    for (const Piece& piece : lay_pieces(frame, height_m, sediment_m, least_slope, streams)) {
         const float reach = piece.reach + std::abs(piece.dy);
         const int last = frame.row(static_cast<int>(piece.y + reach)) / kBandRows;
         for (int band = frame.row(static_cast<int>(piece.y - reach)) / kBandRows; band <= last; ++band)

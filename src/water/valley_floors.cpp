@@ -41,9 +41,22 @@ Grid<float> catchment_steepness(const Context& ctx, const FlowTree& tree, const 
     });
 }
 
+/// The relief round each place against `AlluviumParams::relief_m`; great everywhere without one.
+Grid<float> stature_of(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, double relief_m) {
+    if (relief_m <= 0) return {frame, 1e3F};
+    const int radius = std::max(1, static_cast<int>(500 / frame.cell_m));
+    Grid<float> stature = sliding_max(ctx, frame, rock_m, radius);
+    const Grid<float> lowest_m = sliding_min(ctx, frame, rock_m, radius);
+    parallel_cells(ctx, frame, [&](std::size_t i) {
+        stature[i] = (stature[i] - lowest_m[i]) / static_cast<float>(relief_m);
+    });
+    return gaussian_blur(ctx, frame, stature, 400);
+}
+
 /// From the sea up, raises each river's bed by about `depth_m` if it drains a few km2 of steep ground, where
 /// it is gentle enough to drop its load, and carries the new level across its valley.
-void aggrade(const Context& ctx, const Domain& domain, float depth_m, float plains, Grid<float>& top_m) {
+void aggrade(const Context& ctx, const Domain& domain, float depth_m, const Grid<float>& stature,
+             Grid<float>& top_m) {
     const Frame& frame = domain.frame();
     const auto cell_m = static_cast<float>(frame.cell_m);
     const FlowTree tree(ctx, domain, top_m);
@@ -55,16 +68,17 @@ void aggrade(const Context& ctx, const Domain& domain, float depth_m, float plai
     tree.upstream([&](std::uint32_t cell, std::uint32_t below) {
         const float length_m = step_length(tree.direction(cell)) * cell_m;
         const float size = sizes[cell];
-        const float load = loads[cell];
-        const float wanted_m = top_m[cell] + depth_m * std::min(1.0F, 0.05F * plains + 3 * load) *
+        const float scale = std::min(stature[cell], 1.0F);
+        const float load = std::min(loads[cell], 0.4F * stature[cell]);
+        const float wanted_m = top_m[cell] + depth_m * std::min(scale, 0.05F * scale + 3 * load) *
                                                  std::clamp(size - 0.45F, 0.0F, 1.2F);
-        const float steepest = std::min(0.006F * plains + 0.15F * load / std::max(size, 0.4F), 0.15F);
+        const float steepest = std::min(0.006F * scale + 0.15F * load / std::max(size, 0.4F), 0.15F);
         const float most_m = std::max(top_m[below], 0.0F) + length_m * steepest;
         const float graded_m =
             std::min(top_m[below] +
-                         length_m * std::min(0.006F * plains + 0.04F * load / std::max(size, 0.7F), steepest),
-                     top_m[cell] + 1.2F * depth_m);
-        const float least_m = std::max(graded_m, top_m[below] + length_m * (0.001F * plains));
+                         length_m * std::min(0.006F * scale + 0.04F * load / std::max(size, 0.7F), steepest),
+                     top_m[cell] + 1.2F * depth_m * scale);
+        const float least_m = std::max(graded_m, top_m[below] + length_m * (0.001F * scale));
         top_m[cell] = std::max({top_m[cell], least_m, std::min(wanted_m, most_m)});
     });
 }
@@ -159,7 +173,7 @@ void build_fans(const Context& ctx, const Domain& domain, const Grid<float>& roc
 
 /// How far streams have cut back into the sediment: shallow branching valleys, and gaps through whatever dams
 /// a fan has thrown across a river.
-Grid<float> dissection_m(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, float plains,
+Grid<float> dissection_m(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, float least_slope,
                          Seed seed, const Grid<float>& top_m) {
     const auto cell_m = static_cast<float>(frame.cell_m);
     const Domain domain(ctx, frame, make_mask(ctx, frame, [&](std::size_t i) { return top_m[i] > 0; }));
@@ -176,7 +190,7 @@ Grid<float> dissection_m(const Context& ctx, const Frame& frame, const Grid<floa
         ground_m[i] = math::lerp(top_m[i], ground_m[i], 0.2F) -
                       std::min(5.0F * std::clamp(sizes[i] - 0.45F, 0.0F, 1.0F), deepest_m);
     });
-    tree.breach(ground_m, 0.006F * plains);
+    tree.breach(ground_m, least_slope);
 
     Grid<float> cut_m = make_grid(
         ctx, frame, [&](int x, int y) { return top_m(x, y) - std::max(ground_m(x, y), rock_m(x, y)); });
@@ -235,22 +249,22 @@ void extend(const Context& ctx, const Frame& frame, const Grid<float>& rock_m, M
 ValleyFloors valley_floors(const Context& ctx, const Frame& frame, const Grid<float>& rock_m,
                            const Mask& land, const AlluviumParams& params, Seed seed) {
     const double depth_m = params.depth_m;
-    const auto plains = static_cast<float>(params.plains);
+    const Grid<float> stature = stature_of(ctx, frame, rock_m, params.relief_m);
     const Domain domain(ctx, frame, land);
     Grid<float> top_m = rock_m.clone();
     // A river that has raised its bed leaves it for lower ground. Routing afresh each round spreads the
     // sediment into plains and fans, where one round would leave each river on an embankment.
     constexpr int kRounds = 5;
     for (int round = 0; round < kRounds; ++round) {
-        aggrade(ctx, domain, static_cast<float>(depth_m / kRounds), plains, top_m);
+        aggrade(ctx, domain, static_cast<float>(depth_m / kRounds), stature, top_m);
         relax(ctx, domain, rock_m, 70, top_m);
     }
     build_fans(ctx, domain, rock_m, static_cast<float>(depth_m), top_m);
     // Fills in behind the fans.
-    aggrade(ctx, domain, static_cast<float>(0.05 * depth_m), plains, top_m);
+    aggrade(ctx, domain, static_cast<float>(0.05 * depth_m), stature, top_m);
     relax(ctx, domain, rock_m, 35, top_m);
     Mask buried = make_mask(ctx, frame, [&](std::size_t i) { return top_m[i] > rock_m[i] + kTraceM; });
-    Grid<float> cut_m = dissection_m(ctx, frame, rock_m, plains, seed, top_m);
+    Grid<float> cut_m = dissection_m(ctx, frame, rock_m, params.least_slope(), seed, top_m);
     extend(ctx, frame, rock_m, std::move(buried), top_m);
     return {std::move(top_m), std::move(cut_m)};
 }
