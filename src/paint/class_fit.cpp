@@ -9,7 +9,9 @@ namespace {
 /// A peak grows as this power of the hillslopes' length.
 constexpr double kPeakByLength = 0.75;
 /// Hillslopes longer than this share of a patch's half-width would leave it a smooth dome.
-constexpr double kLongestShare = 0.2;
+constexpr double kLongestShare = 0.35;
+/// The longest hillslope of a floor: a plain is drained as finely whatever stands beside it.
+constexpr double kFloorLengthM = 70;
 /// A narrow patch is steepened to make up for its gentler neighbours, or eased beside steeper ones, by this
 /// at most.
 constexpr double kMostLogOffset = 0.4;
@@ -62,18 +64,19 @@ void ClassFit::blend() {
         return country.raised(x, y) * own.log_slope + country.log_floor(x, y);
     });
     parallel_cells(*ctx_, country.frame, [&](std::size_t i) { log_slope_[i] += country.log_variation[i]; });
-    log_length_m_ = blended([](const Hillslope& own, int /*x*/, int /*y*/) { return own.log_length_m; });
+    const double floor_log_length_m = math::log(std::max(kFloorLengthM, law_->least_length_m()));
+    log_length_m_ = blended([&](const Hillslope& own, int x, int y) {
+        return math::lerp(std::min(own.log_length_m, floor_log_length_m), own.log_length_m,
+                          1.0 * country.raised(x, y));
+    });
 }
 
 void ClassFit::set_rates(Survey& survey) const {
     const Frame& frame = country_->frame;
     const auto k_mm = static_cast<float>(1000 * settings_->fluvial.k);
     survey.uplift_mm_yr = Grid<float>(frame);
-    // Gentle country keeps a thicker soil, which rounds it.
-    survey.soil = make_grid(*ctx_, frame, [&](int x, int y) {
-        return country_->soil(x, y) *
-               math::lerp(2.3F, 0.6F, math::smoothstep(-1.7F, -0.6F, log_slope_(x, y)));
-    });
+    survey.soil = make_grid(
+        *ctx_, frame, [&](int x, int y) { return country_->soil(x, y) * SlopeLaw::soil(log_slope_(x, y)); });
     survey.hillslope_area_m2 = log_length_m_.clone();
     parallel_rows(*ctx_, frame.height, [&](int y) {
         const std::span<float> uplift(survey.uplift_mm_yr.row(y), frame.width);
@@ -104,9 +107,11 @@ std::vector<double> ClassFit::peaks_m(const SolvedGround& ground) const {
     constexpr int kSteps = 8;
     const double first = math::log(law_->least_length_m());
     std::array<float, 64> unresolved_m{};
+    std::array<float, 64> crept_m{};
     for (std::size_t i = 0; i < unresolved_m.size(); ++i) {
-        unresolved_m[i] = static_cast<float>(
-            law_->unresolved_m(math::exp(first + static_cast<double>(i) / kSteps), ground.frame.cell_m));
+        const double length_m = math::exp(first + static_cast<double>(i) / kSteps);
+        unresolved_m[i] = static_cast<float>(law_->unresolved_m(length_m, ground.frame.cell_m));
+        crept_m[i] = static_cast<float>(law_->crept_m(length_m, ground.frame.cell_m));
     }
     const Grid<std::uint32_t> nearest = nearest_samples(ground.frame);
     Grid<float> slope =
@@ -120,7 +125,8 @@ std::vector<double> ClassFit::peaks_m(const SolvedGround& ground) const {
             static_cast<float>(std::clamp((log_length_m_[nearest[i]] - first) * kSteps, 0.0, 62.0));
         const auto below = static_cast<std::size_t>(place);
         const float added_m =
-            math::lerp(unresolved_m[below], unresolved_m[below + 1], place - static_cast<float>(below));
+            math::lerp(unresolved_m[below], unresolved_m[below + 1], place - static_cast<float>(below)) +
+            crept_m[below] * (SlopeLaw::soil(log_slope_[nearest[i]]) - 0.5F);
         heights_m[country_->classes[nearest[i]]].push_back(ground.height_m[i] + slope[i] * added_m);
     }
     std::vector<double> peaks(hillslopes_.size());
@@ -153,7 +159,7 @@ void ClassFit::correct(SolvedGround& ground) {
                                                greatest_log_length_m(id));
         missing -= (log_length_m - own.log_length_m) * kPeakByLength;
         // Below this slope the class could not overtop its peak alone: the height is a neighbour's.
-        const double least_log_slope = wanted - math::log(1.6 * law_->broad_peak_m());
+        const double least_log_slope = wanted - math::log(1.8 * law_->broad_peak_m());
         const double eased = std::clamp(-missing, 0.0, std::max(own.log_slope - least_log_slope, 0.0));
         own = {own.log_slope + regained - eased, log_length_m};
         given_up_[id] += eased - regained;

@@ -117,8 +117,8 @@ struct MassifCut {
         const double ramp = 0.5 * std::min(fraction, 1 - fraction);
         middle = above(fraction);
         // A ramp too narrow would show as a line round each massif.
-        foot = std::min(above(fraction + 1.5 * ramp), middle - 0.2F);
-        top = std::max(above(fraction - ramp), middle + 0.2F);
+        foot = std::min(above(fraction + 1.8 * ramp), middle - 0.5F);
+        top = std::max(above(fraction - ramp), middle + 0.3F);
     }
 
     float raised(std::size_t i) const {

@@ -53,8 +53,20 @@ public:
         return sum_m;
     }
 
+    /// The same for the soil that creeps into the finer valleys and raises their rivers, for each unit of
+    /// `soil`.
+    double crept_m(double length_m, double cell_m) const {
+        const double unseen = 1 - math::square(std::min(least_length_m_ / cell_m, 1.0));
+        return 95 * unseen * 4 * 150 * length_m / math::square(length_m + 150);
+    }
+
+    /// Multiplies creep. Gentle country keeps a thicker soil, which rounds it.
+    static float soil(float log_slope) {
+        return math::lerp(2.3F, 0.6F, math::smoothstep(-1.7F, -0.6F, log_slope));
+    }
+
     /// The peak of broad country with no hillslope area, for each unit of median slope.
-    double broad_peak_m() const { return 45 * least_length_m_; }
+    double broad_peak_m() const { return 28 * least_length_m_; }
 
 private:
     /// Gullies steepen a long hillslope.
