@@ -6,6 +6,7 @@
 #include "coast/soften.hpp"
 #include "coast/surf.hpp"
 #include "coast/waterline.hpp"
+#include "core/sea_level.hpp"
 #include "core/sparse.hpp"
 
 namespace thalweg {
@@ -20,12 +21,6 @@ struct Load {
     std::size_t cell = 0;
     double m3 = 0;
 };
-
-/// The greatest float that is not above the sea.
-float level_of(double sea_level_m) {
-    const auto level_m = static_cast<float>(sea_level_m);
-    return level_m > sea_level_m ? std::nextafter(level_m, -1e30F) : level_m;
-}
 
 /// A sum that does not depend on the order of its terms.
 double sorted_sum(std::vector<double> terms) {
