@@ -23,7 +23,9 @@ double hue_deg(Colour colour) {
 
 Tint tint_of(Colour colour) {
     const double hue = hue_deg(colour);
-    if (hue >= 165 && hue < 255 && chroma(colour) >= 14) return Tint::blue;
+    // Old paper turns a pale blue green.
+    const double greenest = chroma(colour) < 45 ? 135 : 165;
+    if (hue >= greenest && hue < 255 && chroma(colour) >= 14) return Tint::blue;
     if (chroma(colour) < 20) return Tint::neutral;
     if (hue >= 62 && hue < 165) return Tint::green;
     const bool dull_red = (hue < 14 || hue > 345) && colour.r < 180 && chroma(colour) < 90;
@@ -107,18 +109,23 @@ void find_sea_in_mask(Grounds& grounds, Draft& draft) {
 }
 
 /// The sea is what surrounds the rest and has the longest shore, more surely so if it is blue.
-double sea_score(const Ground& ground, double all_outlines) {
+/// Among countries, any of which may be blue or fill a corner, the shore counts for most.
+double sea_score(const Ground& ground, double all_outlines, bool garish) {
     constexpr std::array<double, 5> kByTint{0.1, 0.5, -2, -0.2, -0.5};
     if (ground.share == 0) return -10;
-    return ground.share + ground.border() + 1.2 * ground.outline() / std::max(all_outlines, 1e-9) +
-           kByTint[static_cast<std::size_t>(ground.tint)];
+    const double shore = ground.outline() / std::max(all_outlines, 1e-9);
+    const Tint tint = garish && ground.tint == Tint::neutral && ground.is_snowy() ? Tint::blue : ground.tint;
+    return ground.share + ground.border() + (garish ? 4 : 1.2) * shore +
+           kByTint[static_cast<std::size_t>(tint)];
 }
 
 /// Marks the main sea, and any margin of the page round it. Null if the painting is all land.
 const Ground* find_main_sea(Grounds& grounds) {
     double all_outlines = 0;
     for (const Ground& ground : grounds) all_outlines += ground.outline();
-    const auto score = [&](const Ground& ground) { return sea_score(ground, all_outlines); };
+    const bool garish = share_of(grounds, Tint::garish) >
+                        0.08 * (1 - std::ranges::max_element(grounds, {}, &Ground::share)->share);
+    const auto score = [&](const Ground& ground) { return sea_score(ground, all_outlines, garish); };
     Ground& best = *std::ranges::max_element(
         grounds, {}, [&](const Ground& each) { return each.blank && each.share > 0.02 ? 10 : score(each); });
     Ground& bluest = *std::ranges::max_element(grounds, {}, [&](const Ground& each) {
@@ -126,9 +133,10 @@ const Ground* find_main_sea(Grounds& grounds) {
     });
     const double blue = bluest.tint == Tint::blue ? bluest.share : 0;
     const bool page = best.blank || best.tint == Tint::neutral;
-    const bool garish = share_of(grounds, Tint::garish) > 0.08 * (1 - best.share);
 
-    const bool blue_wins = page || garish ? blue > 0.2 && blue > 0.45 * (1 - best.share) : blue > 0.03;
+    const bool ocean_sized =
+        blue > 0.2 && blue > 0.45 * (1 - best.share) && bluest.outline() > best.outline();
+    const bool blue_wins = page || garish ? ocean_sized : blue > 0.03;
     const bool blue_islands = page && best.border() > 0.7 && best.share + blue > 0.999;
     if (blue_wins && !blue_islands && best.tint != Tint::blue) {
         best.sea = best.blank || (page && std::min(best.edges[0], best.edges[1]) > 0.6);

@@ -225,7 +225,9 @@ bool is_ink(const Sample& sample, const std::vector<Colour>& fills, double margi
         const bool stands_out = own < std::min(brightness(a), brightness(b)) - margin / 2 ||
                                 own > std::max(brightness(a), brightness(b)) + margin / 2 ||
                                 colour_distance(a, b) < margin / 2;
-        if (!stands_out || distance_to_blend(sample.raw, a, b) < margin) continue;
+        // A speck of dither stands out too, but averages away.
+        const bool lasts = distance_to_blend(sample.smooth, a, b) > margin / 3;
+        if (!stands_out || !lasts || distance_to_blend(sample.raw, a, b) < margin) continue;
         const auto explains = [&](Colour fill) {
             return std::min(distance_to_blend(sample.raw, a, fill), distance_to_blend(sample.raw, b, fill)) <
                    margin;
@@ -243,9 +245,12 @@ std::vector<Colour> find_inks(const Grid<Sample>& samples, const std::vector<Col
     }
     std::vector<Colour> inks;
     for (const Cluster& cluster : find_clusters(seen, 40)) {
-        const bool common = static_cast<double>(cluster.count) > 3e-4 * static_cast<double>(samples.size());
-        const bool distinct = nearest(fills, cluster.colour).distance >= margin &&
-                              nearest(inks, cluster.colour).distance >= margin;
+        const double from_fills = nearest(fills, cluster.colour).distance;
+        // JPEG drains the colour from the narrow places of a fill, so an ink near one needs more evidence.
+        const double least_share = from_fills < 70 ? 3e-3 : 3e-4;
+        const bool common =
+            static_cast<double>(cluster.count) > least_share * static_cast<double>(samples.size());
+        const bool distinct = std::min(from_fills, nearest(inks, cluster.colour).distance) >= margin;
         if (common && distinct && inks.size() < kMostInks) inks.push_back(cluster.colour);
     }
     return inks;
@@ -273,7 +278,8 @@ FoundColours find_colours(const Context& ctx, const Grid<Pixel>& pixels) {
         const Sample& sample = samples(x, y);
         if (sample.blank) return FoundColours::kBlank;
         const Nearest fill = nearest(found.fills, sample.smooth);
-        return sample.contrast <= grain && fill.distance < 2 * radius ? fill.index : FoundColours::kUnsure;
+        const double tolerance = sample.contrast <= grain ? 2 * radius : 4;
+        return fill.distance < tolerance ? fill.index : FoundColours::kUnsure;
     });
     return found;
 }

@@ -11,6 +11,9 @@ namespace {
 
 using Labels = Grid<std::uint8_t>;
 
+/// Colours closer than this are shades of one.
+constexpr double kShade = 32;
+
 /// Gives each unsure sample the nearest label.
 void dissolve(const Context& ctx, Labels& labels) {
     const Frame frame{labels.width(), labels.height()};
@@ -73,7 +76,6 @@ bool is_stroke(const std::vector<Patch>& patches, std::size_t index, double area
 
 /// Joins neighbours whose colours are too close to be two things. Water never joins land.
 void find_families(std::vector<Patch>& patches) {
-    constexpr double kShade = 32;
     const auto cool = [](const Patch& patch) { return patch.colour.b > patch.colour.r + 8; };
     for (std::size_t i = 0; i < patches.size(); ++i) patches[i].family = i;
     for (std::size_t i = 0; i < patches.size(); ++i) {
@@ -117,6 +119,12 @@ Patches find_patches(const Context& ctx, FoundColours found) {
         if (patch.share == 0) continue;
         if (spare > 0 && is_stroke(all, i, area)) {
             --spare;
+            // A shade of a wider colour is only its ringing, and should go to that colour.
+            const auto rings = [&](const Patch& other) {
+                return !other.blank && other.share > patch.share &&
+                       colour_distance(other.colour, patch.colour) < kShade;
+            };
+            if (std::ranges::any_of(all, rings)) continue;
             result.strokes.push_back(patch.colour);
             result.stroke_caps_pole |= brightness(patch.colour) > 200 && patch.edges[0] < 0.5 &&
                                        std::max(patch.edges[2], patch.edges[3]) > 0.5;
