@@ -21,6 +21,9 @@ constexpr const char* kExamples = R"(Examples:
   thalweg generate                      an island, in world/
   thalweg generate --seed 3 --size 1009 a quick look at another
   thalweg init island                   a commented manifest to edit
+  thalweg init --from map.png           a legend and a manifest for a painted map
+  thalweg plan manifest.json            what it will become, and what that will cost
+  thalweg bake manifest.json            that world, in Bake_001/
   thalweg tiles world                   the same maps, cut into tiles
   thalweg stats world                   figures and a verdict
 
@@ -29,7 +32,9 @@ Exit codes: 0 done, 1 the run failed, 2 the input is wrong.
 
 constexpr const char* kInitExamples = R"(Examples:
   thalweg init island --seed 42
-  thalweg generate island/manifest.json)";
+  thalweg generate island/manifest.json
+  thalweg init planet --from map.png
+  thalweg bake planet/manifest.json)";
 
 constexpr const char* kGenerateExamples = R"(Examples:
   thalweg generate --seed 42 --out worlds/42
@@ -37,6 +42,21 @@ constexpr const char* kGenerateExamples = R"(Examples:
   thalweg generate island.json --set pipeline.fluvial.k=1e-4
   thalweg generate --source-file N46E007.hgt
   thalweg generate --source-file relief.png --source-elevation -200 1800)";
+
+constexpr const char* kPlanExamples = R"(Examples:
+  thalweg plan planet.json
+  thalweg plan planet.json --seed 3 --out plan-3)";
+
+constexpr const char* kBakeExamples = R"(Examples:
+  thalweg bake planet.json                          into the next of Bake_001, Bake_002...
+  thalweg bake planet.json --size 1000              a quick, coarse look
+  thalweg bake planet.json --resume                 go on with the last bake that was stopped
+  thalweg bake planet.json --out earth --only 3,7   two landmasses, numbered as by `thalweg plan`
+  thalweg bake planet.json --out earth --shard 0/8  one of eight jobs that share a folder
+  thalweg bake planet.json --out earth --resume     solve the rest, and finish the world)";
+
+constexpr const char* kPaletteExamples = R"(Examples:
+  thalweg palette colours.json     then edit it, and add "palette": "colours.json" to the planet block)";
 
 constexpr const char* kTilesExamples = R"(Examples:
   thalweg tiles world
@@ -61,11 +81,14 @@ public:
         CLI::App& init = add_command("init", run_init, "Write a commented manifest", kInitExamples);
         add_text(init, "DIR", result_.input, "", "Where to write manifest.json (default: here)");
         add_text(init, "--out", result_.input, "DIR", "The same as DIR");
+        add_text(init, "--from", result_.from, "PAINTING",
+                 "Also draft a legend from this painting's colours");
         add_preset(init);
         add_setting_flags(init);
 
-        CLI::App& generate = add_command("generate", run_generate,
-                                         "Make a world from a seed or an elevation file", kGenerateExamples);
+        CLI::App& generate =
+            add_command("generate", run_generate, "Make a world from a seed, an elevation file or a painting",
+                        kGenerateExamples);
         add_text(generate, "MANIFEST", result_.input, "", "Settings in JSON; without it, the defaults");
         add_text(generate, "--out", result_.out, "DIR", "The world's folder (default: world)");
         add_preset(generate);
@@ -75,6 +98,10 @@ public:
         add_grid_flags(generate);
         add_setting_flags(generate);
 
+        CLI::App& plan = add_command(
+            "plan", run_plan, "Check a manifest, and show what its bake will make and cost", kPlanExamples);
+        add_bake_flags(plan, "Where to draw the input maps (default: plan)");
+        add_bake_command();
         add_tiles_command();
 
         CLI::App& stats =
@@ -82,6 +109,10 @@ public:
         add_text(stats, "WORLD|DEM", result_.input, "", "A world's folder or an elevation file")->required();
         add_grid_flags(stats);
         add_setting_flags(stats);
+
+        CLI::App& palette = add_command("palette", run_palette,
+                                        "Write the preview's default colours, to edit", kPaletteExamples);
+        add_text(palette, "FILE", result_.input, "", "Where to write them")->required();
 
         CLI::App& schema =
             add_command("schema", run_schema, "Print the manifest's JSON Schema", kSchemaExamples);
@@ -154,6 +185,34 @@ private:
         });
     }
 
+    void add_only(CLI::App& app, const char* type, const char* help) {
+        const auto take = [this](const CLI::results_t& values) {
+            result_.only = values;
+            return true;
+        };
+        app.add_option("--only", CLI::callback_t(take), help)->take_all()->type_name(type);
+    }
+
+    /// What `plan` and `bake` share.
+    void add_bake_flags(CLI::App& app, const char* out_help) {
+        add_text(app, "MANIFEST", result_.input, "", "Settings in JSON")->required();
+        add_text(app, "--out", result_.out, "DIR", out_help);
+        add_preset(app);
+        add_key(app, "--size", "size", "N",
+                "Samples along the geology grid's longer side, over the same ground; 65 or more");
+        add_setting_flags(app);
+    }
+
+    void add_bake_command() {
+        CLI::App& bake =
+            add_command("bake", run_bake, "Store a world up to the coast, ready for tiles", kBakeExamples);
+        add_bake_flags(bake, "The world's folder (default: the next of Bake_001, Bake_002...)");
+        add_only(bake, "3,7,10-20", "Solve just these landmasses, into checkpoints");
+        add_text(bake, "--shard", result_.shard, "I/N",
+                 "Solve just the Ith of N even shares of the landmasses, counted from 0");
+        bake.add_flag("--resume", result_.resume, "Keep the folder's checkpoints, solve the rest and finish");
+    }
+
     void add_tiles_command() {
         CLI::App& tiles =
             add_command("tiles", run_tiles, "Make a stored world's full-resolution tiles", kTilesExamples);
@@ -161,15 +220,7 @@ private:
         add_text(tiles, "--out", result_.out, "DIR", "The tiles' folder (default: WORLD/tiles)");
         add_text(tiles, "--tile-cells", result_.tile_cells, "N",
                  "Cells along a tile, which has N + 1 samples (default: 1024)");
-        const auto take = [this](const CLI::results_t& places) {
-            result_.only = places;
-            return true;
-        };
-        tiles
-            .add_option("--only", CLI::callback_t(take),
-                        "Just this tile, from 0,0 in the north-west; repeatable")
-            ->take_all()
-            ->type_name("X,Y");
+        add_only(tiles, "X,Y", "Just this tile, from 0,0 in the north-west; repeatable");
         add_text(tiles, "--shard", result_.shard, "I/N",
                  "Every Nth tile, starting at I, which counts from 0");
         tiles.add_flag("--no-detail", result_.no_detail, "The upsampled geology alone");
@@ -230,7 +281,7 @@ private:
         app.set_version_flag("--version", std::string(version()), "Print the version and exit")->group(group);
     }
 
-    CLI::App app_{"Thalweg makes eroded land from a seed or an elevation file.", "thalweg"};
+    CLI::App app_{"Thalweg makes eroded land from a seed, an elevation file or a painted map.", "thalweg"};
     Arguments result_;
     std::vector<Assignment> keys_;
 };

@@ -24,11 +24,14 @@ struct Arguments {
     std::vector<Assignment> assignments;
     int threads = 0;
     std::string simd = "best";
-    /// Of `tiles`, as typed.
+    /// Of `init`: the painting to draft a legend from.
+    std::string from;
+    /// Of `tiles` and `bake`, as typed.
     std::vector<std::string> only;
     std::string tile_cells;
     std::string shard;
     bool no_detail = false;
+    bool resume = false;
     bool markdown = false;
     bool quiet = false;
     /// What `--help` has to say.

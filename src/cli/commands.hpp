@@ -8,6 +8,8 @@ namespace thalweg {
 
 void run_init(const Arguments& arguments, Console& console);
 void run_generate(const Arguments& arguments, Console& console);
+void run_plan(const Arguments& arguments, Console& console);
+void run_bake(const Arguments& arguments, Console& console);
 void run_tiles(const Arguments& arguments, Console& console);
 void run_stats(const Arguments& arguments, Console& console);
 void run_palette(const Arguments& arguments, Console& console);

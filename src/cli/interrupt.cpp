@@ -21,11 +21,14 @@ void set_handler(void (*handler)(int)) {
 
 }  // namespace
 
-void defer_interrupts() {
-    set_handler(remember);
-    // These become errors of the write that caused them, which unwind in the same way.
+void report_write_errors() {
     std::signal(SIGXFSZ, SIG_IGN);
     std::signal(SIGPIPE, SIG_IGN);
+}
+
+void defer_interrupts() {
+    set_handler(remember);
+    report_write_errors();
 }
 
 void allow_interrupts() {

@@ -8,7 +8,10 @@ struct Interrupted {
     int signal;
 };
 
-/// From now on SIGINT, SIGTERM and SIGHUP wait for `throw_if_interrupted`.
+/// From now on SIGXFSZ and SIGPIPE become errors of the write that caused them.
+void report_write_errors();
+
+/// The same, and SIGINT, SIGTERM and SIGHUP wait for `throw_if_interrupted`.
 void defer_interrupts();
 
 /// They end the process at once again. Throws for one that was waiting.

@@ -6,10 +6,13 @@
 
 #include "cli/interrupt.hpp"
 #include "core/error.hpp"
+#include "pipeline/lenient_json.hpp"
 #include "pipeline/text.hpp"
 
 namespace thalweg {
 namespace {
+
+namespace fs = std::filesystem;
 
 Simd choose_simd(const std::string& name) {
     const std::vector<Simd> supported = supported_simd_levels();
@@ -40,6 +43,25 @@ RunLog make_run_log(Console& console) {
     };
     log.on_note = [&console](const std::string& sentence) { console.note(sentence); };
     return log;
+}
+
+Manifest read_settings(const Arguments& arguments, RunLog& log) {
+    ManifestSources sources{.preset = arguments.preset, .assignments = arguments.assignments};
+    std::error_code unreadable;
+    if (!arguments.input.empty()) {
+        sources.file = arguments.input;
+        if (fs::is_directory(sources.file, unreadable)) sources.file /= "manifest.json";
+        sources.document = read_lenient_json(sources.file);
+    } else if (fs::exists("manifest.json", unreadable)) {
+        log.note({"The manifest.json here is not read unless it is named: thalweg generate manifest.json"});
+    }
+    return load_manifest(sources);
+}
+
+Manifest read_bake_settings(const Arguments& arguments, RunLog& log) {
+    Manifest manifest = read_settings(arguments, log);
+    if (manifest.runs_detail_stage()) manifest.stage = "coast";
+    return manifest;
 }
 
 }  // namespace thalweg

@@ -1,4 +1,4 @@
-// Joins a run to the terminal. Both results borrow `console`, and stop the run once it is interrupted.
+// Joins a run to the terminal. A context and a log borrow `console`, and stop the run once it is interrupted.
 #pragma once
 
 #include "cli/arguments.hpp"
@@ -12,5 +12,10 @@ namespace thalweg {
 Context make_context(const Arguments& arguments, Console& console);
 
 RunLog make_run_log(Console& console);
+
+/// The manifest that the arguments name, with their overrides. A folder stands for its manifest.json.
+Manifest read_settings(const Arguments& arguments, RunLog& log);
+/// The same for a run that ends with the coast stage, unless it asks to end sooner.
+Manifest read_bake_settings(const Arguments& arguments, RunLog& log);
 
 }  // namespace thalweg

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "cli/commands.hpp"
+#include "cli/counts.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/run_setup.hpp"
 #include "core/error.hpp"
@@ -14,21 +13,6 @@
 
 namespace thalweg {
 namespace {
-
-/// Negative if `text` is not a whole number from 0 up.
-int parse_count(std::string_view text) {
-    while (text.starts_with(' ')) text.remove_prefix(1);
-    while (text.ends_with(' ')) text.remove_suffix(1);
-    int count = -1;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-    return error == std::errc() && end == text.data() + text.size() ? count : -1;
-}
-
-std::pair<int, int> parse_pair(std::string_view text, char between) {
-    const std::size_t at = text.find(between);
-    if (at == std::string_view::npos) return {-1, -1};
-    return {parse_count(text.substr(0, at)), parse_count(text.substr(at + 1))};
-}
 
 TileRequest read_request(const Arguments& arguments) {
     TileRequest request{.world = arguments.input,
@@ -51,14 +35,7 @@ TileRequest read_request(const Arguments& arguments) {
         }
         request.only.push_back({x, y});
     }
-    if (!arguments.shard.empty()) {
-        std::tie(request.shard, request.shards) = parse_pair(arguments.shard, '/');
-        if (request.shard < 0 || request.shard >= request.shards) {
-            throw InputError(fmt::format(
-                "--shard: \"{}\" is not I/N with I from 0 to N - 1. Four jobs take 0/4, 1/4, 2/4 and 3/4.",
-                abridge(arguments.shard)));
-        }
-    }
+    if (!arguments.shard.empty()) std::tie(request.shard, request.shards) = parse_shard(arguments.shard);
     return request;
 }
 

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <deque>
-#include <fstream>
 
-#include "core/error.hpp"
 #include "erosion/direction.hpp"
 #include "io/elevation.hpp"
 #include "pipeline/layout.hpp"
@@ -60,16 +58,6 @@ Mask find_land(const Frame& frame, const Grid<float>& height_m, float sea_level_
         for (int d = 0; d < 8; ++d) flood(frame.column(x + kStepX[d]), frame.row(y + kStepY[d]));
     }
     return land;
-}
-
-/// The copy is an ordinary file of ours, whatever the original's permissions.
-void copy_bytes(const fs::path& from, const fs::path& to) {
-    std::ifstream in(from, std::ios::binary);
-    OutputFile out(to);
-    std::string block(std::size_t{1} << 20, '\0');
-    while (in.read(block.data(), std::ssize(block)).gcount() > 0) out.write(block.data(), in.gcount());
-    if (!in.eof()) throw RunError(from.string() + ": cannot be read to copy it into the world.");
-    out.close();
 }
 
 /// Whether `name` is a header, projection, world file or mask of `main`.

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "pipeline/lenient_json.hpp"
+#include "pipeline/load_legend.hpp"
 #include "pipeline/presets.hpp"
 #include "pipeline/text.hpp"
 
@@ -77,6 +78,22 @@ std::string resolve_path(const fs::path& folder, const std::string& written) {
     return (folder / (as_written ? written : with_forward_slashes(written))).string();
 }
 
+/// Follows up a planet block that has just been bound.
+void settle_planet(const Json& block, const std::string& name, const fs::path& folder, Manifest& manifest) {
+    if (!manifest.places.contains("source.kind")) manifest.source.kind = "painting";
+    for (const PlanetFile& file : planet_files(manifest.planet)) {
+        if (block.find(file.key) && !file.path.empty()) file.path = resolve_path(folder, file.path);
+    }
+    if (!block.find("circumference_km")) return;
+    if (const Json* width = block.find("width_km"); width && width->real > 0) {
+        throw InputError(fmt::format(
+            "{}: planet has both circumference_km and width_km. Keep circumference_km for a world "
+            "that wraps east to west, or width_km for a flat one.",
+            place_of(*width, name)));
+    }
+    manifest.planet.width_km = 0;
+}
+
 void overlay(const Json& document, const std::string& name, const fs::path& folder, Manifest& manifest) {
     add_layers(document, name, manifest);
     bind_json(document, name, declare(manifest), manifest.places);
@@ -86,6 +103,7 @@ void overlay(const Json& document, const std::string& name, const fs::path& fold
         manifest.source.path = resolve_path(folder, manifest.source.path);
         if (!manifest.places.contains("source.kind")) manifest.source.kind = "file";
     }
+    if (const Json* planet = document.find("planet")) settle_planet(*planet, name, folder, manifest);
 }
 
 Manifest overlay_all(const ManifestSources& sources, Manifest manifest) {
@@ -101,11 +119,15 @@ Manifest overlay_all(const ManifestSources& sources, Manifest manifest) {
     return manifest;
 }
 
+[[noreturn]] void refuse_key(const Manifest& manifest, std::string_view key, const std::string& what) {
+    const auto place = manifest.places.find(key);
+    throw InputError(place == manifest.places.end() ? what : fmt::format("{}: {}", place->second, what));
+}
+
 /// The rules that a parameter's own declaration cannot state.
 void check(const Manifest& manifest) {
     const auto refuse = [&](std::string_view key, const std::string& what) {
-        const auto place = manifest.places.find(key);
-        throw InputError(place == manifest.places.end() ? what : fmt::format("{}: {}", place->second, what));
+        refuse_key(manifest, key, what);
     };
     const auto need_span = [&](std::string_view key, const std::optional<Range<double>>& range) {
         if (range && range->lo == range->hi) refuse(key, fmt::format("{} needs a high above its low.", key));
@@ -127,6 +149,35 @@ void check(const Manifest& manifest) {
                "source.erode_yr takes more than a million steps. Shorten it, or raise "
                "pipeline.fluvial.dt_yr.");
     }
+}
+
+/// Checks that the planet block names all the files that it needs, and reads its legends.
+void load_planet(const fs::path& manifest_file, Manifest& manifest) {
+    PlanetParams& planet = manifest.planet;
+    if (planet.painting.empty()) {
+        throw InputError(fmt::format(
+            "{}a painted world needs its painting. Set planet.template, or leave the planet block out.",
+            manifest_file.empty() ? "" : manifest_file.string() + ": "));
+    }
+    if (planet.legend.empty()) {
+        refuse_key(
+            manifest, "planet.template",
+            "a painting needs its legend. Set planet.legend; `thalweg init --from PAINTING` drafts one.");
+    }
+    if (!planet.overlay.empty() && planet.overlay_legend.empty()) {
+        refuse_key(manifest, "planet.overlay", "an overlay needs its legend. Set planet.overlay_legend.");
+    }
+    for (const PlanetFile& file : planet_files(planet)) {
+        std::error_code error;
+        if (file.path.empty() || fs::is_regular_file(file.path, error)) continue;
+        const std::string key = "planet." + file.key;
+        refuse_key(
+            manifest, key,
+            fmt::format("{} names {}, which {}. Paths in a manifest are relative to the manifest.", key,
+                        file.path, fs::exists(file.path, error) ? "is not a file" : "does not exist"));
+    }
+    manifest.legend = load_legend(planet.legend);
+    if (!planet.overlay.empty()) manifest.marks = load_mark_legend(planet.overlay_legend);
 }
 
 /// Keys, or whole groups, that a run ignores for one reason.
@@ -156,7 +207,22 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
         if (!manifest.adds_detail())
             groups.push_back({detail, "a file gets no detail unless source.detail is true"});
     }
-    if (kind != "plates") {
+    if (manifest.painted()) {
+        groups.push_back({{"vertices_per_side", "pipeline.geology_factor"},
+                          "the planet block and quad_cm lay out a painted world's grids"});
+        groups.push_back(
+            {{"pipeline.plates", "pipeline.continent", "pipeline.faults", "pipeline.relief",
+              "pipeline.volcanoes", "pipeline.plateau", "pipeline.fluvial.steps", "pipeline.fluvial.dt_yr",
+              "pipeline.fluvial.levels", "pipeline.fluvial.peak_m", "pipeline.fluvial.hypsometry",
+              "source.uplift_mm_yr"},
+             "a painted world takes its land, heights and faults from the painting and its legend"});
+        if (manifest.planet.overlay.empty()) {
+            groups.push_back({{"planet.overlay_legend"}, "planet.overlay is not set"});
+        }
+    } else {
+        groups.push_back({{"planet"}, "source.kind is not \"painting\""});
+    }
+    if (kind == "file" || kind == "block") {
         groups.push_back(
             {{"pipeline.plates",
               manifest.shapes_coast() ? "pipeline.continent.land_fraction" : "pipeline.continent",
@@ -177,10 +243,10 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
         groups.push_back(
             {{"pipeline.fluvial.deposition", "pipeline.fluvial.max_slope_deg", "pipeline.fluvial.peak_m"},
              "a block has no deposition, slope cap or scaling of uplift"});
-    } else if (manifest.source.erode_yr > 0) {
+    } else if (kind == "file" && manifest.source.erode_yr > 0) {
         groups.push_back({{"pipeline.fluvial.steps", "pipeline.fluvial.levels"},
                           "a file erodes for source.erode_yr on its own grid"});
-    } else {
+    } else if (kind == "file") {
         groups.push_back({{"pipeline.fluvial", "source.uplift_mm_yr"},
                           "a file keeps its heights unless source.erode_yr is set"});
     }
@@ -196,6 +262,7 @@ Manifest load_manifest(const ManifestSources& sources) {
     if (source.detail) defaults.geology_factor = Manifest().geology_factor;
     Manifest manifest = overlay_all(sources, defaults);
     check(manifest);
+    if (manifest.painted()) load_planet(sources.file, manifest);
     return manifest;
 }
 

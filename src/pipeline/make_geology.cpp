@@ -4,7 +4,6 @@
 
 #include "core/parallel.hpp"
 #include "erosion/existing_ground.hpp"
-#include "erosion/solver.hpp"
 #include "pipeline/file_source.hpp"
 #include "tectonics/block.hpp"
 #include "tectonics/plate_world.hpp"
@@ -41,15 +40,6 @@ void keep_fields(const Context& ctx, double k, Landscape& landscape, Geology& ge
     geology.fields["erodibility"] = std::move(erodibility);
     geology.fields["uplift"] = std::move(landscape.forcing.uplift_mm_yr);
     if (!landscape.fill_m.empty()) geology.fields["sediment"] = std::move(landscape.fill_m);
-}
-
-void add_alluvium(const Context& ctx, const Manifest& manifest, const Frame& frame, Landscape& landscape) {
-    Grid<float> thickness_m = lay_alluvium(ctx, frame, manifest.alluvium, Seed(manifest.seed), landscape);
-    if (thickness_m.empty()) return;
-    if (!landscape.fill_m.empty()) {
-        parallel_cells(ctx, frame, [&](std::size_t i) { thickness_m[i] += landscape.fill_m[i]; });
-    }
-    landscape.fill_m = std::move(thickness_m);
 }
 
 /// Heights above the sea become absolute, and the sea gets its floor.
@@ -143,6 +133,15 @@ void erode_further(const Context& ctx, const Manifest& manifest, Geology& geolog
 }
 
 }  // namespace
+
+void add_alluvium(const Context& ctx, const Manifest& manifest, const Frame& frame, Landscape& landscape) {
+    Grid<float> thickness_m = lay_alluvium(ctx, frame, manifest.alluvium, Seed(manifest.seed), landscape);
+    if (thickness_m.empty()) return;
+    if (!landscape.fill_m.empty()) {
+        parallel_cells(ctx, frame, [&](std::size_t i) { thickness_m[i] += landscape.fill_m[i]; });
+    }
+    landscape.fill_m = std::move(thickness_m);
+}
 
 Geology make_geology(const Context& ctx, const Manifest& manifest, const Frame& frame, RunLog& log) {
     if (manifest.source.kind != "file") return raise_ground(ctx, manifest, frame, log);

@@ -10,9 +10,9 @@ constexpr double kEarthSnowLineM = 2800;
 
 void declare(const ParamGroup& group, SourceParams& params) {
     group.add("kind", &params.kind,
-              {.help = "Where the ground comes from: moving plates, an elevation file, or the uniformly "
-                       "rising block that solvers are compared on.",
-               .choices = {"plates", "file", "block"}});
+              {.help = "Where the ground comes from: moving plates, an elevation file, the painting of a "
+                       "planet block, or the uniformly rising block that solvers are compared on.",
+               .choices = {"plates", "file", "painting", "block"}});
     group.add("path", &params.path, {.help = "The elevation file, relative to the manifest."});
     group.add("elevation_m", &params.elevation_m,
               {"m", -kGreatestHeightM, kGreatestHeightM,
@@ -64,6 +64,7 @@ std::vector<Param> declare(Manifest& manifest) {
     root.add("streaming_grid_components", &manifest.streaming_grid_components,
              {"", 1, 64, "Components along a streaming cell's side, kept for an engine's import."});
     declare(root.group("source"), manifest.source);
+    declare(root.group("planet"), manifest.planet);
 
     const ParamGroup pipeline = root.group("pipeline");
     pipeline.add("geology_factor", &manifest.geology_factor,
@@ -88,6 +89,12 @@ Manifest default_manifest(std::string_view source_kind) {
     if (source_kind == "plates") return manifest;
 
     manifest.elevation_m.reset();
+    if (manifest.painted()) {
+        manifest.fluvial.hillslope_area_m2 = 0;
+        manifest.fluvial.grade = 0;
+        manifest.alluvium.sea_rise_m = 0;
+        return manifest;
+    }
     manifest.fluvial.levels = 1;
     if (source_kind == "file") {
         manifest.geology_factor = 1;
@@ -104,8 +111,20 @@ Manifest default_manifest(std::string_view source_kind) {
 
 Json resolved_settings(Manifest manifest) {
     std::vector<Param> params = declare(manifest);
-    std::erase_if(params, [](const Param& param) { return param.key == "pipeline.fluvial.fill_every"; });
+    const char* other_width = manifest.planet.width_km > 0 ? "planet.circumference_km" : "planet.width_km";
+    std::erase_if(params, [&](const Param& param) {
+        return param.key == "pipeline.fluvial.fill_every" || param.key == other_width ||
+               (!manifest.painted() && param.key.starts_with("planet."));
+    });
     return values_of(params);
+}
+
+std::array<PlanetFile, 5> planet_files(PlanetParams& planet) {
+    return {{{"template", planet.painting},
+             {"legend", planet.legend},
+             {"overlay", planet.overlay},
+             {"overlay_legend", planet.overlay_legend},
+             {"palette", planet.palette}}};
 }
 
 }  // namespace thalweg

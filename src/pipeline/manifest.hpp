@@ -1,6 +1,7 @@
 // Every setting of a run. See docs/manifest.md.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -91,5 +92,12 @@ Manifest default_manifest(std::string_view source_kind);
 
 /// Every setting. Loading it gives `manifest` again.
 Json resolved_settings(Manifest manifest);
+
+/// A key of the planet block that names a file.
+struct PlanetFile {
+    std::string key;
+    std::string& path;
+};
+std::array<PlanetFile, 5> planet_files(PlanetParams& planet);
 
 }  // namespace thalweg

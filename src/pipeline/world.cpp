@@ -12,6 +12,7 @@
 #include "pipeline/load_manifest.hpp"
 #include "pipeline/load_palette.hpp"
 #include "pipeline/make_geology.hpp"
+#include "pipeline/painted_source.hpp"
 #include "pipeline/stage_figures.hpp"
 #include "pipeline/statistics_json.hpp"
 #include "pipeline/text.hpp"
@@ -85,7 +86,10 @@ Caption caption_of(const Manifest& manifest) {
     return caption;
 }
 
-void write_manifest(Manifest manifest, const StagedFolder& folder) {
+void write_manifest(const Context& ctx, const World& world, const StagedFolder& folder) {
+    Manifest manifest = world.manifest;
+    if (manifest.painted())
+        manifest.planet = keep_painted_sources(ctx, manifest, world.geology.frame, folder);
     manifest.source.path = manifest.source.kind == "file" ? keep_source_file(manifest, folder) : "";
     folder.write("manifest.json", to_document(resolved_settings(manifest)));
 }
@@ -102,7 +106,7 @@ void write_coarse_files(const Context& ctx, const World& world, const StagedFold
         } else {
             write_geology(silent, folder, world.geology);
             if (has_waters) write_outlines(world, folder);
-            write_manifest(world.manifest, folder);
+            write_manifest(silent, world, folder);
         }
     });
 }
@@ -139,6 +143,10 @@ World make_world(const Context& ctx, const Manifest& manifest, RunLog& log) {
     const Layout layout = lay_out_within(manifest, memory_limit(), ctx.threads());
     log.note(idle_settings(manifest));
     palette_of(manifest);  // A mistake in it is better found before the work than after.
+    if (manifest.painted()) {
+        return make_painted_world(ctx, manifest, lay_planet(ctx, manifest, layout.geology, log),
+                                  layout.final_grid, log);
+    }
     return finish_world(ctx, manifest, make_geology(ctx, manifest, layout.geology, log), layout.final_grid,
                         log);
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <fstream>
 #include <system_error>
 #include <utility>
 
@@ -49,6 +50,15 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
     OutputFile file(path);
     file.write(bytes.data(), bytes.size());
     file.close();
+}
+
+void copy_bytes(const std::filesystem::path& from, const std::filesystem::path& to) {
+    std::ifstream in(from, std::ios::binary);
+    OutputFile out(to);
+    std::string block(std::size_t{1} << 20, '\0');
+    while (in.read(block.data(), std::ssize(block)).gcount() > 0) out.write(block.data(), in.gcount());
+    if (!in.eof()) throw RunError(from.string() + ": cannot be read to copy it into the world.");
+    out.close();
 }
 
 }  // namespace thalweg

@@ -24,6 +24,8 @@ private:
 };
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+/// The copy is an ordinary file of ours, whatever the original's permissions.
+void copy_bytes(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// Throws the RunError for a write to `path` that failed with the `errno` value `error`.
 [[noreturn]] void throw_write_error(const std::filesystem::path& path, int error);

@@ -33,6 +33,8 @@ using detail::occupied;
 
 /// In a finished folder: its kind, and the files that are ours.
 constexpr const char* kLedger = ".thalweg";
+/// What a kill may leave of a claim.
+constexpr const char* kLedgerDraft = ".thalweg.part";
 constexpr const char* kLock = "lock";
 constexpr const char* kNew = "new";
 /// Headed by the identity of `new/` before the swap; lists the previous run's files.
@@ -270,7 +272,8 @@ struct StagedFolder::State {
         if (!listed && (kind.recognise == nullptr || !kind.recognise(destination))) {
             for (const fs::directory_entry& entry : fs::directory_iterator(destination)) {
                 const std::string name = entry.path().filename().string();
-                if (detail::is_staging_name(name) || detail::is_litter(name)) continue;
+                if (detail::is_staging_name(name) || detail::is_litter(name) || name == kLedgerDraft)
+                    continue;
                 throw InputError(
                     fmt::format("{} is not a Thalweg {} and is not empty (it holds {}), so it was left "
                                 "alone. Name a new or empty folder with --out.",
@@ -414,6 +417,21 @@ std::vector<std::string> StagedFolder::commit() {
         return notes;
     } catch (const fs::filesystem_error& error) {
         throw_folder_error(state_->shown, error);
+    }
+}
+
+void claim_folder(const fs::path& folder, const FolderKind& kind) {
+    const StagedFolder trial(folder, kind);
+    try {
+        const fs::path destination = resolve(folder);
+        fs::create_directory(destination);
+        const auto lock = FileLock::wait_for_folder(destination);
+        const auto ledger = detail::read_names(destination / kLedger);
+        if (!ledger && !occupied(destination / kind.index_file)) {
+            detail::write_names(destination / kLedger, ledger_heading(kind), {});
+        }
+    } catch (const fs::filesystem_error& error) {
+        throw_folder_error(folder, error);
     }
 }
 

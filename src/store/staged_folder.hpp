@@ -43,6 +43,10 @@ private:
     std::unique_ptr<State> state_;
 };
 
+/// Makes `folder` one of this kind, with no files yet, unless it is one already. Whatever is then put in it
+/// counts as the user's. It throws as `StagedFolder` does.
+void claim_folder(const std::filesystem::path& folder, const FolderKind& kind);
+
 /// Completes a commit that was killed while it moved files into `folder` one by one, or waits for one that
 /// is under way. Readers call it when the index file is missing.
 void finish_interrupted_commit(const std::filesystem::path& folder);

@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "store/geotiff.hpp"
+#include "store/unfinished_bake.hpp"
 
 namespace thalweg {
 namespace {
@@ -211,6 +212,12 @@ bool is_world(const fs::path& folder) {
 
 WorldHeader read_world_header(const fs::path& folder) {
     if (!has_meta(folder)) finish_interrupted_commit(folder);
+    if (!has_meta(folder) && unfinished_bake(folder)) {
+        throw InputError(
+            fmt::format("{0} is a partial bake, and not yet a world. Finish it with: thalweg bake MANIFEST "
+                        "--resume --out {0}",
+                        folder.string()));
+    }
     if (!has_meta(folder)) {
         std::error_code error;
         throw InputError(fmt::format(
