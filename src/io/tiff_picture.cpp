@@ -23,6 +23,7 @@ public:
         TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
         TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
         tiff_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));
+        if (fault_.starts_with(path.string() + ": ")) fault_.erase(0, path.string().size() + 2);
         if (!tiff_) refuse_damaged("TIFF", fault_);
         set_size(field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
         orientation = std::clamp<int>(field<std::uint16_t>(TIFFTAG_ORIENTATION), 1, 8);
@@ -44,7 +45,7 @@ private:
     using Samples = std::array<int, 5>;
 
     static int on_error(TIFF*, void* self, const char*, const char* format, va_list arguments) {
-        std::array<char, 200> message{};
+        std::array<char, 1024> message{};
         std::vsnprintf(message.data(), message.size(), format, arguments);
         std::string& fault = static_cast<TiffPicture*>(self)->fault_;
         if (fault.empty()) fault = message.data();

@@ -46,8 +46,7 @@ Classified classify(const Context& ctx, const Grid<Pixel>& pixels, const Legend&
                           .unmatched = std::move(matched.strays),
                           .transparent = matched.unpainted};
 
-    report.despeckled = resolve_blends(ctx, frame, pixels, swatches, classes);
-    report.despeckled += resolve_smears(ctx, frame, pixels, swatches, classes);
+    report.despeckled = despeckle(ctx, frame, pixels, swatches, classes);
 
     std::uint64_t gaps = matched.unpainted;
     if (const std::optional<std::uint8_t> sea = open_sea(legend); sea && gaps > 0) {

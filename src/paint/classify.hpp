@@ -16,7 +16,7 @@ namespace thalweg {
 struct ClassifyReport {
     int width = 0;
     int height = 0;
-    /// Further than `match_distance` from every class, and no blend of their neighbours.
+    /// Further than `match_distance` from every class, and no fringe of a brush or a codec.
     Strays unmatched;
     /// Relabelled as the fringe of a brush or a codec; one that changes twice counts twice.
     std::uint64_t despeckled = 0;

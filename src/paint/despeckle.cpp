@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstring>
+#include <span>
 
 #include "core/math.hpp"
 #include "core/parallel.hpp"
@@ -10,22 +11,29 @@ namespace thalweg {
 namespace {
 
 using Labels = Grid<std::uint8_t>;
-constexpr float kHueWeight = 0.6F;
+
+/// A fade ends where its step falls under this share of its steepest.
 constexpr float kStall = 0.22F;
-constexpr float kGentle = 14;
+/// A step that a codec's noise can hide.
+constexpr float kGentle = 8;
+/// A blend lies within this share of a fade's length from the line between its ends, and no more than the
+/// slack further from that line than from its own swatch.
 constexpr float kOffLine = 0.15F;
-constexpr float kSlack = 6;
-constexpr float kSure = 12;
-constexpr float kTogether = 0.3F;
-constexpr float kSmearWeight = 0.6F;
-constexpr float kNeighbour = 60;
-constexpr float kThin = 0.62F;
-constexpr float kRenameHue = 1;
-constexpr float kStay = 20;
-constexpr float kPlan = 1211;
-constexpr float kW0 = 5;
-constexpr float kW1 = 4;
-constexpr float kW2 = 2;
+constexpr float kSlack = 8;
+/// A soft edge rises by this much in five pixels, and by this share of that at each step.
+constexpr float kLeastRise = 12;
+constexpr float kLeastStep = 0.1F;
+
+/// In RGB, the noise on a pixel that is plainly its swatch.
+constexpr int kSure = 16;
+/// A label that holds less of a pixel's surroundings is a thin feature.
+constexpr float kThin = 0.5F;
+/// The weights of a neighbour's label, of hue against brightness, and of both on a soft edge.
+constexpr float kVote = 60;
+constexpr float kHueTrust = 0.15F;
+constexpr float kSoftTrust = 0.1F;
+/// The share of a pixel's surroundings that is expected to change label when it does.
+constexpr float kTogether = 0.12F;
 
 /// A colour as codecs see it: brightness, and two axes of hue.
 struct Tone {
@@ -35,8 +43,7 @@ struct Tone {
     Tone operator-(Tone other) const { return {luma - other.luma, blue - other.blue, red - other.red}; }
     Tone operator*(float scale) const { return {luma * scale, blue * scale, red * scale}; }
     float hue_dot(Tone other) const { return blue * other.blue + red * other.red; }
-    /// Hue counts for less, since less of it survives.
-    float dot(Tone other) const { return luma * other.luma + kHueWeight * hue_dot(other); }
+    float dot(Tone other) const { return luma * other.luma + hue_dot(other); }
     float length() const { return std::sqrt(dot(*this)); }
 };
 
@@ -63,7 +70,7 @@ struct Sheet {
             tones[i] = tone_of(colours[i]);
         }
         for (const std::uint8_t label : in_use) {
-            sure_within[label] = static_cast<int>(kSure * kSure);
+            sure_within[label] = kSure * kSure;
             for (const std::uint8_t other : in_use) {
                 if (other != label)
                     sure_within[label] =
@@ -82,37 +89,80 @@ struct Sheet {
     std::array<int, 256> sure_within{};
 };
 
-/// Calls `rule(x, y, changes)` for each painted pixel with another label beside it. The changes are made
-/// afterwards, so that no rule sees another's.
-template <class Rule>
-std::uint64_t sweep_edges(const Context& ctx, const Frame& frame, Labels& labels, const Rule& rule) {
-    std::vector<Changes> changes(band_count(frame.height));
-    parallel_bands(ctx, frame.height, [&](int first, int end) {
-        const int last = frame.width - 1;
-        std::vector<std::uint8_t> flags(frame.width);
-        std::uint8_t* edge = flags.data();
-        for (int y = first; y < end; ++y) {
-            const std::uint8_t *above = labels.row(frame.row(y - 1)), *row = labels.row(y),
-                               *below = labels.row(frame.row(y + 1));
-            const auto differs = [=](int west, int x, int east) {
-                return static_cast<std::uint8_t>((row[x] ^ row[west]) | (row[x] ^ row[east]) |
-                                                 (row[x] ^ above[x]) | (row[x] ^ below[x])) != 0;
-            };
-            for (int x = 1; x < last; ++x) edge[x] = differs(x - 1, x, x + 1);
-            for (const int x : {0, last}) edge[x] = differs(frame.column(x - 1), x, frame.column(x + 1));
-            for (int x = 0; const void* found = std::memchr(edge + x, 1, frame.width - x); ++x) {
-                x = static_cast<int>(static_cast<const std::uint8_t*>(found) - edge);
-                if (row[x] != kUnpainted) rule(x, y, changes[first / kBandRows]);
+/// Applies rules to the painted pixels that have another label beside them. A sweep's changes are made after
+/// it, so that no rule sees another's.
+class Sweeper {
+public:
+    Sweeper(const Context& ctx, const Frame& frame, Labels& labels)
+        : ctx_(ctx),
+          frame_(frame),
+          labels_(labels),
+          stirred_(frame.width / kBlock + 1, frame.height / kBlock + 1) {}
+
+    /// `rule(x, y, changes)` adds to the changes.
+    template <class Rule>
+    void everywhere(const Rule& rule) {
+        std::vector<Changes> changes(band_count(frame_.height));
+        parallel_bands(ctx_, frame_.height, [&](int first, int end) {
+            std::vector<std::uint8_t> edges(frame_.width);
+            for (int y = first; y < end; ++y) {
+                mark_edges(y, edges.data());
+                for (int x = 0; const void* found = std::memchr(edges.data() + x, 1, frame_.width - x); ++x) {
+                    x = static_cast<int>(static_cast<const std::uint8_t*>(found) - edges.data());
+                    if (labels_(x, y) != kUnpainted) rule(x, y, changes[first / kBandRows]);
+                }
             }
+        });
+        for (const Changes& band : changes) {
+            for (const Change& change : band) apply(change);
         }
-    });
-    std::uint64_t count = 0;
-    for (const Changes& band : changes) {
-        for (const Change& change : band)
-            count += std::exchange(labels[change.index], change.label) != change.label ? 1 : 0;
     }
-    return count;
-}
+
+    /// Elsewhere a rule that has been tried would find nothing new.
+    template <class Rule>
+    void near_changes(const Rule& rule) {
+        if (changed_ == 0) return;
+        everywhere([&](int x, int y, Changes& changes) {
+            if (stirred_(x / kBlock, y / kBlock) != 0) rule(x, y, changes);
+        });
+    }
+
+    std::uint64_t changed() const { return changed_; }
+
+private:
+    static constexpr int kBlock = 4;
+
+    void mark_edges(int y, std::uint8_t* edges) const {
+        const std::uint8_t* above = labels_.row(frame_.row(y - 1));
+        const std::uint8_t* row = labels_.row(y);
+        const std::uint8_t* below = labels_.row(frame_.row(y + 1));
+        const auto differs = [=](int west, int x, int east) {
+            return static_cast<std::uint8_t>((row[x] ^ row[west]) | (row[x] ^ row[east]) |
+                                             (row[x] ^ above[x]) | (row[x] ^ below[x])) != 0;
+        };
+        const int last = frame_.width - 1;
+        for (int x = 1; x < last; ++x) edges[x] = differs(x - 1, x, x + 1);
+        for (const int x : {0, last}) edges[x] = differs(frame_.column(x - 1), x, frame_.column(x + 1));
+    }
+
+    void apply(const Change& change) {
+        if (std::exchange(labels_[change.index], change.label) == change.label) return;
+        ++changed_;
+        const auto x = static_cast<int>(change.index % frame_.width),
+                   y = static_cast<int>(change.index / frame_.width);
+        for (const int dy : {-2, 2}) {
+            for (const int dx : {-2, 0, 2})
+                stirred_(frame_.column(x + dx) / kBlock, frame_.row(y + dy) / kBlock) = 1;
+        }
+    }
+
+    const Context& ctx_;
+    const Frame& frame_;
+    Labels& labels_;
+    /// The blocks of pixels in which, or by which, a label has changed.
+    Mask stirred_;
+    std::uint64_t changed_ = 0;
+};
 
 /// The pixels along a row or a column, numbered from one of them.
 class Ray {
@@ -177,76 +227,101 @@ private:
     bool down_;
 };
 
-/// The 5 x 5 pixels that a codec mixes into one's hue.
+/// The 5 x 5 pixels that a codec mixes into the middle one's hue. Costs are in squared levels of brightness.
 class Smear {
 public:
     Smear(const Sheet& sheet, int x, int y)
         : sheet_(sheet), own_(sheet.labels(x, y)), tone_(tone_of(sheet.pixels(x, y).colour)) {
-        const std::array<float, 5> kWeights{kW2, kW1, kW0, kW1, kW2};
-        const float total = math::square(kW0 + 2 * kW1 + 2 * kW2);
+        for (int i = 0; i < kSide; ++i) {
+            columns_[i] = sheet.frame.column(x + i - kMiddle);
+            rows_[i] = sheet.frame.row(y + i - kMiddle);
+        }
         Tone others;
-        for (int i = 0; i < 5; ++i) columns_[i] = sheet.frame.column(x + i - 2);
-        for (int j = 0; j < 5; ++j) {
-            rows_[j] = sheet.frame.row(y + j - 2);
-            for (int i = 0; i < 5; ++i) {
-                const std::uint8_t other = label(i, j);
-                if (other == own_ || other == kUnpainted) continue;
-                const float weight = kWeights[i] * kWeights[j] / total;
-                own_share_ -= weight;
-                others = others + sheet.tones[other] * weight;
+        int count = 0;
+        for (int j = 0; j < kSide; ++j) {
+            for (int i = 0; i < kSide; ++i) {
+                if (label(i, j) == own_ || label(i, j) == kUnpainted) continue;
+                others = others + sheet.tones[label(i, j)];
+                ++count;
             }
         }
-        surplus_ = tone_ - others - sheet.tones[own_] * own_share_;
+        own_share_ = 1 - static_cast<float>(count) / (kSide * kSide);
+        surplus_ = tone_ - others * (1.0F / (kSide * kSide)) - sheet.tones[own_] * own_share_;
     }
 
-    /// The best of the labels next to the pixel, by its own brightness, the hue that the present labels fail
-    /// to explain, and its neighbours' votes.
-    std::uint8_t settled() const {
-        std::array<std::uint8_t, 9> round{};
-        for (int i = 0; i < 9; ++i) round[i] = label(1 + i % 3, 1 + i / 3);
-        round[4] = kUnpainted;
-        const auto cost = [&](std::uint8_t label) {
-            const Tone change = sheet_.tones[label] - sheet_.tones[own_];
-            return math::square(tone_.luma - sheet_.tones[label].luma) +
-                   kSmearWeight * change.hue_dot(change * kTogether - surplus_ * 2) -
-                   kNeighbour * static_cast<float>(std::count(round.begin(), round.end(), label));
-        };
-        std::uint8_t best = own_, tried = own_;
-        float least = cost(own_);
-        for (const std::uint8_t label : round) {
-            if (label == own_ || label == kUnpainted || std::exchange(tried, label) == label) continue;
-            if (const float each = cost(label); each < least) std::tie(best, least) = std::pair(label, each);
-        }
-        return best;
-    }
-
-    /// A thin feature's hue is thinned by what lies round it, often into another swatch's. This is the label
-    /// that fits best if the whole feature takes it.
-    std::uint8_t renamed() const {
-        if (own_share_ > kThin) return own_;
-        float luma = 0, count = 0;
-        for (int i = 0; i < 25; ++i) {
-            if (label(i % 5, i / 5) != own_) continue;
-            luma += tone_of(sheet_.pixels(columns_[i % 5], rows_[i / 5]).colour).luma;
-            ++count;
-        }
-        const auto cost = [&](std::uint8_t label) {
-            const Tone left = surplus_ - (sheet_.tones[label] - sheet_.tones[own_]) * own_share_;
-            return math::square(luma / count - sheet_.tones[label].luma) + kRenameHue * left.hue_dot(left);
-        };
-        std::uint8_t best = own_;
-        float least = cost(own_) - kStay;
-        for (const std::uint8_t label : sheet_.in_use) {
-            if (const float each = cost(label); each < least) std::tie(best, least) = std::pair(label, each);
-        }
-        return best;
+    std::uint8_t best_label() const {
+        // On a soft edge brightness is as mixed as hue, and says little.
+        if (rises_steadily(1, 0) || rises_steadily(0, 1)) return settled(kSoftTrust);
+        const std::uint8_t label = own_share_ < kThin ? renamed() : own_;
+        return label != own_ ? label : settled(1);
     }
 
 private:
+    static constexpr int kSide = 5;
+    static constexpr int kMiddle = 2;
+
     std::uint8_t label(int i, int j) const { return sheet_.labels(columns_[i], rows_[j]); }
+    float luma(int i, int j) const { return tone_of(sheet_.pixels(columns_[i], rows_[j]).colour).luma; }
+
+    bool rises_steadily(int dx, int dy) const {
+        const auto along = [&](int i) { return luma(kMiddle + i * dx, kMiddle + i * dy); };
+        const float rise = along(kMiddle) - along(-kMiddle);
+        for (int i = -kMiddle; i < kMiddle; ++i) {
+            if ((along(i + 1) - along(i)) * rise <= kLeastStep * rise * rise) return false;
+        }
+        return std::abs(rise) > kLeastRise;
+    }
+
+    /// Of `labels`, the one with the least cost under `to_beat`; else the pixel's own.
+    template <class Cost>
+    std::uint8_t cheapest(std::span<const std::uint8_t> labels, float to_beat, const Cost& cost) const {
+        std::uint8_t best = own_, tried = own_;
+        for (const std::uint8_t label : labels) {
+            if (label == own_ || label == kUnpainted || std::exchange(tried, label) == label) continue;
+            if (const float each = cost(label); each < to_beat) {
+                best = label;
+                to_beat = each;
+            }
+        }
+        return best;
+    }
+
+    /// The best of the labels next to the pixel: by its brightness, by the hue that the present labels fail
+    /// to explain, and by its neighbours' votes.
+    std::uint8_t settled(float trust) const {
+        const std::array round{label(1, 1), label(2, 1), label(3, 1), label(3, 2),
+                               label(3, 3), label(2, 3), label(1, 3), label(1, 2)};
+        const auto cost = [&](std::uint8_t label) {
+            const Tone change = sheet_.tones[label] - sheet_.tones[own_];
+            const float misfit = math::square(tone_.luma - sheet_.tones[label].luma) +
+                                 kHueTrust * change.hue_dot(change * kTogether - surplus_ * 2);
+            return trust * misfit - kVote * static_cast<float>(std::count(round.begin(), round.end(), label));
+        };
+        return cheapest(round, cost(own_), cost);
+    }
+
+    /// A thin feature's hue is diluted by what lies round it, often into another swatch's. This is the label
+    /// that fits best if the whole feature takes it.
+    std::uint8_t renamed() const {
+        float sum = 0, count = 0;
+        for (int j = 0; j < kSide; ++j) {
+            for (int i = 0; i < kSide; ++i) {
+                if (label(i, j) != own_) continue;
+                sum += luma(i, j);
+                ++count;
+            }
+        }
+        const auto cost = [&](std::uint8_t label) {
+            const Tone left = surplus_ - (sheet_.tones[label] - sheet_.tones[own_]) * own_share_;
+            return math::square(sum / count - sheet_.tones[label].luma) + left.hue_dot(left);
+        };
+        // Some files keep their hue sharp, and then the pixel fits as it stands.
+        const Tone off = tone_ - sheet_.tones[own_];
+        return cheapest(sheet_.in_use, std::min(cost(own_), off.dot(off)) - kVote, cost);
+    }
 
     const Sheet& sheet_;
-    std::array<int, 5> columns_{}, rows_{};
+    std::array<int, kSide> columns_{}, rows_{};
     std::uint8_t own_;
     Tone tone_;
     /// How much of the mix has the pixel's own label.
@@ -270,32 +345,40 @@ bool is_clean(const Sheet& sheet, int x, int y) {
     return true;
 }
 
-}  // namespace
-
-std::uint64_t resolve_blends(const Context& ctx, const Frame& frame, const Grid<Pixel>& pixels,
-                             const Swatches& swatches, Labels& labels) {
-    const Sheet sheet(frame, pixels, swatches, labels);
-    return sweep_edges(ctx, frame, labels, [&](int x, int y, Changes& changes) {
+auto fade_rule(const Sheet& sheet) {
+    return [&sheet](int x, int y, Changes& changes) {
         for (const bool down : {false, true}) Ray(sheet, x, y, down).resolve_fade(changes);
-    });
+    };
 }
 
-std::uint64_t resolve_smears(const Context& ctx, const Frame& frame, const Grid<Pixel>& pixels,
-                             const Swatches& swatches, Labels& labels) {
+auto smear_rule(const Sheet& sheet) {
+    return [&sheet](int x, int y, Changes& changes) {
+        if (is_clean(sheet, x, y)) return;
+        const std::uint8_t label = Smear(sheet, x, y).best_label();
+        if (label != sheet.labels(x, y)) changes.push_back({sheet.labels.index(x, y), label});
+    };
+}
+
+}  // namespace
+
+std::uint64_t resolve_fades(const Context& ctx, const Frame& frame, const Grid<Pixel>& pixels,
+                            const Swatches& swatches, Labels& labels) {
     const Sheet sheet(frame, pixels, swatches, labels);
-    std::uint64_t count = 0;
-    for (const char pass : std::to_string((int)kPlan)) {
-        if (pass == '3') resolve_blends(ctx, frame, pixels, swatches, labels);
-        if (pass > '2') continue;
-        const bool rename = pass == '2';
-        count += sweep_edges(ctx, frame, labels, [&](int x, int y, Changes& changes) {
-            if (is_clean(sheet, x, y)) return;
-            const Smear smear(sheet, x, y);
-            const std::uint8_t label = rename ? smear.renamed() : smear.settled();
-            if (label != labels(x, y)) changes.push_back({labels.index(x, y), label});
-        });
-    }
-    return count;
+    Sweeper sweep(ctx, frame, labels);
+    sweep.everywhere(fade_rule(sheet));
+    return sweep.changed();
+}
+
+std::uint64_t despeckle(const Context& ctx, const Frame& frame, const Grid<Pixel>& pixels,
+                        const Swatches& swatches, Labels& labels) {
+    const Sheet sheet(frame, pixels, swatches, labels);
+    Sweeper sweep(ctx, frame, labels);
+    sweep.everywhere(fade_rule(sheet));
+    sweep.everywhere(smear_rule(sheet));
+    // A fade's end may itself have been mislabelled, and each label that is mended is evidence for the next.
+    sweep.near_changes(fade_rule(sheet));
+    for (int pass = 0; pass < 2; ++pass) sweep.near_changes(smear_rule(sheet));
+    return sweep.changed();
 }
 
 }  // namespace thalweg

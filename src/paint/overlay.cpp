@@ -19,7 +19,7 @@ MarkSheet classify_marks(const Context& ctx, const Grid<Pixel>& pixels, const Ma
     };
     // Where one mark is brushed over another, their blend must not pass for a third.
     if (!swatches.empty())
-        resolve_blends(ctx, Frame{pixels.width(), pixels.height()}, pixels, swatches, marks);
+        resolve_fades(ctx, Frame{pixels.width(), pixels.height()}, pixels, swatches, marks);
     if (matched.far > 0) {
         each_pixel([&](std::uint8_t label, Pixel pixel) {
             const auto near = [&](const Mark& mark) {

@@ -100,6 +100,16 @@ bool is_blend(const Grid<Pixel>& pixels, int x, int y) {
            between(pixels(x, frame.row(y - 1)), pixels(x, frame.row(y + 1)));
 }
 
+/// Whether this pixel and all round it differ, as they do by an edge in a JPEG, and one of them matches.
+bool is_codec_noise(const Grid<Pixel>& pixels, int x, int y, Matcher& matcher) {
+    const Frame frame{pixels.width(), pixels.height()};
+    const std::array round{pixels(frame.column(x - 1), y), pixels(frame.column(x + 1), y),
+                           pixels(x, frame.row(y - 1)), pixels(x, frame.row(y + 1))};
+    return round[0] != round[1] && round[2] != round[3] &&
+           std::count(round.begin(), round.end(), pixels(x, y)) == 0 &&
+           std::any_of(round.begin(), round.end(), [&](Pixel pixel) { return !matcher(pixel).far; });
+}
+
 void match_row(const Grid<Pixel>& pixels, int y, Matcher& matcher, std::uint8_t* labels, Tally& tally) {
     constexpr int kStride = 8;
     const Pixel* row = pixels.row(y);
@@ -111,7 +121,7 @@ void match_row(const Grid<Pixel>& pixels, int y, Matcher& matcher, std::uint8_t*
         if (match.far) {
             ++tally.far;
             const auto [r, g, b] = row[first].colour;
-            if (!is_blend(pixels, first, y))
+            if (!is_blend(pixels, first, y) && !is_codec_noise(pixels, first, y, matcher))
                 tally.strays[r / 16 << 8 | g / 16 << 4 | b / 16].add(
                     {{{}, 1, first, y, match.label}, {r, g, b}});
             continue;

@@ -50,7 +50,7 @@ struct Matched {
     std::uint64_t unpainted = 0;
     /// All that lie further than `match_distance` from every swatch.
     std::uint64_t far = 0;
-    /// Those of them that are no blend of the pixels to either side.
+    /// Those of them that are no fringe of a brush or a codec.
     Strays strays;
 };
 
