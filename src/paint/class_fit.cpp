@@ -7,7 +7,9 @@ namespace thalweg {
 namespace {
 
 /// A peak grows as this power of the hillslopes' length.
-constexpr double kPeakByLength = 0.75;
+constexpr double kPeakByLength = 0.7;
+/// And a coarse solve's heights as this one.
+constexpr float kCoarseByLength = 0.85F;
 /// Hillslopes longer than this share of a patch's half-width would leave it a smooth dome.
 constexpr double kLongestShare = 0.35;
 /// The longest hillslope of a floor: a plain is drained as finely whatever stands beside it.
@@ -75,8 +77,9 @@ void ClassFit::set_rates(Survey& survey) const {
     const Frame& frame = country_->frame;
     const auto k_mm = static_cast<float>(1000 * settings_->fluvial.k);
     survey.uplift_mm_yr = Grid<float>(frame);
-    survey.soil = make_grid(
-        *ctx_, frame, [&](int x, int y) { return country_->soil(x, y) * SlopeLaw::soil(log_slope_(x, y)); });
+    survey.soil = make_grid(*ctx_, frame, [&](int x, int y) {
+        return country_->soil(x, y) * law_->soil(log_slope_(x, y), log_length_m_(x, y));
+    });
     survey.hillslope_area_m2 = log_length_m_.clone();
     parallel_rows(*ctx_, frame.height, [&](int y) {
         const std::span<float> uplift(survey.uplift_mm_yr.row(y), frame.width);
@@ -104,14 +107,12 @@ Grid<std::uint32_t> ClassFit::nearest_samples(const Frame& frame) const {
 
 std::vector<double> ClassFit::peaks_m(const SolvedGround& ground) const {
     // What the finer levels will add, by the logarithm of the length, in even steps.
-    constexpr int kSteps = 8;
+    constexpr int kSteps = 32;
     const double first = math::log(law_->least_length_m());
-    std::array<float, 64> unresolved_m{};
-    std::array<float, 64> crept_m{};
-    for (std::size_t i = 0; i < unresolved_m.size(); ++i) {
-        const double length_m = math::exp(first + static_cast<double>(i) / kSteps);
-        unresolved_m[i] = static_cast<float>(law_->unresolved_m(length_m, ground.frame.cell_m));
-        crept_m[i] = static_cast<float>(law_->crept_m(length_m, ground.frame.cell_m));
+    std::array<SlopeLaw::Unresolved, 256> unresolved;
+    for (std::size_t i = 0; i < unresolved.size(); ++i) {
+        unresolved[i] =
+            law_->unresolved(math::exp(first + static_cast<double>(i) / kSteps), ground.frame.cell_m);
     }
     const Grid<std::uint32_t> nearest = nearest_samples(ground.frame);
     Grid<float> slope =
@@ -121,12 +122,9 @@ std::vector<double> ClassFit::peaks_m(const SolvedGround& ground) const {
     std::vector<std::vector<float>> heights_m(hillslopes_.size());
     for (std::size_t i = 0; i < nearest.size(); ++i) {
         if (ground.height_m[i] <= 0) continue;
-        const auto place =
-            static_cast<float>(std::clamp((log_length_m_[nearest[i]] - first) * kSteps, 0.0, 62.0));
-        const auto below = static_cast<std::size_t>(place);
-        const float added_m =
-            math::lerp(unresolved_m[below], unresolved_m[below + 1], place - static_cast<float>(below)) +
-            crept_m[below] * (SlopeLaw::soil(log_slope_[nearest[i]]) - 0.5F);
+        const float log_length_m = log_length_m_[nearest[i]];
+        const auto step = static_cast<std::size_t>(std::clamp((log_length_m - first) * kSteps, 0.0, 255.0));
+        const float added_m = unresolved[step].height_m(law_->soil(log_slope_[nearest[i]], log_length_m));
         heights_m[country_->classes[nearest[i]]].push_back(ground.height_m[i] + slope[i] * added_m);
     }
     std::vector<double> peaks(hillslopes_.size());
@@ -159,7 +157,7 @@ void ClassFit::correct(SolvedGround& ground) {
                                                greatest_log_length_m(id));
         missing -= (log_length_m - own.log_length_m) * kPeakByLength;
         // Below this slope the class could not overtop its peak alone: the height is a neighbour's.
-        const double least_log_slope = wanted - math::log(1.8 * law_->broad_peak_m());
+        const double least_log_slope = wanted - math::log(2 * law_->broad_peak_m());
         const double eased = std::clamp(-missing, 0.0, std::max(own.log_slope - least_log_slope, 0.0));
         own = {own.log_slope + regained - eased, log_length_m};
         given_up_[id] += eased - regained;
@@ -171,8 +169,7 @@ void ClassFit::correct(SolvedGround& ground) {
     const Grid<std::uint32_t> nearest = nearest_samples(ground.frame);
     Grid<float> gain = make_grid(*ctx_, ground.frame, [&](int x, int y) {
         const std::uint32_t i = nearest(x, y);
-        return log_slope_[i] - was_log_slope[i] +
-               static_cast<float>(kPeakByLength) * (log_length_m_[i] - was_log_length_m[i]);
+        return log_slope_[i] - was_log_slope[i] + kCoarseByLength * (log_length_m_[i] - was_log_length_m[i]);
     });
     exp_each(ctx_->simd, gain);
     for (std::size_t i = 0; i < gain.size(); ++i) ground.height_m[i] *= gain[i];
