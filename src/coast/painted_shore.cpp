@@ -38,8 +38,8 @@ std::vector<float> shift_m(const Context& ctx, const Shore& shore, double side, 
 }  // namespace
 
 double shore_reach_m(const Frame& frame, const CoastParams& params) {
-    constexpr double kCliffM = 200;
-    return std::max(1.3 * params.surf_reach_m + kCliffM, 0.4 * params.deposit_reach_m + kFrontM) +
+    constexpr double kCliffM = 140;
+    return std::max(1.3 * params.surf_reach_m + kCliffM, 0.2 * params.deposit_reach_m + kFrontM) +
            4 * frame.cell_m;
 }
 

@@ -84,7 +84,8 @@ double fetch_m(const Shore& shore, int i, Vec2 heading, double sight_m, double r
 }
 
 /// The effective fetch of Saville (1954): seaward rays only, weighted by the cosine. Waves grow as its root.
-void measure_exposure(const Context& ctx, double sight_m, double reach_m, Shore& shore) {
+/// Only every `stride`th point is measured.
+void measure_exposure(const Context& ctx, double sight_m, double reach_m, int stride, Shore& shore) {
     constexpr std::array<double, 9> kDegrees{-72, -54, -36, -18, 0, 18, 36, 54, 72};
     std::array<Vec2, kDegrees.size()> rays;
     std::ranges::transform(kDegrees, rays.begin(),
@@ -92,6 +93,7 @@ void measure_exposure(const Context& ctx, double sight_m, double reach_m, Shore&
 
     shore.sea_width_m.resize(shore.line.size());
     shore.exposure = tabulate(ctx, shore.line.size(), [&](int i) {
+        if (i % stride != 0 && shore.line.points[i].before == i - 1) return -1.0F;
         const Vec2 seaward = shore.seaward[i];
         double waves = 0;
         double weight = 0;
@@ -107,6 +109,11 @@ void measure_exposure(const Context& ctx, double sight_m, double reach_m, Shore&
         shore.sea_width_m[i] = static_cast<float>(width_m);
         return static_cast<float>(waves / weight);
     });
+    for (std::size_t i = 1; i < shore.line.size(); ++i) {
+        if (shore.exposure[i] >= 0) continue;
+        shore.exposure[i] = shore.exposure[i - 1];
+        shore.sea_width_m[i] = shore.sea_width_m[i - 1];
+    }
     shore.exposure = smooth_along(shore.line, std::move(shore.exposure), 50);
 }
 
@@ -139,7 +146,9 @@ Shore survey_shore(const Context& ctx, const Terrain& terrain, Shoreline line, d
     Shore shore{std::move(line), std::move(band)};
     measure_distances(ctx, terrain, shore);
     shore.seaward = seaward_normals(ctx, shore.line, 40);
-    measure_exposure(ctx, sight_m, reach_m, shore);
+    // Exposure is smoothed along the shore, so a planet can skip points. That ties it to where chains begin.
+    const int stride = terrain.painted != nullptr ? 1 + static_cast<int>(36 / terrain.frame.cell_m) : 1;
+    measure_exposure(ctx, sight_m, reach_m, stride, shore);
     return shore;
 }
 

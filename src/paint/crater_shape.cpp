@@ -5,6 +5,7 @@
 #include "core/math.hpp"
 #include "core/noise.hpp"
 #include "core/regions.hpp"
+#include "core/resample.hpp"
 #include "erosion/flow_tree.hpp"
 #include "erosion/stepper.hpp"
 
@@ -145,7 +146,7 @@ void raise(const Context& ctx, const Frame& frame, const Mask& patch, const Plan
     const Grid<float> scallops = noise("scallops", 0.8, 4, 0.5);
     const Grid<float> crest = noise("crest", 1.0, 4, 0.6);
     const Grid<float> slumps = noise("slumps", 0.9, 3, 0.4);
-    const Grid<float> rubble = noise("rubble", 0.17, 4, 0.62);
+    const Grid<float> rubble = noise("rubble", 0.26, 4, 0.6);
     const Grid<float> off_middle_m = distance_transform(ctx, frame, middles).distance_m;
     const Setting setting = survey_setting(ctx, frame, patch, height_m, plan.radius_m);
 
@@ -160,8 +161,9 @@ void raise(const Context& ctx, const Frame& frame, const Mask& patch, const Plan
         if (patch[i] == 0) return;
         const float inward =
             plan.inward[i] + play * scallops[i] * math::smoothstep(0.0F, rim_at, plan.inward[i]);
+        // The crest starts high by what wear will take off it.
         const float top_m = std::max(
-            setting.base_m[i] + (rim_m * 1.03F + 0.055F * depth_m * crest[i]) * std::sqrt(plan.lobe[i]),
+            setting.base_m[i] + (rim_m * 1.15F + 0.055F * depth_m * crest[i]) * std::sqrt(plan.lobe[i]),
             floor_m + 0.5F * depth_m);
         float rough = 0;
         if (inward < rim_at) {
@@ -177,41 +179,68 @@ void raise(const Context& ctx, const Frame& frame, const Mask& patch, const Plan
             const float apron = math::square(std::clamp((1.6F - down) / 1.6F, 0.0F, 1.0F));
             const float dish = off_middle_m[i] / (off_middle_m[i] + plan.radius_m);
             const float low_m = floor_m + depth_m * 0.03F * dish;
-            height_m[i] = math::lerp(low_m, top_m, math::lerp(wall, apron, 0.12F));
+            height_m[i] = math::lerp(low_m, top_m, math::lerp(wall, apron, 0.07F));
             rough = math::smoothstep(1.15F, 0.55F, down) + 0.02F * dish;
         }
-        height_m[i] += 0.014F * std::min(depth_m, 0.15F * plan.radius_m) * rough * rubble[i];
+        height_m[i] += 0.028F * std::min(depth_m, 0.15F * plan.radius_m) * rough * rubble[i];
         if (inward < rim_at) height_m[i] = std::max(height_m[i], 0.01F);
     });
 }
 
 /// Gullies the flanks and walls, and spreads their debris as fans. With m = 1/2, K times the time is a pure
 /// number, so craters of every size are worn alike.
-void wear(const Context& ctx, const Frame& frame, const Mask& patch, const Mask& middles,
-          Grid<float>& height_m) {
-    constexpr int kSteps = 14;
-    constexpr double kWear = 0.42;
+void wear(const Context& ctx, const Frame& frame, const Grid<float>& inward, double rim_at, Mask land,
+          double amount, Grid<float>& height_m) {
+    constexpr int kSteps = 16;
     constexpr double kStepYr = 1000;
-    const ForcingGrids forcing{
-        .land = make_mask(ctx, frame, [&](std::size_t i) { return patch[i] > middles[i]; }),
-        .uplift_mm_yr = Grid<float>(frame)};
+    const ForcingGrids forcing{std::move(land), Grid<float>(frame)};
     const Domain domain(ctx, frame, forcing.land);
+    {
+        // Valleys that the crater dams silt up. Inside it, that would raise a floor.
+        Grid<float> filled_m = height_m.clone();
+        FlowTree(ctx, domain, height_m).fill(filled_m);
+        parallel_cells(ctx, frame, [&](std::size_t i) {
+            if (inward[i] < 0.8 * rim_at) height_m[i] = filled_m[i];
+        });
+    }
     FlowTree(ctx, domain, height_m).breach(height_m);
-    const FluvialParams params{.k = kWear / (kSteps * kStepYr),
-                               .diffusion_m2_yr = 0.02 * math::square(frame.cell_m) / kStepYr,
+    const FluvialParams params{.k = amount / (kSteps * kStepYr),
+                               .diffusion_m2_yr = 0.035 * math::square(frame.cell_m) / kStepYr,
                                .hillslope_area_m2 = 0,
                                .max_slope_deg = 65,
-                               .deposition = 0.7,
-                               .grade = 0.03,
+                               .deposition = 0.3,
+                               .grade = 0.01,
                                .gullying = 0};
+
     Stepper stepper(ctx, domain, forcing, params, kStepYr);
     for (int step = 0; step < kSteps; ++step) stepper.step(height_m);
+}
+
+/// A gully is a cell wide at first, so the main valleys are cut on cells that are a set share of the crater.
+void cut_valleys(const Context& ctx, const Frame& frame, const Plan& plan, const Crater& crater,
+                 Grid<float>& height_m) {
+    constexpr double kCellsPerRadius = 48;
+    const Frame coarse = frame.with_cell(std::max(plan.radius_m / kCellsPerRadius, frame.cell_m));
+    const Grid<float> inward = resample(ctx, frame, plan.inward, coarse, Interpolation::linear);
+    const Grid<float> before_m = resample(ctx, frame, height_m, coarse, Interpolation::linear);
+    const double floor_at = math::lerp<double>(crater.wall_at, largest(ctx, inward), 0.5);
+    Mask slopes =
+        make_mask(ctx, coarse, [&](std::size_t i) { return inward[i] < floor_at && before_m[i] != 0; });
+    Grid<float> change_m = before_m.clone();
+    wear(ctx, coarse, inward, crater.rim_at, std::move(slopes), 0.75, change_m);
+    parallel_cells(ctx, coarse, [&](std::size_t i) { change_m[i] -= before_m[i]; });
+    change_m = resample(ctx, coarse, change_m, frame, Interpolation::cubic);
+    parallel_cells(ctx, frame, [&](std::size_t i) {
+        // The sea stays as it is, and dry ground stays dry.
+        if (height_m[i] > 0) height_m[i] = std::max(height_m[i] + change_m[i], 0.2F * height_m[i]);
+    });
 }
 
 }  // namespace
 
 std::vector<std::size_t> shape_crater(const Context& ctx, const Frame& frame, const Mask& patch,
-                                      const Crater& crater, Seed seed, Grid<float>& height_m) {
+                                      const Mask& land, double border_m, const Crater& crater, Seed seed,
+                                      Grid<float>& height_m) {
     const Plan plan = draw_plan(ctx, frame, patch);
     if (plan.radius_m < kLeastRadiusCells * frame.cell_m) return {};
     const Crater fit = fitted(crater, plan, largest(ctx, plan.inward));
@@ -220,7 +249,18 @@ std::vector<std::size_t> shape_crater(const Context& ctx, const Frame& frame, co
     Mask middles(frame);
     for (const std::size_t i : floors) middles[i] = 1;
     raise(ctx, frame, patch, plan, fit, middles, seed, height_m);
-    wear(ctx, frame, patch, middles, height_m);
+
+    const Grid<float> unworn_m = height_m.clone();
+    Grid<float> near = distance_transform(ctx, frame, patch).distance_m;
+    for (float& each : near) each = math::smoothstep(static_cast<float>(border_m), 0.0F, each);
+    const float floor_m = height_m[floors.front()];
+    cut_valleys(ctx, frame, plan, fit, height_m);
+    for (const std::size_t i : floors) height_m[i] = floor_m;
+    wear(ctx, frame, plan.inward, fit.rim_at,
+         make_mask(ctx, frame, [&](std::size_t i) { return (land[i] | patch[i]) > middles[i]; }), 0.28,
+         height_m);
+    parallel_cells(ctx, frame,
+                   [&](std::size_t i) { height_m[i] = math::lerp(unworn_m[i], height_m[i], near[i]); });
     return floors;
 }
 

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "core/distance.hpp"
+#include "core/math.hpp"
 #include "core/sea_level.hpp"
 #include "core/sparse.hpp"
 #include "erosion/breach_pits.hpp"
@@ -41,29 +42,29 @@ std::vector<Patch> find_patches(const Context& ctx, const Frame& frame, const Le
 /// A window of the world that holds a patch in one piece, with a border round it.
 class Site {
 public:
-    Site(const Frame& world, const Runs& runs) : world_(world), frame_(world) {
-        constexpr int kBorder = 2;
+    Site(const Frame& world, const Runs& runs, int border) : world_(world), frame_(world) {
         std::vector<bool> used(world.width);
         for (const Regions::Run& run : runs)
             std::fill(used.begin() + run.first, used.begin() + run.end, true);
         const auto columns = static_cast<int>(std::ranges::count(used, true));
-        frame_.wraps = world.wraps && columns + 2 * kBorder > world.width;
+        frame_.wraps = world.wraps && columns + 2 * border > world.width;
         if (!frame_.wraps) {
             while (!used[first_x_] ||
                    (first_x_ != world.column(first_x_ - 1) && used[world.column(first_x_ - 1)]))
                 ++first_x_;
-            first_x_ -= kBorder;
-            frame_.width = columns + 2 * kBorder;
+            first_x_ -= border;
+            const int end = first_x_ + columns + 2 * border;
+            if (!world.wraps) first_x_ = std::max(first_x_, 0);
+            frame_.width = (world.wraps ? end : std::min(end, world.width)) - first_x_;
         }
-        first_y_ = runs.front().y - kBorder;
-        frame_.height = runs.back().y + 1 + kBorder - first_y_;
+        first_y_ = std::max(runs.front().y - border, 0);
+        frame_.height = std::min(runs.back().y + 1 + border, world.height) - first_y_;
     }
 
     const Frame& frame() const { return frame_; }
-    /// The world's index of a sample; past the world's edge, the nearest.
+    /// The world's index of a sample.
     std::size_t index(int x, int y) const {
-        return static_cast<std::size_t>(world_.row(first_y_ + y)) * world_.width +
-               world_.column(first_x_ + x);
+        return static_cast<std::size_t>(first_y_ + y) * world_.width + world_.column(first_x_ + x);
     }
     std::size_t index(std::size_t i) const {
         return index(static_cast<int>(i % frame_.width), static_cast<int>(i / frame_.width));
@@ -116,18 +117,25 @@ struct Ground {
 
 /// Brings the crater's ground down to any water that was painted inside it.
 void make_banks(const Context& ctx, const Frame& frame, const Mask& water, Grid<float>& above_m) {
-    constexpr float kBankSlope = 0.5F;
+    if (largest(ctx, water) == 0) return;
     const Grid<float> off_m = distance_transform(ctx, frame, water).distance_m;
-    parallel_cells(ctx, frame,
-                   [&](std::size_t i) { above_m[i] = std::min(above_m[i], kBankSlope * off_m[i]); });
+    parallel_cells(ctx, frame, [&](std::size_t i) {
+        const float bank_m = off_m[i] * (0.05F + 0.004F * off_m[i]);
+        if (above_m[i] > 0) above_m[i] *= bank_m / math::hypot(bank_m, above_m[i]);
+    });
 }
 
-/// Makes all of the patch drain, outward or to a floor's middle, and returns what goes to each dry one.
+/// Makes all that is `dry` drain, outward or to a floor's middle, and returns what goes to each dry one.
 std::vector<Mask> drain(const Context& ctx, const Frame& frame, Mask dry,
-                        const std::vector<std::size_t>& floors, Grid<float>& height_m) {
+                        const std::vector<std::size_t>& floors, float level_m, Grid<float>& height_m) {
     for (const std::size_t i : floors) dry[i] = 0;
     const Domain domain(ctx, frame, dry);
-    FlowTree(ctx, domain, height_m).breach(height_m);
+    // To a river, a flooded floor lies at the sea's surface.
+    Grid<float> surface_m =
+        make_grid(ctx, frame, [&](int x, int y) { return std::max(height_m(x, y), level_m); });
+    FlowTree(ctx, domain, surface_m).breach(surface_m);
+    parallel_cells(ctx, frame,
+                   [&](std::size_t i) { height_m[i] = dry[i] != 0 ? surface_m[i] : height_m[i]; });
     const FlowTree tree(ctx, domain, height_m);
     std::vector<Mask> basins;
     for (const std::size_t i : floors) {
@@ -140,7 +148,8 @@ std::vector<Mask> drain(const Context& ctx, const Frame& frame, Mask dry,
 
 void stamp(const Context& ctx, const Patch& painted, Seed seed, Ground& ground,
            std::vector<CraterBasin>& basins) {
-    const Site site(ground.frame, painted.runs);
+    const int border = 3 + static_cast<int>(0.1 * std::sqrt(static_cast<double>(painted.cells)));
+    const Site site(ground.frame, painted.runs, border);
     const Frame& frame = site.frame();
     const Mask patch = site.outline(ctx, painted.runs, ground.land);
     // A crater inside another, or on its wall, would break that one's basin.
@@ -151,26 +160,29 @@ void stamp(const Context& ctx, const Patch& painted, Seed seed, Ground& ground,
     Grid<float> above_m = make_grid(ctx, frame, [&](int x, int y) {
         return std::max(ground.height_m[site.index(x, y)] - ground.level_m, 0.0F);
     });
-    std::vector<std::size_t> floors = shape_crater(ctx, frame, patch, *painted.crater, seed, above_m);
+    const Mask land = make_mask(
+        ctx, frame, [&](std::size_t i) { return ground.land[site.index(i)] > ground.closed[site.index(i)]; });
+    std::vector<std::size_t> floors =
+        shape_crater(ctx, frame, patch, land, (border - 1) * frame.cell_m, *painted.crater, seed, above_m);
     if (floors.empty()) return;
-    const Mask water =
-        make_mask(ctx, frame, [&](std::size_t i) { return patch[i] > ground.land[site.index(i)]; });
+    const Mask water = make_mask(ctx, frame, [&](std::size_t i) { return patch[i] > land[i]; });
     make_banks(ctx, frame, water, above_m);
 
     // Drainage is settled in absolute metres, since adding the sea's level rounds off the least slopes.
+    const float shore_m = ground.level_m + 2 * least_rise(ground.level_m);
     Grid<float> height_m = make_grid(ctx, frame, [&](int x, int y) {
-        return patch(x, y) != 0 ? ground.level_m + above_m(x, y)
-                                : std::max(ground.height_m[site.index(x, y)], ground.level_m);
+        const float own_m = ground.level_m + above_m(x, y);
+        return land(x, y) != 0 && (patch(x, y) == 0 || above_m(x, y) > 0) ? std::max(own_m, shore_m) : own_m;
     });
     const Mask dry =
-        make_mask(ctx, frame, [&](std::size_t i) { return patch[i] != 0 && height_m[i] > ground.level_m; });
+        make_mask(ctx, frame, [&](std::size_t i) { return land[i] != 0 && height_m[i] > ground.level_m; });
     std::erase_if(floors, [&](std::size_t i) { return dry[i] == 0; });
     if (largest(ctx, water) != 0) floors.clear();
-    const std::vector<Mask> hollows = drain(ctx, frame, dry.clone(), floors, height_m);
+    const std::vector<Mask> hollows = drain(ctx, frame, dry.clone(), floors, ground.level_m, height_m);
     parallel_cells(ctx, frame, [&](std::size_t i) {
-        if (patch[i] <= water[i]) return;
+        if (land[i] == 0) return;
         ground.height_m[site.index(i)] = height_m[i];
-        ground.land[site.index(i)] = height_m[i] > ground.level_m ? 1 : 0;
+        ground.land[site.index(i)] = dry[i];
     });
     for (std::size_t k = 0; k < floors.size(); ++k) {
         basins.push_back({site.index(floors[k]), height_m[floors[k]], site.runs_of(ctx, hollows[k])});

@@ -19,8 +19,8 @@ constexpr double kMostCells = 3.1e6;
 constexpr std::size_t kMostSteps = 12;
 /// The shelf begins at this depth.
 constexpr float kShoreDepthM = 3.5F;
-/// Of a large sea, this share must come within `kTolerance` of its depth. Canyons then cost a little of it.
-constexpr double kLeastAtDepth = 0.7;
+/// Of a large sea, this share must come within `kTolerance` of its depth. Canyons then cost a little.
+constexpr double kLeastAtDepth = 0.67;
 constexpr float kTolerance = 0.1F;
 
 Frame floor_frame(const Frame& frame) {
@@ -139,7 +139,7 @@ public:
         }
         painted_m_ = make_grid(*ctx_, frame_, [&](int x, int y) { return depths_m[classes(x, y)]; });
 
-        const Grid<float> wander = noise("wander", 4200, 5, 0.55);
+        const Grid<float> wander = noise("wander", 6000, 4, 0.47);
         from_land_m_ = wandering_distance_m(land, wander);
         if (from_land_m_.empty()) from_land_m_ = Grid<float>(frame_, 1e9F);
         for (Step& step : steps_) {
@@ -159,6 +159,7 @@ public:
             make_grid(*ctx_, frame_, [&](int x, int y) { return land(x, y) != 0 ? 0.0F : 1.0F; });
         squeeze_ = gaussian_blur(*ctx_, frame_, from_land_m_, around_m);
         sea = gaussian_blur(*ctx_, frame_, sea, around_m);
+        const Grid<float> luck = noise("shelves", 13000, 4, 0.55);
         const int hinterland = static_cast<int>(std::min(kHinterlandM * stretch_ / frame_.cell_m, 1e6));
         shelf_m_ =
             gaussian_blur(*ctx_, frame_, sliding_max(*ctx_, frame_, height_m, hinterland), 0.6 * around_m);
@@ -168,7 +169,11 @@ public:
                 math::lerp(0.1, 1.0, math::smoothstep(0.0, 1.1 * around_m, mean_offshore_m));
             const double low = std::clamp(1 - (shelf_m_[i] - sea_level_m) / margin_.steep_coast_m, 0.0, 1.0);
             squeeze_[i] = static_cast<float>(squeeze);
-            shelf_m_[i] = static_cast<float>(1e3 * stretch_ * squeeze * margin_.shelf_km.at(low * low));
+            // An islet has shed too little to build a shelf.
+            const double bulk = (0.12 + 0.88 * math::smoothstep(0.0, 0.3, 1.0 - sea[i])) *
+                                (0.05 + 1.7 * math::smoothstep(-1.0F, 1.7F, luck[i]));
+            shelf_m_[i] =
+                static_cast<float>(1e3 * stretch_ * squeeze * bulk * margin_.shelf_km.at(low * low));
         });
     }
 
@@ -181,7 +186,7 @@ public:
             const float province = math::smoothstep(-1.5F, 2.0F, swell[i]);
             const float hills = math::smoothstep(-2.5F, 3.0F, relief_[i]);
             const float mount = math::square(std::max(mounts[i] + 0.4F * swell[i] - 1.6F, 0.0F));
-            relief_[i] = 0.008F + 0.03F * province + (0.008F + 0.055F * province) * hills +
+            relief_[i] = 0.004F + 0.03F * province + (0.02F + 0.04F * province) * hills +
                          0.5F * mount / (2 + mount) * (0.75F + 0.5F * hills);
         });
     }
@@ -200,7 +205,7 @@ public:
     SeaFloor finish() const {
         Grid<float> depth_m(frame_);
         parallel_cells(*ctx_, frame_, [&](std::size_t i) { depth_m[i] = depth_at_m(i, scale_, 0); });
-        const Grid<float> canyons = cut_canyons(depth_m);
+        const Grid<float> canyons = gaussian_blur(*ctx_, frame_, cut_canyons(depth_m), 0.7 * frame_.cell_m);
         parallel_cells(*ctx_, frame_, [&](std::size_t i) {
             depth_m[i] =
                 (canyons[i] != 0 ? depth_at_m(i, scale_, canyons[i]) : depth_m[i]) * (1 - relief_[i]);
@@ -227,7 +232,7 @@ private:
         parallel_cells(*ctx_, frame_, [&](std::size_t i) {
             const float far = distance_m[i] / (distance_m[i] + 0.6F * wide_m);
             distance_m[i] = math::lerp(distance_m[i], rounded_m[i], far) *
-                            math::square(std::max(1 + 0.17F * wander[i], 0.4F));
+                            math::square(std::max(1 + 0.13F * wander[i], 0.6F));
         });
         return distance_m;
     }
@@ -236,7 +241,9 @@ private:
     float depth_at_m(std::size_t i, float scale, float canyon) const {
         const auto stretch = static_cast<float>(stretch_);
         const auto break_m = static_cast<float>(margin_.break_m);
-        const float shelf_m = scale * shelf_m_[i];
+        // The shelf gives way sooner than the slope.
+        const float shelf_m = scale * shelf_m_[i] * (0.25F + 0.35F * scale);
+        const float inner_m = 600 * stretch * shelf_m / (600 * stretch + shelf_m);
         const float slope_m = static_cast<float>(1e3 * margin_.slope_km) * stretch * squeeze_[i];
         // A sea too narrow for walls of a natural steepness stays shallow, while the scale allows that.
         const float gentle = std::min(2.5F * scale, 1.0F);
@@ -245,19 +252,18 @@ private:
         for (const Step& step : steps_) {
             const bool on_shelf = step.depth_m <= break_m;
             const float width_m = on_shelf
-                                      ? std::max(gentle * 3 * step.depth_m, std::min(shelf_m, 750 * stretch))
-                                      : std::max(gentle * 1.6F * step.depth_m, scale * slope_m);
+                                      ? math::hypot(std::min(4 * scale, 1.0F) * 3 * step.depth_m, inner_m)
+                                      : math::hypot(gentle * 1.5F * step.depth_m, 0.85F * scale * slope_m);
             float out_m = from_land_m_[i] - (on_shelf ? 0 : shelf_m);
             if (!step.from_shallows_m.empty())
                 out_m = soft_min(out_m, step.from_shallows_m[i], 0.3F * width_m);
             float along = out_m / width_m;
             if (on_shelf) {
-                along *= 1 + 0.5F * canyon;
-                depth_m += (step.depth_m - above_m) * slope_profile(along > 0 ? along : 0);
+                along *= 1 + canyon;
             } else {
                 along += canyon * math::smoothstep(0.0F, 0.3F, along);
-                depth_m += (step.depth_m - above_m) * slope_profile(along);
             }
+            depth_m += (step.depth_m - above_m) * slope_profile(along);
             above_m = step.depth_m;
         }
         return depth_m;
@@ -287,13 +293,14 @@ private:
     }
 
     /// Noise that is drawn out along the lines of steepest descent (Cabral & Leedom 1993), with a canyon
-    /// wherever it crosses zero. It is 0 on level floor.
+    /// wherever it crosses zero, and the scars and lobes of slides. It is 0 on level floor.
     Grid<float> cut_canyons(const Grid<float>& depth_m) const {
         constexpr int kEachWay = 4;
-        const double wavelength_m =
-            std::max(750 * std::sqrt(static_cast<double>(scale_)), 9 * frame_.cell_m / stretch_);
-        const Grid<float> grain = noise("canyons", wavelength_m, 3, 0.6);
-        const Grid<float> smooth_m = gaussian_blur(*ctx_, frame_, depth_m, 0.15 * wavelength_m * stretch_);
+        const double wavelength_m = std::max(280 + 520.0 * scale_, 9 * frame_.cell_m / stretch_);
+        const Grid<float> grain = noise("canyons", wavelength_m, 2, 0.75);
+        const Grid<float> slides = noise("slides", 2.6 * wavelength_m, 3, 0.5);
+        const Grid<float> dissected = noise("dissected", 7 * wavelength_m, 2, 0.5);
+        const Grid<float> smooth_m = gaussian_blur(*ctx_, frame_, depth_m, 0.22 * wavelength_m * stretch_);
         const auto change = [&](int dx, int dy) {
             return map_windows(*ctx_, frame_, smooth_m,
                                [=](Window<float> at) { return at(dx, dy) - at(-dx, -dy); });
@@ -301,7 +308,7 @@ private:
         const Grid<float> east = change(1, 0);
         const Grid<float> south = change(0, 1);
         const auto level = static_cast<float>(0.04 * frame_.cell_m / stretch_);
-        const auto stride = static_cast<float>(0.16 * wavelength_m * stretch_ / frame_.cell_m);
+        const auto stride = static_cast<float>(0.14 * wavelength_m * stretch_ / frame_.cell_m);
         return make_grid(*ctx_, frame_, [&](int x, int y) {
             const float steep =
                 math::smoothstep(0.2F * level, 3 * level, math::hypot(east(x, y), south(x, y)));
@@ -323,7 +330,8 @@ private:
                     dy = sample_linear(frame_, south, column, row);
                 }
             }
-            return steep * 0.16F * (0.7F - math::hypot(0.3F * sum, 0.25F));
+            const float depth = 0.03F + 0.11F * math::smoothstep(-1.2F, 1.2F, dissected(x, y));
+            return steep * (depth * (0.7F - math::hypot(0.3F * sum, 0.25F)) + 0.06F * slides(x, y));
         });
     }
 
