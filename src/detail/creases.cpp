@@ -3,29 +3,27 @@
 #include <cmath>
 
 namespace thalweg {
+namespace {
 
-int crease_reach(const Frame& geology, const Frame& frame) {
-    return static_cast<int>(0.55 * geology.cell_m / frame.cell_m);
-}
-
-void sharpen_creases(const Frame& geology, const SampleWindow& part, Sheet& sheet) {
-    const Index x = crease_reach(geology, sheet.frame);
-    if (x == 0) return;
-    const Index y = x * sheet.stride();
+void sharpen_row(const Frame& geology, const SampleWindow& part, Sheet& sheet) {
+    const int reach = crease_reach(geology, sheet.frame);
+    const Index x = reach;
+    const Index n = sheet.down(part.y, -reach);
+    const Index s = sheet.down(part.y, reach);
     // Half the width of the rounding, in steps of the stencil.
     const auto width =
         static_cast<float>(0.75 * geology.cell_m / (static_cast<double>(x) * sheet.frame.cell_m));
     sheet.sweep(part, [=, h = sheet.base_m.data(), out = sheet.height_m.data(), side = sheet.hillside.data(),
                        slope = sheet.base_slope.data()](Index i) {
         const auto up = [=](Index to) { return h[i + to] - h[i]; };
-        const float falling = up(x + y) + up(-x - y);
-        const float rising = up(x - y) + up(y - x);
+        const float falling = up(s + x) + up(n - x);
+        const float rising = up(n + x) + up(s - x);
         const float gx =
-            (4 * (up(x) - up(-x)) + (up(x + y) - up(y - x)) + (up(x - y) - up(-x - y))) * (1.0F / 12);
+            (4 * (up(x) - up(-x)) + (up(s + x) - up(s - x)) + (up(n + x) - up(n - x))) * (1.0F / 12);
         const float gy =
-            (4 * (up(y) - up(-y)) + (up(x + y) - up(x - y)) + (up(y - x) - up(-x - y))) * (1.0F / 12);
+            (4 * (up(s) - up(n)) + (up(s + x) - up(n + x)) + (up(s - x) - up(n - x))) * (1.0F / 12);
         const float xx = up(x) + up(-x);
-        const float yy = up(y) + up(-y);
+        const float yy = up(s) + up(n);
 
         // The two principal curvatures, and the square of the slope along each.
         const float mean = (4 * (xx + yy) + falling + rising) * (1.0F / 12);
@@ -47,6 +45,17 @@ void sharpen_creases(const Frame& geology, const SampleWindow& part, Sheet& shee
         out[i] +=
             side[i] * (0.8F * crest * ramp(0.25F, 0.6F, slope[i]) - gully * ramp(0.08F, 0.3F, slope[i]));
     });
+}
+
+}  // namespace
+
+int crease_reach(const Frame& geology, const Frame& frame) {
+    return static_cast<int>(0.55 * geology.cell_m / frame.cell_m);
+}
+
+void sharpen_creases(const Frame& geology, const SampleWindow& part, Sheet& sheet) {
+    if (crease_reach(geology, sheet.frame) == 0) return;
+    for (int y = part.y; y < part.end_y(); ++y) sharpen_row(geology, part.rows(y, y + 1), sheet);
 }
 
 }  // namespace thalweg

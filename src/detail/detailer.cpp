@@ -1,6 +1,5 @@
 #include "detail/detailer.hpp"
 
-#include "core/math.hpp"
 #include "detail/creases.hpp"
 #include "detail/droplets.hpp"
 #include "detail/ground.hpp"
@@ -9,7 +8,7 @@
 #include "detail/spawn_pad.hpp"
 #include "detail/strata.hpp"
 #include "detail/talus.hpp"
-#include "water/water_index.hpp"
+#include "detail/wave.hpp"
 
 namespace thalweg {
 namespace {
@@ -59,11 +58,25 @@ void carve_waters(const WaterIndex& waters, const SampleWindow& part, Grid<float
     for (int y = 0; y < part.height; ++y) std::copy_n(height_m.row(y), part.width, row(y));
 }
 
+/// Brings `shares` up to the window of `maps`. They are 0 at sea.
+void map_class_shares(const Patch& patch, const std::vector<Patch::Values>& shares, DetailMaps& maps) {
+    const SampleWindow& window = maps.window;
+    maps.class_shares.resize(shares.size());
+    for (std::size_t group = 0; group < shares.size(); ++group) {
+        std::vector<float>& map = maps.class_shares[group];
+        map.resize(shares[group].empty() ? 0 : window.size());
+        if (map.empty()) continue;
+        patch.spline(shares[group], window, [&](int y) { return &map[Index{y - window.y} * window.width]; });
+        for (std::size_t i = 0; i < map.size(); ++i) map[i] = maps.sea_distance_m[i] > 0.0F ? map[i] : 0.0F;
+    }
+}
+
 }  // namespace
 
 struct DetailScratch::Memory {
     Sheet sheet;
     Grid<float> carved_m;
+    DetailMaps maps;
 };
 
 DetailScratch::DetailScratch() : memory_(std::make_unique<Memory>()) {}
@@ -79,18 +92,30 @@ struct Detailer::Plan {
     DetailMode mode;
     Roughness roughness;
     Strata strata;
+    ClassRules classes;
     std::optional<WaterIndex> waters;
 
     /// Leaves `part` exact, having started from a sheet that is exact over the reach of the passes.
-    void weather(const SampleWindow& part, Sheet& sheet) const {
+    void add_weather(const SampleWindow& part, Sheet& sheet, Wave& wave) const {
         if (mode == DetailMode::full) {
-            const SampleWindow all = part.grown(erosion_reach(params, mode));
-            sharpen_creases(source.frame, all, sheet);
-            roughness.apply(all, sheet);
-            strata.apply(all, sheet);
+            const int reach = crease_reach(source.frame, frame);
+            wave.add(part.grown(erosion_reach(params, mode)), {reach, reach}, [&](const SampleWindow& strip) {
+                sharpen_creases(source.frame, strip, sheet);
+                roughness.apply(strip, sheet);
+                strata.apply(strip, sheet);
+            });
         }
-        run_droplets(params.particle, seed["droplets"], part.grown(talus_reach(params.thermal)), sheet);
-        shed_talus(params.thermal, part, sheet);
+        add_droplets(params.particle, seed["droplets"], part.grown(talus_reach(params.thermal)), sheet, wave);
+        add_talus(params.thermal, part, sheet, wave);
+    }
+
+    /// The last changes to the heights.
+    void finish(const SampleWindow& part, Grid<float>& carved_m, Sheet& sheet) const {
+        if (mode == DetailMode::untouched) sheet.copy(part, sheet.base_m, sheet.height_m);
+        if (mode != DetailMode::full) return;
+        keep_shore(part, sheet);
+        if (source.spawn_pad) level_pad(*source.spawn_pad, part, sheet);
+        if (waters) carve_waters(*waters, part, carved_m, sheet);
     }
 
     void measure_water_distance(Sheet& sheet, DetailMaps& maps) const {
@@ -108,9 +133,10 @@ struct Detailer::Plan {
 };
 
 SampleWindow geology_window(const Frame& geology, const Frame& frame, const DetailParams& params,
-                            DetailMode mode, const SampleWindow& window) {
+                            DetailMode mode, const SampleWindow& window, bool with_classes) {
     const SampleWindow eroded = window.grown(kShapeReach + erosion_reach(params, mode));
-    const SampleWindow read = patch_window(geology, frame, sheet_area(geology, frame, window, eroded));
+    const SampleWindow read = patch_window(geology, frame, sheet_area(geology, frame, window, eroded))
+                                  .grown(with_classes ? class_reach(geology) : 0);
     const int y = geology.row(read.y);
     const int rows = geology.row(read.end_y() - 1) + 1 - y;
     if (geology.wraps) return {read.x, y, std::min(read.width, geology.width), rows};
@@ -119,7 +145,7 @@ SampleWindow geology_window(const Frame& geology, const Frame& frame, const Deta
 }
 
 Detailer::Detailer(const DetailSource& source, const Frame& frame, const DetailParams& params, Seed seed,
-                   DetailMode mode)
+                   DetailMode mode, ClassRules classes, std::optional<WaterIndex> waters)
     : plan_(std::make_shared<Plan>(
           Plan{.source = source,
                .frame = frame,
@@ -128,46 +154,66 @@ Detailer::Detailer(const DetailSource& source, const Frame& frame, const DetailP
                .mode = mode,
                .roughness = Roughness(params.roughness, source.frame, frame, seed["roughness"]),
                .strata = Strata(params.strata, frame, seed["strata"]),
-               .waters = source.waters != nullptr ? std::optional(WaterIndex(*source.waters, frame))
-                                                  : std::nullopt})) {}
+               .classes = std::move(classes),
+               .waters = !waters && source.waters != nullptr ? WaterIndex(*source.waters, frame)
+                                                             : std::move(waters)})) {}
 
-void Detailer::fill(Simd simd, const SampleWindow& window, DetailScratch& scratch, DetailMaps& maps) const {
+void Detailer::stream(const Context& ctx, const SampleWindow& window, DetailScratch& scratch,
+                      const TakeStrip& take) const {
     const Plan& plan = *plan_;
-    size_maps(window, maps);
     if (window.size() == 0) return;
 
     // Erosion leaves the sea floor alone, so only the window's land needs it, and its halo.
     const SampleWindow shaped = window.grown(kShapeReach);
-    const SampleWindow land = Patch(simd, plan.source, plan.frame, shaped).land_bounds();
-    const bool weathered = plan.mode != DetailMode::upsampled && land.size() > 0;
-    const SampleWindow eroded =
-        weathered ? shaped.joined(land.grown(erosion_reach(plan.params, plan.mode))) : shaped;
+    const SampleWindow land = Patch(ctx.simd, plan.source, plan.frame, shaped).land_bounds();
+    const bool has_land = land.size() > 0;
+    const bool weathered = has_land && plan.mode != DetailMode::upsampled;
+    const SampleWindow eroded = has_land ? land.grown(erosion_reach(plan.params, plan.mode)) : shaped;
+    const SampleWindow area = sheet_area(plan.source.frame, plan.frame, window, shaped.joined(eroded));
 
-    Sheet& sheet = scratch.memory_->sheet;
-    sheet.frame = plan.frame;
-    sheet.simd = simd;
-    sheet.sea_level_m = static_cast<float>(plan.source.sea_level_m);
-    sheet.cover(sheet_area(plan.source.frame, plan.frame, window, eroded));
-
-    const Patch patch(simd, plan.source, plan.frame, sheet.area);
-    const bool through_samples =
-        plan.mode == DetailMode::untouched || plan.frame.cell_m == plan.source.frame.cell_m;
-    lay_base(patch, through_samples, sheet.area, sheet);
-    describe_ground(patch, plan.source, eroded, sheet);
-    for (auto* plane : {&sheet.visits, &sheet.wear_m, &sheet.deposit_m}) sheet.set(shaped, *plane, 0.0F);
-    if (weathered) plan.weather(land, sheet);
-    if (plan.mode == DetailMode::untouched) sheet.copy(shaped, sheet.base_m, sheet.height_m);
-    if (plan.mode == DetailMode::full) {
-        keep_shore(shaped, sheet);
-        if (plan.source.spawn_pad) level_pad(*plan.source.spawn_pad, shaped, sheet);
-        if (plan.waters) carve_waters(*plan.waters, shaped, scratch.memory_->carved_m, sheet);
+    const Patch patch(ctx.simd, plan.source, plan.frame, area);
+    const BaseGround base(
+        patch, plan.mode == DetailMode::untouched || plan.frame.cell_m == plan.source.frame.cell_m);
+    std::optional<GroundTraits> traits;
+    std::vector<Patch::Values> shares(plan.classes.groups.size());
+    if (has_land) {
+        ClassPatch classes(ctx.simd, plan.source, plan.classes, plan.seed["classes"], patch.window());
+        traits.emplace(ctx.simd, patch, plan.source, plan.classes, classes);
+        for (std::size_t i = 0; i < shares.size(); ++i) shares[i] = classes.share(plan.classes.groups[i]);
     }
 
-    derive_shape(sheet, maps);
-    const double visits_per_m2 = droplet_density(plan.params.particle) / math::square(plan.frame.cell_m);
-    derive_surface(sheet, weathered ? static_cast<float>(visits_per_m2) : 0.0F, maps);
-    plan.measure_water_distance(sheet, maps);
-    patch.interpolate(patch.read(plan.source.sediment_m, 0.0F), window, maps.sediment_m.data(), window.width);
+    DetailScratch::Memory& memory = *scratch.memory_;
+    Sheet& sheet = memory.sheet;
+    sheet.frame = plan.frame;
+    sheet.simd = ctx.simd;
+    sheet.sea_level_m = static_cast<float>(plan.source.sea_level_m);
+
+    Wave wave(ctx);
+    wave.add(area, {}, [&](const SampleWindow& strip) {
+        base.lay(strip, sheet);
+        if (traits) traits->lay(eroded.rows(strip.y, strip.end_y()), sheet);
+        for (auto* plane : {&sheet.visits, &sheet.wear_m, &sheet.deposit_m})
+            sheet.set(shaped.rows(strip.y, strip.end_y()), *plane, 0.0F);
+    });
+    if (weathered) plan.add_weather(land, sheet, wave);
+    wave.add(shaped, {}, [&](const SampleWindow& strip) { plan.finish(strip, memory.carved_m, sheet); });
+
+    const int sea_reach = sea_distance_reach(plan.frame);
+    const SampleWindow seen = window.grown(sea_reach);
+    wave.begin_task();
+    wave.add(seen, {.north = 1}, [&](const SampleWindow& strip) { count_rows_from_sea(seen, strip, sheet); });
+    wave.add(window, {1 + kShapeReach, 1 + std::max(kShapeReach, sea_reach)}, [&](const SampleWindow& strip) {
+        size_maps(window.rows(strip.y - 1, strip.end_y() + 1), memory.maps);
+        derive_shape(sheet, memory.maps);
+        derive_surface(sheet, weathered ? droplet_density(plan.params.particle) : 0.0, memory.maps);
+        plan.measure_water_distance(sheet, memory.maps);
+        map_class_shares(patch, shares, memory.maps);
+        take(strip, memory.maps);
+    });
+
+    sheet.cover(area, wave.rows());
+    if (traits) traits->drop_idle_planes(sheet);
+    wave.run();
 }
 
 }  // namespace thalweg

@@ -1,14 +1,18 @@
 // The final heights as a pure function of the stored world and a window. See docs/detail.md.
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "core/context.hpp"
 #include "core/hash.hpp"
-#include "core/simd.hpp"
+#include "detail/classes.hpp"
 #include "detail/detail_params.hpp"
 #include "detail/source.hpp"
 #include "detail/window.hpp"
+#include "water/water_index.hpp"
 
 namespace thalweg {
 
@@ -51,11 +55,12 @@ struct DetailMaps {
     std::vector<float> sea_distance_m;
     /// From 0, soil or sediment, to 1, a bare face of hard rock.
     std::vector<float> bare_rock;
-    /// The thickness of the geology's alluvium and sand.
-    std::vector<float> sediment_m;
+    /// For each of `ClassRules::groups`, from 0 to 1. One that would be all 0 may be empty.
+    std::vector<std::vector<float>> class_shares;
 };
 
-/// Working memory, one for each thread. It grows to fit the largest window, and never changes a result.
+/// Working memory, one for each window in hand. It grows to fit the widest window, and never changes a
+/// result.
 class DetailScratch {
 public:
     DetailScratch();
@@ -75,17 +80,24 @@ constexpr int kDetailWindow = 1024;
 /// The samples of the `geology` frame that making `window` of `frame` reads. Its rows lie within the world.
 /// So do its columns, but on a cylinder, where they may run past the seam and are at most once round.
 SampleWindow geology_window(const Frame& geology, const Frame& frame, const DetailParams& params,
-                            DetailMode mode, const SampleWindow& window);
+                            DetailMode mode, const SampleWindow& window, bool with_classes = false);
 
 /// Immutable and cheap to make. What `source` points to must outlive it.
 class Detailer {
 public:
-    /// `frame` is the whole final grid.
-    Detailer(const DetailSource& source, const Frame& frame, const DetailParams& params, Seed seed,
-             DetailMode mode = DetailMode::full);
+    /// Takes the maps of a strip of a window. They also cover the window's next row on either side.
+    using TakeStrip = std::function<void(const SampleWindow& strip, const DetailMaps& maps)>;
 
-    /// Runs on the calling thread; any number may run at once. Any window equals that part of the whole.
-    void fill(Simd simd, const SampleWindow& window, DetailScratch& scratch, DetailMaps& maps) const;
+    /// `frame` is the whole final grid. `waters`, if given, stands for the source's own, which then need not
+    /// be laid on that grid again.
+    Detailer(const DetailSource& source, const Frame& frame, const DetailParams& params, Seed seed,
+             DetailMode mode = DetailMode::full, ClassRules classes = {},
+             std::optional<WaterIndex> waters = {});
+
+    /// Makes `window` from north to south, in memory that does not grow with its height. Any window equals
+    /// that part of the whole, and any number may be made at once. It has work for about four threads.
+    void stream(const Context& ctx, const SampleWindow& window, DetailScratch& scratch,
+                const TakeStrip& take) const;
 
 private:
     struct Plan;

@@ -1,6 +1,7 @@
 #include "detail/droplets.hpp"
 
 #include <cmath>
+#include <memory>
 
 #include "detail/swarm.hpp"
 #include "detail/tally.hpp"
@@ -37,28 +38,45 @@ void prepare(const ParticleParams& params, const SampleWindow& ground, Sheet& sh
         yield[i] = yield_to(0.0F, softness[i]);
         visits[i] = 0.0F;
     });
-    sheet.fit(sheet.tally);
     sheet.set(ground, sheet.tally, std::uint64_t{0});
 }
 
 /// Stops droplets at the rim of `ground`. From there none could have come back to ground that is kept.
-void fence(const SampleWindow& ground, Sheet& sheet) {
-    sheet.set({ground.x, ground.y, ground.width, 1}, sheet.spare_a, -1.0F);
-    sheet.set({ground.x, ground.y, 1, ground.height}, sheet.spare_a, -1.0F);
-    sheet.set({ground.x, ground.end_y() - 2, ground.width, 2}, sheet.spare_a, -1.0F);
-    sheet.set({ground.end_x() - 2, ground.y, 2, ground.height}, sheet.spare_a, -1.0F);
+void fence(const SampleWindow& ground, const SampleWindow& strip, Sheet& sheet) {
+    for (const SampleWindow& side :
+         {ground.rows(ground.y, ground.y + 1), ground.rows(ground.end_y() - 2, ground.end_y()),
+          SampleWindow{ground.x, ground.y, 1, ground.height},
+          SampleWindow{ground.end_x() - 2, ground.y, 2, ground.height}}) {
+        sheet.set(side.rows(strip.y, strip.end_y()), sheet.spare_a, -1.0F);
+    }
 }
 
-/// Starts `density` droplets a sample over `ground`, spread evenly: each block has its share, at hashed
-/// places.
-void spawn(double density, Seed seed, const SampleWindow& ground, const Sheet& sheet, Swarm& swarm) {
-    const double share = density * kBlock * kBlock;
+/// The most that the classes add to the droplets of any sample of `ground`.
+float most_more_droplets(const SampleWindow& ground, const Sheet& sheet) {
+    float most = 0.0F;
+    for (int y = ground.y; y < ground.end_y() && !sheet.more_droplets.empty(); ++y) {
+        for (const float more : sheet.more_droplets.subspan(sheet.index(ground.x, y), ground.width))
+            most = greater(most, more);
+    }
+    return most;
+}
+
+/// Starts one round's droplets over `ground`, spread evenly: each block has its share, at hashed places.
+void spawn(const ParticleParams& params, Seed seed, const SampleWindow& ground, Sheet& sheet) {
+    Swarm swarm(params, sheet.spare_a, sheet);
+    const auto share_with = [&, usual = droplet_density(params)](float more) {
+        return (usual + more) / params.rounds * kBlock * kBlock;
+    };
+    const double share = share_with(most_more_droplets(ground, sheet));
+    std::vector<Index> row_starts;
+    for (int y = ground.y; y < ground.end_y(); ++y) row_starts.push_back(sheet.index(0, y));
     const auto unit = [](std::uint64_t bits) { return static_cast<float>(bits & 0xffffU) * 0x1p-16F; };
     const auto release = [&](int x, int y, int columns) {
         const std::uint64_t key = (std::uint64_t{static_cast<std::uint32_t>(y)} << 32) |
                                   static_cast<std::uint32_t>(sheet.named_column(x));
         std::uint64_t bits = mix(seed.bits() ^ key);
-        for (int left = static_cast<int>(share + unit(bits >> 48)); left > 0; --left, bits = mix(bits)) {
+        const float chance = unit(bits >> 48);
+        for (int k = 0, count = static_cast<int>(share + chance); k < count; ++k, bits = mix(bits)) {
             const auto across = static_cast<int>((bits >> 32) % kBlock);
             const int at_x = x + across;
             const int at_y = y + static_cast<int>((bits >> 40) % kBlock);
@@ -66,24 +84,23 @@ void spawn(double density, Seed seed, const SampleWindow& ground, const Sheet& s
                 at_y >= ground.end_y()) {
                 continue;
             }
-            const Index cell = sheet.index(at_x, at_y);
+            const Index cell = row_starts[at_y - ground.y] + at_x;
+            // A block has the same series of droplets at any density, and takes as many as it needs.
+            if (!sheet.more_droplets.empty() &&
+                k >= static_cast<int>(share_with(sheet.more_droplets[cell]) + chance))
+                continue;
             if (sheet.spare_a[cell] >= 0.0F) swarm.add(cell, unit(bits), unit(bits >> 16));
         }
     };
 
-    // In strips, so that a swarm stays within ground that the cache holds.
-    constexpr int kStripRows = 16 * kBlock;
+    // Column by column, so that a swarm stays within ground that the cache holds.
     const auto into_block = [](int place) { return (place % kBlock + kBlock) % kBlock; };
-    for (int top = ground.y - into_block(ground.y); top < ground.end_y(); top += kStripRows) {
-        int x = ground.x - into_block(sheet.named_column(ground.x));
-        while (x < ground.end_x()) {
-            // The last block before a cylinder's seam may be narrow.
-            const int columns =
-                sheet.frame.wraps ? std::min(kBlock, sheet.frame.width - sheet.named_column(x)) : kBlock;
-            for (int y = top; y < std::min(top + kStripRows, ground.end_y()); y += kBlock)
-                release(x, y, columns);
-            x += columns;
-        }
+    for (int x = ground.x - into_block(sheet.named_column(ground.x)); x < ground.end_x();) {
+        // The last block before a cylinder's seam may be narrow.
+        const int columns =
+            sheet.frame.wraps ? std::min(kBlock, sheet.frame.width - sheet.named_column(x)) : kBlock;
+        for (int y = ground.y - into_block(ground.y); y < ground.end_y(); y += kBlock) release(x, y, columns);
+        x += columns;
     }
     swarm.run();
 }
@@ -92,21 +109,25 @@ void spawn(double density, Seed seed, const SampleWindow& ground, const Sheet& s
 /// one another a row apart, so the sheet is read from memory once.
 class Settler {
 public:
-    Settler(const ParticleParams& params, const SampleWindow& part, Sheet& sheet)
+    Settler(const ParticleParams& params, int round, const SampleWindow& part, Sheet& sheet)
         : part_(part),
           sheet_(&sheet),
           unit_m_(sheet.cell_m() * static_cast<float>(params.scale) * kCrowd),
+          density_(static_cast<float>(droplet_density(params))),
+          per_visit_(1.0F / static_cast<float>(droplet_density(params) / params.rounds * params.lifetime *
+                                               (round + 1))),
           cut_(part.width),
           fill_(part.width),
           visits_(part.width),
           next_m_(part.width) {}
 
-    /// Also clears the tally and sets the next round's yield, for which `usual_visits` is the mean so far.
-    void run(float usual_visits) {
-        for (int y = part_.y - 2; y < part_.end_y() + 2; ++y) {
+    /// Takes each strip of the part and two rows beyond it. Also clears the tally and sets the next round's
+    /// yield.
+    void run(const SampleWindow& strip) {
+        for (int y = strip.y; y < strip.end_y(); ++y) {
             unpack(y);
             if (y >= part_.y) propose(y - 1);
-            if (y >= part_.y + 2) accept(y - 2, 1.0F / usual_visits);
+            if (y >= part_.y + 2) accept(y - 2);
         }
     }
 
@@ -144,31 +165,35 @@ private:
 
     void propose(int y) {
         const Index row = sheet_->index(part_.x, y);
-        vector_for(
-            sheet_->simd, -1, part_.width + 1,
-            [h = &sheet_->height_m[row], softness = &sheet_->spare_b[row], slope = &sheet_->base_slope[row],
-             channel = &sheet_->channel_m[row], cuts = brush(cut_, y), fills = fill_[y], next = next_m_[y],
-             s = sheet_->stride(), cell_m = sheet_->cell_m(), unit_m = unit_m_](Index i) {
-                // However large the crowd, a round cuts no deeper than the ground falls in a cell or two.
-                const float wanted = cuts(i) * unit_m;
-                const float room = 1.5F * slope[i] * cell_m;
-                const float cut = wanted * room / (std::sqrt(wanted * wanted + room * room) + 1e-9F);
+        vector_for(sheet_->simd, -1, part_.width + 1,
+                   [h = &sheet_->height_m[row], softness = &sheet_->spare_b[row],
+                    slope = &sheet_->base_slope[row], channel = &sheet_->channel_m[row],
+                    cuts = brush(cut_, y), fills = fill_[y], next = next_m_[y], n = sheet_->down(y, -1),
+                    s = sheet_->down(y, 1), cell_m = sheet_->cell_m(), unit_m = unit_m_](Index i) {
+                       // However large the crowd, a round cuts no deeper than the ground falls in a cell or
+                       // two.
+                       const float wanted = cuts(i) * unit_m;
+                       const float room = 1.5F * slope[i] * cell_m;
+                       const float cut = wanted * room / (std::sqrt(wanted * wanted + room * room) + 1e-9F);
 
-                // A deposit fills a hollow but builds no mound, and a stream carries it off rather than be
-                // dammed.
-                const auto pair = [=](Index to) { return (h[i + to] - h[i]) + (h[i - to] - h[i]); };
-                const float hollow = (4 * (pair(1) + pair(s)) + pair(s + 1) + pair(s - 1)) * 0.05F;
-                const float most = greater(0.5F * hollow + 0.15F * slope[i] * cell_m, 0.0F);
-                const float fill = lesser(fills[i] * unit_m, most) * ramp(500.0F, 150.0F, channel[i]);
-                next[i] = h[i] + (fill - cut) * (softness[i] < 0.0F ? 0.0F : 1.0F);
-            });
+                       // A deposit fills a hollow but builds no mound, and a stream carries it off rather
+                       // than be dammed.
+                       const auto pair = [=](Index to, Index from) {
+                           return (h[i + to] - h[i]) + (h[i + from] - h[i]);
+                       };
+                       const float hollow =
+                           (4 * (pair(1, -1) + pair(s, n)) + pair(s + 1, n - 1) + pair(s - 1, n + 1)) * 0.05F;
+                       const float most = greater(0.5F * hollow + 0.15F * slope[i] * cell_m, 0.0F);
+                       const float fill = lesser(fills[i] * unit_m, most) * ramp(500.0F, 150.0F, channel[i]);
+                       next[i] = h[i] + (fill - cut) * (softness[i] < 0.0F ? 0.0F : 1.0F);
+                   });
     }
 
-    void accept(int y, float per_visit) {
+    void accept(int y) {
         const Index row = sheet_->index(part_.x, y);
         vector_for(
             sheet_->simd, 0, part_.width,
-            [per_visit, h = &sheet_->height_m[row], visits = &sheet_->visits[row],
+            [per_visit = per_visit_, h = &sheet_->height_m[row], visits = &sheet_->visits[row],
              yield = &sheet_->spare_a[row], softness = &sheet_->spare_b[row], passed = brush(visits_, y),
              north = next_m_[y - 1], next = next_m_[y], south = next_m_[y + 1]](Index i) {
                 // A cut stops short of digging a pit.
@@ -181,11 +206,22 @@ private:
                 visits[i] += passed(i);
                 yield[i] = yield_to(visits[i] * per_visit, softness[i]);
             });
+        if (sheet_->more_droplets.empty()) return;
+        // More droplets raise the mean, or every slope would seem crowded. Fewer leave it, and seldom gather.
+        sheet_->sweep(part_.rows(y, y + 1), [per_visit = per_visit_, density = density_,
+                                             more = sheet_->more_droplets.data(),
+                                             visits = sheet_->visits.data(), yield = sheet_->spare_a.data(),
+                                             softness = sheet_->spare_b.data()](Index i) {
+            yield[i] =
+                yield_to(visits[i] * per_visit * (density / (density + greater(more[i], 0.0F))), softness[i]);
+        });
     }
 
     SampleWindow part_;
     Sheet* sheet_;
-    float unit_m_;
+    float unit_m_, density_;
+    /// One over the mean of the visits so far.
+    float per_visit_;
     Rows cut_, fill_, visits_, next_m_;
 };
 
@@ -199,24 +235,33 @@ int droplet_reach(const ParticleParams& params) {
     return params.droplets > 0 ? params.rounds * round_reach(params) : 0;
 }
 
-void run_droplets(const ParticleParams& params, Seed seed, const SampleWindow& part, Sheet& sheet) {
+void add_droplets(const ParticleParams& params, Seed seed, const SampleWindow& part, Sheet& sheet,
+                  Wave& wave) {
     if (params.droplets <= 0) return;
-    const double density = droplet_density(params) / params.rounds;
-    prepare(params, part.grown(droplet_reach(params)), sheet);
-    // The heights at the start, for now.
-    sheet.copy(part, sheet.height_m, sheet.wear_m);
+    const SampleWindow all = part.grown(droplet_reach(params));
+    wave.add(all, {}, [=, &sheet](const SampleWindow& strip) {
+        prepare(params, strip, sheet);
+        fence(all, strip, sheet);
+        // The heights at the start, for now.
+        sheet.copy(part.rows(strip.y, strip.end_y()), sheet.height_m, sheet.wear_m);
+    });
+    const int reach = round_reach(params);
     for (int round = 0; round < params.rounds; ++round) {
-        const SampleWindow ground = part.grown((params.rounds - round) * round_reach(params));
-        fence(ground, sheet);
-        Swarm swarm(params, sheet.spare_a, sheet);
-        spawn(density, seed[round], ground, sheet, swarm);
-        Settler(params, ground.grown(-round_reach(params)), sheet)
-            .run(static_cast<float>(density * params.lifetime * (round + 1)));
+        const SampleWindow ground = all.grown(-round * reach);
+        const SampleWindow kept = ground.grown(-reach);
+        wave.begin_task();
+        wave.add(ground, {reach, reach},
+                 [=, &sheet](const SampleWindow& strip) { spawn(params, seed[round], strip, sheet); });
+        wave.add(kept.grown(2), {.north = 2},
+                 [settler = std::make_shared<Settler>(params, round, kept, sheet)](
+                     const SampleWindow& strip) { settler->run(strip); });
     }
-    sheet.sweep(part, [h = sheet.height_m.data(), wear = sheet.wear_m.data(),
-                       deposit = sheet.deposit_m.data()](Index i) {
-        deposit[i] = greater(h[i] - wear[i], 0.0F);
-        wear[i] = greater(wear[i] - h[i], 0.0F);
+    wave.add(part, {}, [&sheet](const SampleWindow& strip) {
+        sheet.sweep(strip, [h = sheet.height_m.data(), wear = sheet.wear_m.data(),
+                            deposit = sheet.deposit_m.data()](Index i) {
+            deposit[i] = greater(h[i] - wear[i], 0.0F);
+            wear[i] = greater(wear[i] - h[i], 0.0F);
+        });
     });
 }
 

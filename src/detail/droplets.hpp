@@ -3,17 +3,19 @@
 #include "core/hash.hpp"
 #include "detail/detail_params.hpp"
 #include "detail/sheet.hpp"
+#include "detail/wave.hpp"
 
 namespace thalweg {
 
 /// Droplets a sample, over all rounds.
 double droplet_density(const ParticleParams& params);
 
-/// How many samples beyond a rectangle `run_droplets` reads.
+/// How many samples beyond a rectangle the droplets read.
 int droplet_reach(const ParticleParams& params);
 
-/// Cuts gullies and lays their sediment down. Changes `height_m`, and sets `visits`, `wear_m` and
-/// `deposit_m`.
-void run_droplets(const ParticleParams& params, Seed seed, const SampleWindow& part, Sheet& sheet);
+/// Passes that cut gullies and lay their sediment down. They change `height_m`, and set `visits`, `wear_m`
+/// and `deposit_m`.
+void add_droplets(const ParticleParams& params, Seed seed, const SampleWindow& part, Sheet& sheet,
+                  Wave& wave);
 
 }  // namespace thalweg

@@ -4,19 +4,22 @@
 
 namespace thalweg {
 
-void lay_base(const Patch& patch, bool through_samples, const SampleWindow& part, Sheet& sheet) {
-    const Index first = sheet.index(part.x, part.y);
-    if (through_samples) {
-        patch.interpolate(patch.height_m(), part, &sheet.base_m[first], sheet.stride());
-    } else {
-        patch.spline(patch.sharpened_height_m(), part, &sheet.base_m[first], sheet.stride());
-    }
+BaseGround::BaseGround(const Patch& patch, bool through_samples)
+    : patch_(&patch), sunken_(patch.sunken_land()) {
+    if (!through_samples) sharpened_m_ = patch.sharpened_height_m();
+    if (!any_positive(sunken_.data(), std::ssize(sunken_))) sunken_ = Patch::Values();
+}
 
-    const Patch::Values sunken = patch.sunken_land();
-    if (any_positive(sunken.data(), std::ssize(sunken))) {
-        patch.interpolate(sunken, part, &sheet.dry[first], sheet.stride());
+void BaseGround::lay(const SampleWindow& part, Sheet& sheet) const {
+    if (sharpened_m_.empty()) {
+        patch_->interpolate(patch_->height_m(), part, rows_of(sheet, sheet.base_m, part));
     } else {
+        patch_->spline(sharpened_m_, part, rows_of(sheet, sheet.base_m, part));
+    }
+    if (sunken_.empty()) {
         sheet.set(part, sheet.dry, 0.0F);
+    } else {
+        patch_->interpolate(sunken_, part, rows_of(sheet, sheet.dry, part));
     }
     sheet.sweep(part, [base = sheet.base_m.data(), height = sheet.height_m.data(), dry = sheet.dry.data(),
                        sea_m = sheet.sea_level_m](Index i) {
@@ -25,28 +28,40 @@ void lay_base(const Patch& patch, bool through_samples, const SampleWindow& part
     });
 }
 
-void describe_ground(const Patch& patch, const DetailSource& source, const SampleWindow& part, Sheet& sheet) {
+GroundTraits::GroundTraits(Simd simd, const Patch& patch, const DetailSource& source, const ClassRules& rules,
+                           ClassPatch& classes)
+    : patch_(&patch) {
     const auto cell_m = static_cast<float>(source.frame.cell_m);
     const auto usual = static_cast<float>(source.usual_erodibility);
-    const Patch::Values slope = patch.slope();
     Patch::Values channel_m = patch.read(source.drainage_area_m2, 0.0F);
     Patch::Values hardness = patch.read(source.erodibility, usual);
     Patch::Values hillside = patch.read(source.sediment_m, 0.0F);
-    vector_for(sheet.simd, 0, std::ssize(slope),
+    vector_for(simd, 0, std::ssize(hillside),
                [=, channel = channel_m.data(), hard = hardness.data(), side = hillside.data()](Index i) {
                    channel[i] = std::sqrt(greater(channel[i], 0.0F));
                    hard[i] = usual / greater(usual + hard[i], 1e-30F);
                    side[i] = ramp(4.0F, 0.3F, side[i]) * ramp(24.0F, 6.0F, channel[i] / cell_m);
                });
+    fields_.emplace_back(&Sheet::base_slope, patch.slope());
+    fields_.emplace_back(&Sheet::channel_m, std::move(channel_m));
+    fields_.emplace_back(&Sheet::hardness, std::move(hardness));
+    fields_.emplace_back(&Sheet::hillside, std::move(hillside));
+    fields_.emplace_back(&Sheet::more_droplets, classes.blend(rules.more_droplets));
+    fields_.emplace_back(&Sheet::more_contrast, classes.blend(rules.more_contrast));
+    fields_.emplace_back(&Sheet::more_soil_m, classes.blend(rules.more_soil_m));
+    fields_.emplace_back(&Sheet::more_rock_m, classes.blend(rules.more_rock_m));
+}
 
-    const auto spread = [&](const Patch::Values& values, std::vector<float>& plane) {
-        patch.spline(values, part, &plane[sheet.index(part.x, part.y)], sheet.stride());
-    };
-    spread(slope, sheet.base_slope);
-    spread(channel_m, sheet.channel_m);
-    spread(hardness, sheet.hardness);
-    spread(hillside, sheet.hillside);
+void GroundTraits::drop_idle_planes(Sheet& sheet) const {
+    for (const auto& [plane, values] : fields_) {
+        if (values.empty()) sheet.*plane = {};
+    }
+}
 
+void GroundTraits::lay(const SampleWindow& part, Sheet& sheet) const {
+    for (const auto& [plane, values] : fields_) {
+        if (!values.empty()) patch_->spline(values, part, rows_of(sheet, sheet.*plane, part));
+    }
     sheet.sweep(part,
                 [base = sheet.base_m.data(), steep = sheet.base_slope.data(), hard = sheet.hardness.data(),
                  side = sheet.hillside.data(), bare = sheet.bare.data(), sea_m = sheet.sea_level_m](Index i) {

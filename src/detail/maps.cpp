@@ -2,34 +2,39 @@
 
 #include <cmath>
 
+#include "core/math.hpp"
+
 namespace thalweg {
 namespace {
 
-/// Calls `row(first, out)` for each row of the window, with its first index in the sheet and in the maps.
+/// Calls `row(y, first, out)` for each row of the window, with its first index in the sheet and in the maps.
 template <class Row>
 void for_window_rows(const Sheet& sheet, const SampleWindow& window, const Row& row) {
-    for (int y = 0; y < window.height; ++y) row(sheet.index(window.x, window.y + y), Index{y} * window.width);
+    for (int y = 0; y < window.height; ++y)
+        row(window.y + y, sheet.index(window.x, window.y + y), Index{y} * window.width);
 }
 
 /// Past the world's edge the ground is level. Continuing its slope instead keeps a false crease off the maps.
 void continue_past_edges(const SampleWindow& window, Sheet& sheet) {
     const SampleWindow read = window.grown(kShapeReach);
-    const auto mirror = [&](Index edge, Index outward, int samples) {
-        float* h = &sheet.height_m[edge];
-        for (int k = 1; k <= samples; ++k) h[k * outward] = 2 * h[0] - h[-k * outward];
+    const auto mirror = [&](int x, int y, int east, int south, int samples) {
+        const auto h = [&](int k) -> float& {
+            return sheet.height_m[sheet.index(x + k * east, y + k * south)];
+        };
+        for (int k = 1; k <= samples; ++k) h(k) = 2 * h(0) - h(-k);
     };
     const int last_x = sheet.frame.width - 1;
     const int last_y = sheet.frame.height - 1;
     for (int y = read.y; y < read.end_y() && !sheet.frame.wraps; ++y) {
-        if (read.x < 0 && window.x >= 0) mirror(sheet.index(0, y), -1, -read.x);
+        if (read.x < 0 && window.x >= 0) mirror(0, y, -1, 0, -read.x);
         if (read.end_x() > last_x && window.end_x() <= last_x + 1) {
-            mirror(sheet.index(last_x, y), 1, read.end_x() - 1 - last_x);
+            mirror(last_x, y, 1, 0, read.end_x() - 1 - last_x);
         }
     }
     for (int x = read.x; x < read.end_x(); ++x) {
-        if (read.y < 0 && window.y >= 0) mirror(sheet.index(x, 0), -sheet.stride(), -read.y);
+        if (read.y < 0 && window.y >= 0) mirror(x, 0, 0, -1, -read.y);
         if (read.end_y() > last_y && window.end_y() <= last_y + 1) {
-            mirror(sheet.index(x, last_y), sheet.stride(), read.end_y() - 1 - last_y);
+            mirror(x, last_y, 0, 1, read.end_y() - 1 - last_y);
         }
     }
 }
@@ -42,9 +47,8 @@ int sea_distance_reach(const Frame& frame) {
 
 void size_maps(const SampleWindow& window, DetailMaps& maps) {
     maps.window = window;
-    for (auto* map :
-         {&maps.height_m, &maps.slope, &maps.curvature_per_m, &maps.wear_m, &maps.deposit_m, &maps.flow_m2,
-          &maps.water_distance_m, &maps.sea_distance_m, &maps.bare_rock, &maps.sediment_m}) {
+    for (auto* map : {&maps.height_m, &maps.slope, &maps.curvature_per_m, &maps.wear_m, &maps.deposit_m,
+                      &maps.flow_m2, &maps.water_distance_m, &maps.sea_distance_m, &maps.bare_rock}) {
         map->resize(window.size());
     }
 }
@@ -54,42 +58,68 @@ void derive_shape(Sheet& sheet, DetailMaps& maps) {
     const float per_m = 1.0F / sheet.cell_m();
     // On coarser grids the same ground bends less between samples. This keeps one scale good for all.
     const float bend_per_m = per_m * 0.5F / 12;
-    for_window_rows(sheet, maps.window, [&](Index first, Index out) {
+    for_window_rows(sheet, maps.window, [&](int y, Index first, Index out) {
         std::copy_n(&sheet.height_m[first], maps.window.width, &maps.height_m[out]);
         vector_for(sheet.simd, 0, maps.window.width,
                    [=, h = &sheet.height_m[first], slope = &maps.slope[out],
-                    bend = &maps.curvature_per_m[out], s = sheet.stride()](Index i) {
+                    bend = &maps.curvature_per_m[out], n = sheet.down(y, -1), s = sheet.down(y, 1),
+                    far_n = sheet.down(y, -2), far_s = sheet.down(y, 2)](Index i) {
                        const float east = h[i + 1] - h[i - 1];
-                       const float south = h[i + s] - h[i - s];
+                       const float south = h[i + s] - h[i + n];
                        slope[i] = std::sqrt(east * east + south * south) * (0.5F * per_m);
-                       const auto above = [=](Index to) { return (h[i] - h[i + to]) + (h[i] - h[i - to]); };
-                       bend[i] = (2 * (above(1) + above(s)) + 3 * (above(s + 1) + above(s - 1)) +
-                                  (above(2) + above(2 * s))) *
+                       const auto above = [=](Index to, Index from) {
+                           return (h[i] - h[i + to]) + (h[i] - h[i + from]);
+                       };
+                       bend[i] = (2 * (above(1, -1) + above(s, n)) +
+                                  3 * (above(s + 1, n - 1) + above(s - 1, n + 1)) +
+                                  (above(2, -2) + above(far_s, far_n))) *
                                  bend_per_m;
                    });
     });
 }
 
-void derive_surface(const Sheet& sheet, float visits_per_m2, DetailMaps& maps) {
+void derive_surface(const Sheet& sheet, double density, DetailMaps& maps) {
+    const auto visits_per_m2 = static_cast<float>(density / math::square(sheet.frame.cell_m));
+    const float per_droplet = density > 0 ? static_cast<float>(1 / density) : 0.0F;
+    const std::vector<float> zeros(maps.window.width);
+    const bool varies = density > 0 && !sheet.more_droplets.empty();
     const float m2_per_visit = visits_per_m2 > 0 ? 1.0F / visits_per_m2 : 0.0F;
     // Droplets range too little to count a stream's area, but they do show where in its valley it runs.
     const float least_share = visits_per_m2 > 0 ? 0.02F : 1.0F;
     const float per_cell = 1.0F / (sheet.cell_m() * sheet.cell_m());
-    for_window_rows(sheet, maps.window, [&](Index first, Index out) {
-        vector_for(
-            sheet.simd, 0, maps.window.width,
-            [=, dry = &sheet.dry[first], visits = &sheet.visits[first], channel = &sheet.channel_m[first],
-             cut = &sheet.wear_m[first], laid = &sheet.deposit_m[first], bare = &sheet.bare[first],
-             flow = &maps.flow_m2[out], wear = &maps.wear_m[out], deposit = &maps.deposit_m[out],
-             rock = &maps.bare_rock[out]](Index i) {
-                const float near_m2 = visits[i] * m2_per_visit;
-                const float share = greater(ramp(30.0F, 200.0F, near_m2 * per_cell), least_share);
-                flow[i] = dry[i] * greater(near_m2, share * channel[i] * channel[i]);
-                wear[i] = dry[i] * cut[i];
-                deposit[i] = dry[i] * laid[i];
-                rock[i] = dry[i] * held(bare[i], 0.0F, 1.0F) * ramp(0.6F, 0.1F, laid[i]);
-            });
+    for_window_rows(sheet, maps.window, [&](int /*y*/, Index first, Index out) {
+        vector_for(sheet.simd, 0, maps.window.width,
+                   [=, dry = &sheet.dry[first], visits = &sheet.visits[first],
+                    channel = &sheet.channel_m[first], cut = &sheet.wear_m[first],
+                    laid = &sheet.deposit_m[first], bare = &sheet.bare[first], flow = &maps.flow_m2[out],
+                    wear = &maps.wear_m[out], deposit = &maps.deposit_m[out], rock = &maps.bare_rock[out],
+                    more = varies ? &sheet.more_droplets[first] : zeros.data()](Index i) {
+                       // A class with few droplets has too few to show that, and takes the geology's streams.
+                       const float rain = 1.0F + more[i] * per_droplet;
+                       const float near_m2 = visits[i] * m2_per_visit / greater(rain, 0.25F);
+                       const float share = greater(ramp(30.0F, 200.0F, near_m2 * per_cell),
+                                                   greater(least_share, ramp(0.4F, 0.05F, rain)));
+                       flow[i] = dry[i] * greater(near_m2, share * channel[i] * channel[i]);
+                       wear[i] = dry[i] * cut[i];
+                       deposit[i] = dry[i] * laid[i];
+                       rock[i] = dry[i] * held(bare[i], 0.0F, 1.0F) * ramp(0.6F, 0.1F, laid[i]);
+                   });
     });
+}
+
+void count_rows_from_sea(const SampleWindow& ground, const SampleWindow& strip, Sheet& sheet) {
+    const auto far = static_cast<float>(sea_distance_reach(sheet.frame) + 1);
+    float* column = sheet.spare_a.data();
+    const float* dry = sheet.dry.data();
+    for (int y = strip.y; y < strip.end_y(); ++y) {
+        if (y == ground.y) {
+            sheet.sweep(strip.rows(y, y + 1), [=](Index i) { column[i] = dry[i] * far; });
+        } else {
+            sheet.sweep(strip.rows(y, y + 1), [=, n = sheet.down(y, -1)](Index i) {
+                column[i] = dry[i] * lesser(column[i + n] + 1, far);
+            });
+        }
+    }
 }
 
 void measure_sea_distance(Sheet& sheet, DetailMaps& maps) {
@@ -98,21 +128,15 @@ void measure_sea_distance(Sheet& sheet, DetailMaps& maps) {
     const SampleWindow read = window.grown(reach);
     const auto far = static_cast<float>(reach + 1);
 
-    // Down and up each column, in cells; then the nearest of the columns within reach.
+    // Back up each column, in cells; then the nearest of the columns within reach.
     float* column = sheet.spare_a.data();
-    const Index s = sheet.stride();
-    sheet.sweep({read.x, read.y, read.width, 1},
-                [=, dry = sheet.dry.data()](Index i) { column[i] = dry[i] * far; });
-    sheet.sweep({read.x, read.y + 1, read.width, read.height - 1}, [=, dry = sheet.dry.data()](Index i) {
-        column[i] = dry[i] * lesser(column[i - s] + 1, far);
-    });
     for (int y = read.end_y() - 2; y >= window.y; --y) {
-        sheet.sweep({read.x, y, read.width, 1},
-                    [=](Index i) { column[i] = lesser(column[i], column[i + s] + 1); });
+        sheet.sweep(read.rows(y, y + 1),
+                    [=, s = sheet.down(y, 1)](Index i) { column[i] = lesser(column[i], column[i + s] + 1); });
     }
 
     constexpr Index kRun = 128;
-    for_window_rows(sheet, window, [&](Index first, Index out) {
+    for_window_rows(sheet, window, [&](int /*y*/, Index first, Index out) {
         for (Index x = 0; x < window.width; x += kRun) {
             const Index count = std::min(kRun, window.width - x);
             const float* near = column + first + x;

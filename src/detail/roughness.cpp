@@ -37,7 +37,8 @@ Roughness::Roughness(const RoughnessParams& params, const Frame& geology, const 
         };
         octaves_.push_back({Noise(seed[i], {.wavelength_m = wave_m, .period_m = frame.period_m()}),
                             deviation_m(params.amplitude_m.lo, kSoilRoughness),
-                            deviation_m(params.amplitude_m.hi, kRockRoughness)});
+                            deviation_m(params.amplitude_m.hi, kRockRoughness),
+                            deviation_m(1, kSoilRoughness), deviation_m(1, kRockRoughness)});
     }
 }
 
@@ -56,6 +57,8 @@ void Roughness::apply(const SampleWindow& part, Sheet& sheet) const {
         float* height = &sheet.height_m[run.first];
         float* bare = &sheet.bare[run.first];
         const float* weight = &sheet.spare_a[run.first];
+        const float* more_soil_m = run.or_zeros(sheet.more_soil_m);
+        const float* more_rock_m = run.or_zeros(sheet.more_rock_m);
         if (any_positive(bare, run.count)) {
             run.sample(outcrops_, values);
             vector_for(run.simd, 0, run.count, [=](Index i) {
@@ -65,16 +68,21 @@ void Roughness::apply(const SampleWindow& part, Sheet& sheet) const {
         brokenness.fill(1.0F);
         for (const Octave& octave : octaves_) {
             run.sample(octave.noise, values);
-            vector_for(run.simd, 0, run.count, [=, soil_m = octave.soil_m, rock_m = octave.rock_m](Index i) {
-                // Folded at zero, the noise has sharp edges; clipped, it has steps. The mean stays 0.
-                const float edges = 0.54F - 0.66F * std::abs(noise[i]);
-                const float steps = 0.3F * held(3 * noise[i], -1.0F, 1.0F);
-                const float crag = (0.5F * noise[i] + edges + steps) * broken[i];
-                // An octave is roughest on the high ground of the last, which leaves smooth hollows between
-                // crags.
-                broken[i] = held(1.0F + 0.45F * crag, 0.2F, 1.6F);
-                height[i] += weight[i] * math::lerp(soil_m * noise[i], rock_m * crag, bare[i]);
-            });
+            vector_for(run.simd, 0, run.count,
+                       [=, soil = octave.soil_m, rock = octave.rock_m, soil_share = octave.soil_share,
+                        rock_share = octave.rock_share](Index i) {
+                           const float soil_m = soil + soil_share * more_soil_m[i];
+                           const float rock_m = rock + rock_share * more_rock_m[i];
+                           // Folded at zero, the noise has sharp edges; clipped, it has steps. The mean stays
+                           // 0.
+                           const float edges = 0.54F - 0.66F * std::abs(noise[i]);
+                           const float steps = 0.3F * held(3 * noise[i], -1.0F, 1.0F);
+                           const float crag = (0.5F * noise[i] + edges + steps) * broken[i];
+                           // An octave is roughest on the high ground of the last, which leaves smooth
+                           // hollows between crags.
+                           broken[i] = held(1.0F + 0.45F * crag, 0.2F, 1.6F);
+                           height[i] += weight[i] * math::lerp(soil_m * noise[i], rock_m * crag, bare[i]);
+                       });
         }
     });
 }

@@ -21,6 +21,8 @@ private:
         Noise noise;
         /// Standard deviations, where the ground is steep enough to take them.
         float soil_m, rock_m;
+        /// The same for each metre of amplitude.
+        float soil_share, rock_share;
     };
 
     std::vector<Octave> octaves_;

@@ -17,6 +17,12 @@ struct SampleRun {
     int count = 0;
     Values x_m{}, y_m{};
 
+    /// Its samples of a plane, or zeros if that is empty.
+    const float* or_zeros(Sheet::Plane plane) const {
+        static constexpr Values kZeros{};
+        return plane.empty() ? kZeros.data() : &plane[first];
+    }
+
     void sample(const Noise& noise, Values& out) const {
         // In whole vectors: the noise takes a remainder one lane at a time.
         noise.at(simd, x_m, y_m, std::span(out).first((static_cast<std::size_t>(count) + 15) / 16 * 16));
@@ -26,7 +32,7 @@ struct SampleRun {
 /// Calls `visit(run)` for the runs of `part` in which some `weight` is above 0. Where a run begins depends on
 /// the window, so `visit` must leave a sample of no weight exactly as it is.
 template <class Visit>
-void for_weighted_runs(const Sheet& sheet, const SampleWindow& part, const std::vector<float>& weight,
+void for_weighted_runs(const Sheet& sheet, const SampleWindow& part, Sheet::Plane weight,
                        const Visit& visit) {
     std::vector<float> x_m;
     for (int x = part.x; x < part.end_x() + SampleRun::kMost; ++x) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "core/buffer.hpp"
 #include "core/frame.hpp"
 #include "detail/loops.hpp"
 #include "detail/window.hpp"
@@ -11,54 +13,52 @@ namespace thalweg {
 
 /// A window and its halo while the passes work on it. Each pass is given the rectangle that it must leave
 /// exact, and reads its own reach beyond that; what lies further out is stale.
+///
+/// Only the rows that a `Wave` is passing over are held, in a ring. So the step from one row to another is
+/// `down`, not always the stride.
 struct Sheet {
+    using Plane = std::span<float>;
+
     /// The whole final grid. The area may run past its edges, where the geology's last samples repeat.
     Frame frame;
     SampleWindow area;
+    int rows = 0;
     Simd simd = Simd::scalar;
     float sea_level_m = 0.0F;
 
-    std::vector<float> height_m;
+    Plane height_m;
     /// The upsampled geology, and its slope.
-    std::vector<float> base_m, base_slope;
+    Plane base_m, base_slope;
     /// 1 out of the sea, 0 in it.
-    std::vector<float> dry;
+    Plane dry;
     /// 1 on hillsides, 0 on sediment, in channels and at the waterline: where the ground may be reshaped.
-    std::vector<float> hillside;
+    Plane hillside;
     /// The root of the area that the geology drains through the sample.
-    std::vector<float> channel_m;
+    Plane channel_m;
     /// From 0, soft, to 1. Ordinary rock is at a half.
-    std::vector<float> hardness;
+    Plane hardness;
     /// From 0, under soil, to 1.
-    std::vector<float> bare;
+    Plane bare;
     /// Droplets that have passed, and the net height that they cut and that they and rockfall laid down.
-    std::vector<float> visits, wear_m, deposit_m;
+    Plane visits, wear_m, deposit_m;
     /// Any pass may overwrite these.
-    std::vector<float> spare_a, spare_b;
+    Plane spare_a, spare_b;
+    /// What the painted classes add to droplets a sample, to the strata's contrast and to the two amplitudes
+    /// of the noise. One is empty where it would be all 0.
+    Plane more_droplets, more_contrast, more_soil_m, more_rock_m;
     /// See tally.hpp.
-    std::vector<std::uint64_t> tally;
+    Buffer<std::uint64_t> tally;
+    /// Of all the planes.
+    Buffer<float> memory;
 
-    /// Makes room for `new_area`. The planes' values are then arbitrary.
-    void cover(const SampleWindow& new_area) {
-        area = new_area;
-        for (auto* plane : {&height_m, &base_m, &base_slope, &dry, &hillside, &channel_m, &hardness, &bare,
-                            &visits, &wear_m, &deposit_m, &spare_a, &spare_b}) {
-            fit(*plane);
-        }
-    }
-
-    template <class T>
-    void fit(std::vector<T>& plane) const {
-        if (plane.capacity() < area.size()) {
-            // With room to spare, since windows vary, and a page costs nothing until it is touched.
-            plane = std::vector<T>();
-            plane.reserve(2 * area.size());
-        }
-        if (plane.size() < area.size()) plane.resize(area.size());
-    }
+    /// Makes room for `most_rows` of `new_area` at a time. The planes' values are then arbitrary.
+    void cover(const SampleWindow& new_area, int most_rows);
 
     Index stride() const { return area.width; }
-    Index index(int x, int y) const { return (y - area.y) * stride() + (x - area.x); }
+    Index size() const { return rows * stride(); }
+    Index index(int x, int y) const { return (y - area.y) % rows * stride() + (x - area.x); }
+    /// From a sample of row `y` to the one `by` rows south of it.
+    Index down(int y, int by) const { return index(area.x, y + by) - index(area.x, y); }
     float cell_m() const { return static_cast<float>(frame.cell_m); }
     /// The column that names a sample to hashes and noise: the same on each turn round a cylinder.
     int named_column(int x) const { return frame.wraps ? frame.column(x) : x; }
@@ -71,12 +71,12 @@ struct Sheet {
         }
     }
 
-    template <class T>
-    void set(const SampleWindow& part, std::vector<T>& plane, T value) const {
+    template <class Values, class T>
+    void set(const SampleWindow& part, Values& plane, T value) const {
         for (int y = part.y; y < part.end_y(); ++y) std::fill_n(&plane[index(part.x, y)], part.width, value);
     }
 
-    void copy(const SampleWindow& part, const std::vector<float>& from, std::vector<float>& to) const {
+    void copy(const SampleWindow& part, Plane from, Plane to) const {
         for (int y = part.y; y < part.end_y(); ++y) {
             std::copy_n(&from[index(part.x, y)], part.width, &to[index(part.x, y)]);
         }

@@ -35,11 +35,17 @@ struct DetailSource {
     const Grid<float>* erodibility = nullptr;
     const Grid<float>* drainage_area_m2 = nullptr;
     const Waters* waters = nullptr;
+    /// Of a painted world.
+    const Grid<std::uint8_t>* classes = nullptr;
 
     /// The `erodibility` of ordinary rock: the solver's K.
     double usual_erodibility = 5e-5;
     /// From `find_spawn_pad`.
     std::optional<SpawnPad> spawn_pad;
+
+    /// Where a column and a row of the world lie in the grids.
+    int column(int x) const { return frame.wraps ? frame.column(x - first_x) : frame.column(x) - first_x; }
+    int row(int y) const { return frame.row(y) - first_y; }
 };
 
 }  // namespace thalweg

@@ -27,9 +27,10 @@ private:
         float shift_m;
     };
 
-    void build_column(const StrataParams& params, double cell_m, Seed seed);
+    static std::vector<Level> build_column(const StrataParams& params, double cell_m, Seed seed);
 
-    std::vector<Level> column_;
+    /// As stated; and at a contrast of 1, of which a painted class takes its share.
+    std::vector<Level> column_, full_column_;
     float levels_per_m_;
     float contrast_;
     /// 0 for scattered ledges, up to 1 for unbroken cliffs and benches.

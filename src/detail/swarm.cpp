@@ -25,13 +25,12 @@ void Swarm::run() {
 }
 
 void Swarm::read_ground() {
-    const float* north = sheet_->height_m.data();
-    const float* south = north + sheet_->stride();
+    const float* height_m = sheet_->height_m.data();
     const float* yield = yield_;
     for (Index i = 0, count = count_; i < count; ++i) {
         const Index cell = lanes_.cell[i];
-        std::memcpy(&lanes_.north[2 * i], north + cell, 2 * sizeof(float));
-        std::memcpy(&lanes_.south[2 * i], south + cell, 2 * sizeof(float));
+        std::memcpy(&lanes_.north[2 * i], height_m + cell, 2 * sizeof(float));
+        std::memcpy(&lanes_.south[2 * i], height_m + lanes_.below[i], 2 * sizeof(float));
         lanes_.yield[i] = yield[cell];
     }
 }
@@ -80,14 +79,18 @@ void Swarm::carry(float water) {
 
 void Swarm::advance() {
     vector_for(sheet_->simd, 0, count_,
-               [stride = static_cast<std::int32_t>(sheet_->stride()), d = &lanes_](Index i) {
-                   d->nearest[i] = d->cell[i] + (d->x[i] >= 0.5F ? 1 : 0) + (d->y[i] >= 0.5F ? stride : 0);
+               [stride = static_cast<std::int32_t>(sheet_->stride()),
+                size = static_cast<std::int32_t>(sheet_->size()), d = &lanes_](Index i) {
+                   d->nearest[i] =
+                       in_ring(d->cell[i] + (d->x[i] >= 0.5F ? 1 : 0) + (d->y[i] >= 0.5F ? stride : 0), size);
                    const float x = d->x[i] + d->heading_x[i] * kDropletStep * d->alive[i];
                    const float y = d->y[i] + d->heading_y[i] * kDropletStep * d->alive[i];
                    const std::int32_t cells_x = (x >= 1.0F ? 1 : 0) - (x < 0.0F ? 1 : 0);
                    const std::int32_t cells_y = (y >= 1.0F ? 1 : 0) - (y < 0.0F ? 1 : 0);
                    const std::int32_t moves = d->alive[i] > 0.0F ? 1 : 0;
-                   d->cell[i] += (cells_x + cells_y * stride) & -moves;
+                   const std::int32_t cell = d->cell[i] + ((cells_x + cells_y * stride) & -moves);
+                   d->cell[i] = in_ring(cell, size) + (cell < 0 ? size : 0);
+                   d->below[i] = in_ring(d->cell[i] + stride, size);
                    d->x[i] = x - static_cast<float>(cells_x);
                    d->y[i] = y - static_cast<float>(cells_y);
                });

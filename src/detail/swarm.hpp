@@ -16,7 +16,7 @@ constexpr float kDropletStep = 0.8F;
 class Swarm {
 public:
     /// `yield` says how readily each sample gives way. It is negative where a droplet must stop.
-    Swarm(const ParticleParams& params, const std::vector<float>& yield, Sheet& sheet)
+    Swarm(const ParticleParams& params, Sheet::Plane yield, Sheet& sheet)
         : physics_(params, sheet.cell_m()),
           lifetime_(params.lifetime),
           yield_(yield.data()),
@@ -24,6 +24,8 @@ public:
 
     void add(Index cell, float x, float y) {
         lanes_.cell[count_] = static_cast<std::int32_t>(cell);
+        lanes_.below[count_] = in_ring(lanes_.cell[count_] + static_cast<std::int32_t>(sheet_->stride()),
+                                       static_cast<std::int32_t>(sheet_->size()));
         lanes_.x[count_] = x;
         lanes_.y[count_] = y;
         if (++count_ == kLanes) run();
@@ -57,9 +59,14 @@ private:
         std::array<float, kLanes> push_x, push_y, heading_x, heading_y;
         /// The corners of each droplet's cell: west, then east.
         std::array<float, 2 * kLanes> north, south;
-        std::array<std::int32_t, kLanes> cell, nearest;
+        std::array<std::int32_t, kLanes> cell, below, nearest;
         std::array<std::uint64_t, kLanes> tally;
     };
+
+    /// For an index that has run off the end of the sheet's ring of `size` samples.
+    static std::int32_t in_ring(std::int32_t index, std::int32_t size) {
+        return index - (index >= size ? size : 0);
+    }
 
     void read_ground();
     void steer();

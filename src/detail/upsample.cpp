@@ -73,11 +73,10 @@ Patch::Patch(Simd simd, const DetailSource& source, const Frame& frame, const Sa
         return place;
     };
     for (int x = window_.x; x < window_.end_x(); ++x) {
-        const int column = world.wraps ? world.column(x - source.first_x) : world.column(x) - source.first_x;
-        source_x_.push_back(checked(column, source.height_m->width()));
+        source_x_.push_back(checked(source.column(x), source.height_m->width()));
     }
     for (int y = window_.y; y < window_.end_y(); ++y) {
-        source_y_.push_back(checked(world.row(y) - source.first_y, source.height_m->height()));
+        source_y_.push_back(checked(source.row(y), source.height_m->height()));
     }
     for (int x = area.x; x < area.end_x(); ++x) {
         taps_x_.push_back(column_tap(world, frame, x));
@@ -117,19 +116,20 @@ Patch::Values Patch::sunken_land() const {
 
 SampleWindow Patch::land_bounds() const {
     const auto sea_m = static_cast<float>(source_->sea_level_m);
-    std::vector<bool> columns(window_.width);
-    std::vector<bool> rows(window_.height);
+    std::vector<std::uint8_t> columns(window_.width);
+    std::vector<std::uint8_t> rows(window_.height);
     const float* h = height_m_.data();
     for (int y = 0; y < window_.height; ++y) {
         const std::uint8_t* land = source_->land->row(source_y_[y]);
         for (int x = 0; x < window_.width; ++x, ++h) {
-            if (*h >= sea_m || land[source_x_[x]] != 0) columns[x] = rows[y] = true;
+            if (*h >= sea_m || land[source_x_[x]] != 0) columns[x] = rows[y] = 1;
         }
     }
     // The first of the taps that read land, and how many there are from it to the last.
-    const auto span = [](const std::vector<Tap>& taps, const std::vector<bool>& land) {
+    const auto span = [](const std::vector<Tap>& taps, const std::vector<std::uint8_t>& land) {
         const auto reads_land = [&](Tap tap) {
-            return land[tap.before - 1] || land[tap.before] || land[tap.before + 1] || land[tap.before + 2];
+            return (land[tap.before - 1] | land[tap.before] | land[tap.before + 1] | land[tap.before + 2]) !=
+                   0;
         };
         const auto first = std::find_if(taps.begin(), taps.end(), reads_land);
         const auto end = std::find_if(taps.rbegin(), taps.rend(), reads_land).base();
@@ -181,7 +181,7 @@ Patch::Values Patch::slope() const {
 }
 
 template <class Curve>
-void Patch::resample(const Values& values, const SampleWindow& part, float* out, Index stride) const {
+void Patch::resample(const Values& values, const SampleWindow& part, const RowPlaces& out) const {
     const Tap* columns = &taps_x_[part.x - area_.x];
     const Index width = part.width;
     std::vector<Curve> curves;
@@ -192,7 +192,7 @@ void Patch::resample(const Values& values, const SampleWindow& part, float* out,
     Values widened(4 * width);
     const auto wide_row = [&](int row) { return &widened[(row & 3) * width]; };
     int next_row = 0;
-    for (int y = part.y; y < part.end_y(); ++y, out += stride) {
+    for (int y = part.y; y < part.end_y(); ++y) {
         const Tap tap = taps_y_[y - area_.y];
         for (next_row = std::max(next_row, tap.before - 1); next_row <= tap.before + 2; ++next_row) {
             const float* row = &values[next_row * Index{window_.width}];
@@ -203,18 +203,18 @@ void Patch::resample(const Values& values, const SampleWindow& part, float* out,
             }
         }
         vector_for(simd_, 0, width,
-                   [out, curve = Curve(tap.share), a = wide_row(tap.before - 1), b = wide_row(tap.before),
-                    c = wide_row(tap.before + 1),
-                    d = wide_row(tap.before + 2)](Index x) { out[x] = curve(a[x], b[x], c[x], d[x]); });
+                   [to = out(y), curve = Curve(tap.share), a = wide_row(tap.before - 1),
+                    b = wide_row(tap.before), c = wide_row(tap.before + 1),
+                    d = wide_row(tap.before + 2)](Index x) { to[x] = curve(a[x], b[x], c[x], d[x]); });
     }
 }
 
-void Patch::spline(const Values& values, const SampleWindow& part, float* out, Index stride) const {
-    resample<Spline>(values, part, out, stride);
+void Patch::spline(const Values& values, const SampleWindow& part, const RowPlaces& out) const {
+    resample<Spline>(values, part, out);
 }
 
-void Patch::interpolate(const Values& values, const SampleWindow& part, float* out, Index stride) const {
-    resample<Monotone>(values, part, out, stride);
+void Patch::interpolate(const Values& values, const SampleWindow& part, const RowPlaces& out) const {
+    resample<Monotone>(values, part, out);
 }
 
 }  // namespace thalweg

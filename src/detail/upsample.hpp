@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "detail/sheet.hpp"
@@ -10,6 +11,13 @@ namespace thalweg {
 /// The geology samples that a `Patch` for `area` reads, before they are wrapped or held at the world's edge.
 SampleWindow patch_window(const Frame& geology, const Frame& frame, const SampleWindow& area);
 
+/// Gives the place to write a row of the final grid to.
+using RowPlaces = std::function<float*(int y)>;
+
+inline RowPlaces rows_of(const Sheet& sheet, Sheet::Plane plane, const SampleWindow& part) {
+    return [&sheet, plane, x = part.x](int y) { return &plane[sheet.index(x, y)]; };
+}
+
 /// The geology under an area of the final grid, and the means to bring it up to that grid.
 class Patch {
 public:
@@ -17,6 +25,8 @@ public:
 
     Patch(Simd simd, const DetailSource& source, const Frame& frame, const SampleWindow& area);
 
+    /// Of the geology. `Values` has one for each of its samples.
+    const SampleWindow& window() const { return window_; }
     /// A rectangle of the area outside which all is sea. It may be empty.
     SampleWindow land_bounds() const;
 
@@ -31,12 +41,12 @@ public:
     /// 1 on land that lies below sea level.
     Values sunken_land() const;
 
-    // These write `part` of the area to `out`, which is its first sample, with rows `stride` apart.
+    // These write `part` of the area to `out`.
 
     /// A cubic B-spline: smooth to the second derivative, and with no negative weight to ring.
-    void spline(const Values& values, const SampleWindow& part, float* out, Index stride) const;
+    void spline(const Values& values, const SampleWindow& part, const RowPlaces& out) const;
     /// A monotone cubic (Fritsch & Carlson 1980) that passes through the values and never overshoots them.
-    void interpolate(const Values& values, const SampleWindow& part, float* out, Index stride) const;
+    void interpolate(const Values& values, const SampleWindow& part, const RowPlaces& out) const;
 
     /// Where a final column or row lies among the patch's.
     struct Tap {
@@ -46,7 +56,7 @@ public:
 
 private:
     template <class Curve>
-    void resample(const Values& values, const SampleWindow& part, float* out, Index stride) const;
+    void resample(const Values& values, const SampleWindow& part, const RowPlaces& out) const;
     template <class Body>
     void sweep_inside(const Body& body) const;
 

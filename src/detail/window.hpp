@@ -18,6 +18,11 @@ struct SampleWindow {
     SampleWindow grown(int margin) const {
         return {x - margin, y - margin, width + 2 * margin, height + 2 * margin};
     }
+    /// Its part from row `first` to before `end`, which may be empty.
+    SampleWindow rows(int first, int end) const {
+        const int top = std::max(y, first);
+        return {x, top, width, std::max(0, std::min(end_y(), end) - top)};
+    }
     /// The least rectangle that holds both.
     SampleWindow joined(const SampleWindow& other) const {
         const int left = std::min(x, other.x);

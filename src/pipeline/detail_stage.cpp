@@ -1,5 +1,9 @@
 #include "pipeline/detail_stage.hpp"
 
+#include "io/painting.hpp"
+#include "paint/overlay.hpp"
+#include "pipeline/class_rules.hpp"
+
 namespace thalweg {
 
 DetailSource detail_source(const Manifest& manifest, const Geology& geology, const Waters& waters,
@@ -12,6 +16,7 @@ DetailSource detail_source(const Manifest& manifest, const Geology& geology, con
             .erodibility = geology.field("erodibility"),
             .drainage_area_m2 = geology.field("drainage_area"),
             .waters = &waters,
+            .classes = geology.classes.empty() ? nullptr : &geology.classes,
             .usual_erodibility = manifest.fluvial.k,
             .spawn_pad = spawn_pad};
 }
@@ -24,17 +29,33 @@ DetailMode detail_mode(const Manifest& manifest) {
     return manifest.adds_detail() ? DetailMode::full : DetailMode::untouched;
 }
 
+decltype(MapSettings::marks) read_marks(const Context& ctx, const Manifest& manifest, const Frame& geology,
+                                        const Frame& frame) {
+    if (!manifest.painted() || manifest.planet.overlay.empty()) return {};
+    const auto marks = std::make_shared<const Grid<std::uint8_t>>(
+        classify_marks(ctx, read_painting(ctx, manifest.planet.overlay).pixels, manifest.marks).marks);
+    return [=](const SampleWindow& window) {
+        return sample_marks(
+            *marks, geology,
+            {window.width, window.height, frame.cell_m, false, frame.x_m(window.x), frame.y_m(window.y)});
+    };
+}
+
 HeightTally run_detail_stage(const Context& ctx, const World& world, const StagedFolder& folder,
                              const std::function<void()>& alongside, StageRecord& record) {
     const Manifest& manifest = world.manifest;
     const Frame& frame = world.final_grid;
     const Seed seed(manifest.seed);
+    const DetailRules rules = detail_rules(manifest);
     auto detailer = std::make_shared<const Detailer>(
-        detail_source(manifest, world.geology, world.waters, world.spawn_pad), frame, manifest.detail, seed,
-        detail_mode(manifest));
+        detail_source(manifest, world.geology, world.waters, world.spawn_pad), frame, rules.params, seed,
+        detail_mode(manifest), rules.classes);
     const MapStream stream(
-        {.frame = frame, .elevation_m = world.statistics.extent.elevation_m, .layer_prefix = "layers/"},
-        Surface(frame, world.geology.sea_level_m, manifest.layers, seed),
+        {.frame = frame,
+         .elevation_m = world.statistics.extent.elevation_m,
+         .layer_prefix = "layers/",
+         .marks = read_marks(ctx, manifest, world.geology.frame, frame)},
+        Surface(frame, world.geology.sea_level_m, manifest.layers, seed, rules.layer_groups),
         [&](const SampleWindow& /*window*/) { return detailer; });
 
     Cutout whole{{0, 0, frame.width, frame.height}};

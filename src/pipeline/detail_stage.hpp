@@ -17,7 +17,11 @@ bool detail_reads_field(const std::string& name);
 
 DetailMode detail_mode(const Manifest& manifest);
 
-/// Writes height.png, the four maps and layers/, and runs `alongside` meanwhile.
+/// Reads the manifest's overlay for `MapSettings::marks`. It is empty if there is none.
+decltype(MapSettings::marks) read_marks(const Context& ctx, const Manifest& manifest, const Frame& geology,
+                                        const Frame& frame);
+
+/// Writes height.png, the four maps, layers/ and any overlay.png, and runs `alongside` meanwhile.
 HeightTally run_detail_stage(const Context& ctx, const World& world, const StagedFolder& folder,
                              const std::function<void()>& alongside, StageRecord& record);
 

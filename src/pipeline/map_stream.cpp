@@ -1,5 +1,6 @@
 // Two bands are in memory. While the windows of one are computed, the other is compressed, and those small
-// jobs fill the gaps between the large ones.
+// jobs fill the gaps between the large ones. A lone tile needs no band: it is one window, and each strip of
+// it goes straight to the files.
 #include "pipeline/map_stream.hpp"
 
 #include <atomic>
@@ -19,9 +20,14 @@ using Clock = std::chrono::steady_clock;
 constexpr double kBandBytes = 128e6;
 /// In smaller windows, the halo would be most of the work.
 constexpr int kLeastWindow = 256;
-/// An estimate of `DetailScratch` and `DetailMaps`, for a sample of a window or of its halo.
-constexpr double kWorkBytesPerSample = 100;
-constexpr int kUsualHalo = 100;
+/// In a wider window, the rows in hand would outgrow the cache.
+constexpr int kWidestWindow = 4200;
+/// One window has no work for more.
+constexpr int kThreadsToWindow = 4;
+/// Estimates of `DetailScratch`: for each of its samples, its rows, and the halo to either side of them.
+constexpr double kWorkBytesPerSample = 80;
+constexpr int kWorkRows = 500;
+constexpr int kUsualHalo = 200;
 
 /// How an area is cut into windows, all nearly of one size, and how their rows are grouped into bands.
 struct Cut {
@@ -53,15 +59,17 @@ struct Cut {
 Cut cut_up(const SampleWindow& area, std::size_t sample_bytes, int threads) {
     const auto parts = [](int length, int side) { return std::max(1, (length + side * 3 / 4) / side); };
     const double band_rows = kBandBytes / (static_cast<double>(sample_bytes) * area.width);
-    Cut cut{area, parts(area.width, kDetailWindow),
-            parts(area.height, static_cast<int>(std::clamp<double>(band_rows, kLeastWindow, kDetailWindow)))};
+    // Larger windows waste less on halos, but leave a thread longer with nothing to do.
+    const int side = threads == 1 ? 2 * kDetailWindow : kDetailWindow;
+    Cut cut{area, parts(area.width, side),
+            parts(area.height, static_cast<int>(std::clamp<double>(band_rows, kLeastWindow, side)))};
     while (cut.columns * cut.rows < threads) {
         const int width = area.width / (cut.columns + 1);
         const int height = area.height / (cut.rows + 1);
         if (std::max(width, height) < kLeastWindow) break;
         ++(width > height ? cut.columns : cut.rows);
     }
-    cut.rows_per_band = std::min(cut.rows, band_count(2 * threads, cut.columns));
+    cut.rows_per_band = threads == 1 ? 1 : std::min(cut.rows, band_count(2 * threads, cut.columns));
     return cut;
 }
 
@@ -69,6 +77,10 @@ struct Band {
     SampleWindow window;
     Buffer<std::uint16_t> heights;
     std::vector<Buffer<std::uint8_t>> planes;
+
+    Band(std::size_t size, std::size_t plane_count) : heights(size) {
+        while (planes.size() < plane_count) planes.emplace_back(size);
+    }
 
     std::size_t index(int x, int y) const {
         return static_cast<std::size_t>(y - window.y) * window.width + (x - window.x);
@@ -78,11 +90,6 @@ struct Band {
         return map == 0 ? std::as_bytes(std::span(&heights[first], count))
                         : std::as_bytes(std::span(&planes[map - 1][first], count));
     }
-};
-
-struct Workspace {
-    DetailScratch scratch;
-    DetailMaps maps;
 };
 
 HeightTally quantise(const DetailMaps& maps, const SampleWindow& window, const Range<double>& elevation_m,
@@ -157,13 +164,15 @@ struct MapStream::State {
     DetailerFor detailer_for;
 
     std::mutex mutex;
-    std::vector<std::unique_ptr<Workspace>> idle;
+    std::vector<DetailScratch> idle;
     std::atomic<Clock::rep> heights_time{0};
     std::atomic<Clock::rep> surface_time{0};
     std::atomic<Clock::rep> png_time{0};
 
     std::size_t painted_planes() const { return kMapNames.size() + surface.layers().size(); }
-    std::size_t planes() const { return painted_planes() + (settings.shaded ? 1 : 0); }
+    std::size_t planes() const {
+        return painted_planes() + (settings.marks ? 1 : 0) + (settings.shaded ? 1 : 0);
+    }
 
     /// Shading looks at each sample's neighbours.
     SampleWindow needed_for(const SampleWindow& window) const {
@@ -175,33 +184,71 @@ struct MapStream::State {
         return {x, y, last_x + 1 - x, frame.row(window.end_y()) + 1 - y};
     }
 
-    std::unique_ptr<Workspace> borrow_workspace() {
+    DetailScratch borrow_scratch() {
         const std::scoped_lock lock(mutex);
-        if (idle.empty()) return std::make_unique<Workspace>();
-        std::unique_ptr<Workspace> workspace = std::move(idle.back());
+        if (idle.empty()) return {};
+        DetailScratch scratch = std::move(idle.back());
         idle.pop_back();
-        return workspace;
+        return scratch;
     }
 
-    HeightTally compute(Simd simd, const Detailer& detailer, const SampleWindow& window, Band& band) {
-        std::unique_ptr<Workspace> work = borrow_workspace();
+    /// Turns `strip` of `maps` into samples of `band`.
+    HeightTally paint(Simd simd, const DetailMaps& maps, const SampleWindow& strip, Band& band) {
         const auto start = Clock::now();
-        detailer.fill(simd, needed_for(window), work->scratch, work->maps);
-        const auto filled = Clock::now();
-
         std::vector<std::uint8_t*> corners;
         corners.reserve(band.planes.size());
         for (Buffer<std::uint8_t>& plane : band.planes)
-            corners.push_back(&plane[band.index(window.x, window.y)]);
+            corners.push_back(&plane[band.index(strip.x, strip.y)]);
         const auto stride = static_cast<std::size_t>(band.window.width);
-        surface.paint(simd, work->maps, window, std::span(corners).first(painted_planes()), stride);
-        if (settings.shaded) shade(work->maps, settings.frame.cell_m, window, corners.back(), stride);
-        const HeightTally tally = quantise(work->maps, window, settings.elevation_m, band);
+        surface.paint(simd, maps, strip, std::span(corners).first(painted_planes()), stride);
+        if (settings.marks) {
+            const Grid<std::uint8_t> marks = settings.marks(strip);
+            for (int y = 0; y < strip.height; ++y)
+                std::copy_n(marks.row(y), strip.width, corners[painted_planes()] + y * stride);
+        }
+        if (settings.shaded) shade(maps, settings.frame.cell_m, strip, corners.back(), stride);
+        const HeightTally tally = quantise(maps, strip, settings.elevation_m, band);
+        surface_time += (Clock::now() - start).count();
+        return tally;
+    }
 
-        heights_time += (filled - start).count();
-        surface_time += (Clock::now() - filled).count();
+    /// Calls `take(strip, maps)` for each strip of `window`.
+    void compute(const Context& ctx, const Detailer& detailer, const SampleWindow& window,
+                 const Detailer::TakeStrip& take) {
+        DetailScratch scratch = borrow_scratch();
+        const auto start = Clock::now();
+        Clock::duration taking{};
+        detailer.stream(
+            ctx, needed_for(window), scratch, [&](const SampleWindow& made, const DetailMaps& maps) {
+                const auto taken = Clock::now();
+                if (const SampleWindow strip = window.rows(made.y, made.end_y()); strip.height > 0)
+                    take(strip, maps);
+                taking += Clock::now() - taken;
+            });
+        heights_time += ((Clock::now() - start) * ctx.threads() - taking).count();
         const std::scoped_lock lock(mutex);
-        idle.push_back(std::move(work));
+        idle.push_back(std::move(scratch));
+    }
+
+    /// Makes `cutout` as one window, with the help of the context's threads if it is `shared`.
+    HeightTally write_whole(const Context& ctx, const Cutout& cutout, bool shared) {
+        const SampleWindow& window = cutout.window;
+        const Context own{shared ? ctx.executor : nullptr, ctx.simd};
+        std::vector<std::optional<PngWriter>> writers(planes() + 1);
+        Band band(0, 0);
+        HeightTally tally;
+        compute(own, *detailer_for(needed_for(window)), window,
+                [&](const SampleWindow& strip, const DetailMaps& maps) {
+                    if (band.heights.size() < strip.size()) band = Band(strip.size(), planes());
+                    band.window = strip;
+                    tally.merge(paint(ctx.simd, maps, strip, band));
+                    const auto start = Clock::now();
+                    parallel_for(own, static_cast<int>(writers.size()), [&](int map) {
+                        append({nullptr, ctx.simd}, band, map, cutout, writers[map]);
+                    });
+                    png_time += (Clock::now() - start).count();
+                    ctx.progress(static_cast<double>(strip.y - window.y) / window.height);
+                });
         return tally;
     }
 };
@@ -216,6 +263,7 @@ std::vector<std::string> MapStream::names() const {
     for (const std::string_view name : kMapNames) names.emplace_back(name);
     for (const std::string& layer : state_->surface.layers())
         names.push_back(state_->settings.layer_prefix + layer);
+    if (state_->settings.marks) names.emplace_back("overlay");
     if (state_->settings.shaded) names.emplace_back("shade");
     return names;
 }
@@ -223,16 +271,16 @@ std::vector<std::string> MapStream::names() const {
 HeightTally MapStream::write(const Context& ctx, const SampleWindow& area, const std::vector<Cutout>& cutouts,
                              int threads, const std::function<void()>& alongside) const {
     State& state = *state_;
+    if (cutouts.size() == 1 && !alongside && area.width <= kWidestWindow && threads <= kThreadsToWindow)
+        return state.write_whole(ctx, cutouts.front(), threads > 1);
+
     const std::size_t maps = state.planes() + 1;
     Cut cut = cut_up(area, maps + 1, threads);
     if (cutouts.size() > 1) cut.rows_per_band = cut.rows;  // Or too many files would be open at once.
 
-    std::vector<Band> bands(std::min(2, cut.bands()));
-    for (Band& band : bands) {
-        const std::size_t size = static_cast<std::size_t>(area.width) * cut.most_band_height();
-        band.heights = Buffer<std::uint16_t>(size);
-        while (band.planes.size() < state.planes()) band.planes.emplace_back(size);
-    }
+    std::vector<Band> bands;
+    while (std::ssize(bands) < std::min(2, cut.bands()))
+        bands.emplace_back(static_cast<std::size_t>(area.width) * cut.most_band_height(), state.planes());
     std::vector<std::optional<PngWriter>> writers(cutouts.size() * maps);
     // Where other jobs are waiting, a file's compression is better left on one thread.
     const Context serial{nullptr, ctx.simd};
@@ -256,8 +304,11 @@ HeightTally MapStream::write(const Context& ctx, const SampleWindow& area, const
             if (job < 0) {
                 alongside();
             } else if (job < windows) {
-                const HeightTally part =
-                    state.compute(ctx.simd, *detailer, cut.window(step, job), bands[step % 2]);
+                HeightTally part;
+                state.compute(serial, *detailer, cut.window(step, job),
+                              [&](const SampleWindow& strip, const DetailMaps& made) {
+                                  part.merge(state.paint(ctx.simd, made, strip, bands[step % 2]));
+                              });
                 const std::scoped_lock lock(mutex);
                 tally.merge(part);
                 ctx.progress(++windows_done / (cut.columns * cut.rows + 1.0));
@@ -286,8 +337,7 @@ double map_stream_bytes(const Frame& frame, int layers, int threads) {
     const std::size_t sample_bytes = sizeof(std::uint16_t) + kMapNames.size() + layers;
     const Cut cut = cut_up({0, 0, frame.width, frame.height}, sample_bytes, threads);
     const double band_bytes = static_cast<double>(sample_bytes) * frame.width * cut.most_band_height();
-    const double work_bytes =
-        kWorkBytesPerSample * static_cast<double>(cut.window(0, 0).grown(kUsualHalo).size());
+    const double work_bytes = kWorkBytesPerSample * kWorkRows * (cut.window(0, 0).width + 2 * kUsualHalo);
     return std::min(2, cut.bands()) * band_bytes + std::min(threads, cut.windows_in(0)) * work_bytes;
 }
 

@@ -41,6 +41,8 @@ struct MapSettings {
     bool shaded = false;
     /// Put before each layer's name.
     std::string layer_prefix;
+    /// Gives the overlay's marks on a window. Empty where there is no overlay.
+    std::function<Grid<std::uint8_t>(const SampleWindow&)> marks;
 };
 
 /// Gives a detailer that can fill any window within its argument.
@@ -53,7 +55,7 @@ public:
     MapStream& operator=(const MapStream&) = delete;
     ~MapStream();
 
-    /// "height", the maps, the layers and last, if asked for, "shade".
+    /// "height", the maps, the layers and last, if asked for, "overlay" and "shade".
     std::vector<std::string> names() const;
 
     /// Makes `area` and writes the `cutouts`, which lie within it. It is cut for about `threads` threads.

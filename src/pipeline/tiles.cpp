@@ -8,12 +8,15 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "pipeline/class_rules.hpp"
 #include "pipeline/detail_stage.hpp"
 #include "pipeline/lenient_json.hpp"
 #include "pipeline/tile_folder.hpp"
 #include "pipeline/version.hpp"
 #include "store/geojson.hpp"
+#include "store/skim_waters.hpp"
 #include "store/world_files.hpp"
+#include "water/near_waters.hpp"
 
 namespace thalweg {
 namespace {
@@ -26,13 +29,18 @@ constexpr int kBlockCells = 2 * kDetailWindow;
 constexpr int kMostTilesAlongBlock = 32;
 /// What the halo adds to a window's side, roughly. It only weighs one way of cutting against another.
 constexpr int kHaloWeight = 64;
+/// A planet is too large for small tiles: these are 5 km at 2 m.
+constexpr int kPlanetTileCells = 2500;
+constexpr int kUsualTileCells = 1024;
+/// For more blocks than this, picking out their rivers would save little.
+constexpr std::size_t kMostBlocksToPickFor = 256;
 
 struct StoredWorld {
     fs::path folder;
     std::string fingerprint;
     WorldHeader header;
     Manifest manifest;
-    Waters waters;
+    DetailRules rules;
 };
 
 void refuse_contradiction(Manifest stored, Manifest asked, const fs::path& folder) {
@@ -73,34 +81,65 @@ StoredWorld open_world(const TileRequest& request) {
 
     std::erase_if(world.header.field_names,
                   [](const std::string& name) { return !detail_reads_field(name); });
-    world.waters = read_waters(world.folder / kRiversFile, world.folder / kLakesFile,
-                               world.header.geology_frame, world.header.place);
+    world.rules = detail_rules(world.manifest);
+    world.header.has_classes = world.header.has_classes && world.rules.classes.any();
     return world;
 }
 
-/// A detailer, with the part of the geology that it needs for one window.
-struct LocalDetailer {
-    Geology geology;
-    std::optional<Detailer> detailer;
-};
+/// Makes detailers, each with the part of the geology that it needs for one window.
+class Detailers {
+public:
+    /// They serve `boxes`, or the whole world if there are none.
+    Detailers(const StoredWorld& world, DetailMode mode, std::optional<std::vector<SampleBox>> boxes)
+        : world_(world),
+          mode_(mode),
+          boxes_(std::move(boxes)),
+          waters_(skim_waters(world.folder / kRiversFile, world.folder / kLakesFile,
+                              world.header.geology_frame, world.header.place)) {}
 
-std::shared_ptr<const Detailer> read_detailer(const Context& ctx, const StoredWorld& world, DetailMode mode,
-                                              const SampleWindow& window) {
-    const WorldMeta& meta = world.header.meta;
-    const Manifest& manifest = world.manifest;
-    const SampleWindow needed =
-        geology_window(world.header.geology_frame, meta.frame, manifest.detail, mode, window);
-    const auto local = std::make_shared<LocalDetailer>();
-    local->geology = read_geology(ctx, world.folder, world.header, needed);
-    if (world_fingerprint(world.folder) != world.fingerprint) {
-        throw RunError(fmt::format("{} changed while its tiles were being made. Run the command again.",
-                                   world.folder.string()));
+    std::shared_ptr<const Detailer> read(const Context& ctx, const SampleWindow& window) {
+        const WorldHeader& header = world_.header;
+        const SampleWindow needed = geology_window(header.geology_frame, header.meta.frame,
+                                                   world_.rules.params, mode_, window, header.has_classes);
+        const auto local = std::make_shared<Local>();
+        parallel_for(ctx, 2, [&](int job) {
+            if (job == 0) {
+                std::call_once(indexed_, [&] { index_waters(); });
+            } else {
+                local->geology = read_geology(ctx, world_.folder, header, needed);
+            }
+        });
+        if (world_fingerprint(world_.folder) != world_.fingerprint) {
+            throw RunError(fmt::format("{} changed while its tiles were being made. Run the command again.",
+                                       world_.folder.string()));
+        }
+        DetailSource source = detail_source(world_.manifest, local->geology, waters_, header.meta.spawn_pad);
+        source.first_x = needed.x;
+        source.first_y = needed.y;
+        return {local, &local->detailer.emplace(source, header.meta.frame, world_.rules.params,
+                                                Seed(header.meta.seed), mode_, world_.rules.classes, index_)};
     }
-    DetailSource source = detail_source(manifest, local->geology, world.waters, meta.spawn_pad);
-    source.first_x = needed.x;
-    source.first_y = needed.y;
-    return {local, &local->detailer.emplace(source, meta.frame, manifest.detail, Seed(manifest.seed), mode)};
-}
+
+private:
+    struct Local {
+        Geology geology;
+        std::optional<Detailer> detailer;
+    };
+
+    void index_waters() {
+        if (boxes_) keep_waters_near(world_.header.meta.frame, *boxes_, kWaterDistanceCapM, waters_);
+        index_.emplace(waters_, world_.header.meta.frame);
+        waters_ = {};
+    }
+
+    const StoredWorld& world_;
+    DetailMode mode_;
+    std::optional<std::vector<SampleBox>> boxes_;
+    /// Until they are in the index, which all the detailers share.
+    Waters waters_;
+    std::optional<WaterIndex> index_;
+    std::once_flag indexed_;
+};
 
 /// The world's tiles, and those of them that a request chooses, block by block.
 class Tiling {
@@ -138,8 +177,7 @@ public:
         std::vector<TilePlace> tiles;
         for (int y = block.y * per_block_; y < std::min(rows_, (block.y + 1) * per_block_); ++y) {
             for (int x = block.x * per_block_; x < std::min(columns_, (block.x + 1) * per_block_); ++x) {
-                const bool ours = (std::int64_t{y} * columns_ + x) % request_.shards == request_.shard;
-                if (ours && (only_.empty() || only_.contains({x, y}))) tiles.push_back({x, y});
+                if (in_shard({x, y}) && (only_.empty() || only_.contains({x, y}))) tiles.push_back({x, y});
             }
         }
         return tiles;
@@ -153,7 +191,38 @@ public:
                 std::min(cells, frame_.height - 1 - y) + 1};
     }
 
+    /// A box round the chosen tiles of each block; nothing if they are all the world, or very many.
+    std::optional<std::vector<SampleBox>> boxes() const {
+        if (only_.empty() && request_.shards == 1) return std::nullopt;
+        std::vector<SampleBox> boxes;
+        for (std::int64_t block = 0; block < blocks(); ++block) {
+            const std::vector<TilePlace> tiles = chosen_in(block);
+            if (tiles.empty()) continue;
+            if (boxes.size() == kMostBlocksToPickFor) return std::nullopt;
+            SampleWindow all = window(tiles.front());
+            for (const TilePlace& tile : tiles) all = all.joined(window(tile));
+            boxes.push_back({all.x, all.y, all.width, all.height});
+        }
+        return boxes;
+    }
+
+    /// Says which of the tiles that were named are left to other shards.
+    std::vector<std::string> notes() const {
+        std::vector<std::string> notes;
+        for (const TilePlace& tile : only_) {
+            if (in_shard(tile)) continue;
+            notes.push_back(fmt::format("--only {},{} is left to shard {}/{}.", tile.x, tile.y,
+                                        shard_of(tile), request_.shards));
+        }
+        return notes;
+    }
+
 private:
+    std::int64_t shard_of(const TilePlace& tile) const {
+        return (std::int64_t{tile.y} * columns_ + tile.x) % request_.shards;
+    }
+    bool in_shard(const TilePlace& tile) const { return shard_of(tile) == request_.shard; }
+
     Frame frame_;
     const TileRequest& request_;
     int columns_;
@@ -212,18 +281,31 @@ HeightTally write_block(const Context& ctx, const MapStream& stream, const TileF
 
 }  // namespace
 
-TileResult write_tiles(const Context& ctx, const TileRequest& request, RunLog& log) {
+TileResult write_tiles(const Context& ctx, TileRequest request, RunLog& log) {
     log.begin("source");
     const StoredWorld world = open_world(request);
     const WorldMeta& meta = world.header.meta;
+    if (request.tile_cells == 0)
+        request.tile_cells = world.manifest.painted() ? kPlanetTileCells : kUsualTileCells;
     const Tiling tiling(meta.frame, request);
+    log.note(tiling.notes());
     const Context silent{ctx.executor, ctx.simd};
     const DetailMode mode =
         request.detail || !world.manifest.adds_detail() ? detail_mode(world.manifest) : DetailMode::upsampled;
-    const MapStream stream(
-        {meta.frame, meta.elevation_m, true, "layer_"},
-        Surface(meta.frame, world.header.sea_level_m, world.manifest.layers, Seed(meta.seed)),
-        [&](const SampleWindow& window) { return read_detailer(silent, world, mode, window); });
+    const std::optional<std::vector<SampleBox>> boxes = tiling.boxes();
+    std::optional<Detailers> detailers;
+    MapSettings settings{meta.frame, meta.elevation_m, true, "layer_"};
+    parallel_for(ctx, 2, [&](int job) {
+        if (job == 0) {
+            settings.marks = read_marks(silent, world.manifest, world.header.geology_frame, meta.frame);
+        } else {
+            detailers.emplace(world, mode, boxes);
+        }
+    });
+    const MapStream stream(settings,
+                           Surface(meta.frame, world.header.sea_level_m, world.manifest.layers,
+                                   Seed(meta.seed), world.rules.layer_groups),
+                           [&](const SampleWindow& window) { return detailers->read(silent, window); });
 
     TileResult result{.folder = request.out.empty() ? request.world / kTilesFolder : request.out,
                       .tiles_in_world = std::int64_t{tiling.columns()} * tiling.rows(),
@@ -232,16 +314,18 @@ TileResult write_tiles(const Context& ctx, const TileRequest& request, RunLog& l
 
     // One block a worker, so that memory follows the number of threads and nothing else.
     StageRecord& stage = log.begin("tiles");
-    const auto workers = static_cast<int>(std::min<std::int64_t>(ctx.threads(), tiling.blocks()));
+    const auto workers = static_cast<int>(
+        std::clamp<std::int64_t>(boxes ? std::ssize(*boxes) : tiling.blocks(), 1, ctx.threads()));
     std::atomic<std::int64_t> next{0};
     std::atomic<bool> failed{false};
     std::mutex mutex;
     std::int64_t blocks_done = 0;
     HeightTally tally;
     const Context reporting{
-        ctx.executor, ctx.simd, [&](double /*of_block*/) {
+        ctx.executor, ctx.simd, [&](double of_block) {
             const std::scoped_lock lock(mutex);
-            ctx.progress(static_cast<double>(blocks_done) / static_cast<double>(tiling.blocks()));
+            ctx.progress((static_cast<double>(blocks_done) + (workers == 1 ? of_block : 0)) /
+                         static_cast<double>(tiling.blocks()));
         }};
     parallel_for(ctx, workers, [&](int /*worker*/) {
         try {

@@ -22,7 +22,8 @@ struct TileRequest {
     std::filesystem::path world;
     /// Empty for the world's own folder of tiles.
     std::filesystem::path out;
-    int tile_cells = 1024;
+    /// 0 for the size that suits the world.
+    int tile_cells = 0;
     /// Empty for all.
     std::vector<TilePlace> only;
     /// Keeps the tiles whose number, counted row by row, leaves this remainder.
@@ -41,6 +42,6 @@ struct TileResult {
     Json index;
 };
 
-TileResult write_tiles(const Context& ctx, const TileRequest& request, RunLog& log);
+TileResult write_tiles(const Context& ctx, TileRequest request, RunLog& log);
 
 }  // namespace thalweg

@@ -31,6 +31,12 @@ void declare(const ParamGroup& group, LayerRule& rule) {
     group.add("bare_rock", &rule.bare_rock, {"", 0, 1, "From soil and sediment to a face of hard rock."});
     group.add("patch", &rule.patch,
               {"", 0, 1, "A broad random pattern. [0, 0.3] keeps patches on about 30 % of the ground."});
+    group.add("only_on", &rule.only_on,
+              {.help = "Confines it to these painted classes. Commas divide their names."});
+    group.add(
+        "also_on", &rule.also_on,
+        {.help =
+             "Painted classes on which it lies wherever slope_deg holds, whatever its other conditions."});
     group.add("softness", &rule.softness, {"", 0.01, 10, "Multiplies the width of its edges."});
     group.add("roughness", &rule.roughness, {"", 0, 10, "Multiplies how far noise moves its edges."});
 }

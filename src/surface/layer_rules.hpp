@@ -16,6 +16,7 @@ struct LayerRule {
     double weight = 1.0;
     std::optional<Range<double>> height_m, slope_deg, curvature, flow, wear, deposit;
     std::optional<Range<double>> water_distance_m, sea_distance_m, bare_rock, patch;
+    std::string only_on, also_on;
     double softness = 1.0;
     double roughness = 1.0;
 };

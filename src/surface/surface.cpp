@@ -1,6 +1,9 @@
 #include "surface/surface.hpp"
 
+#include <algorithm>
 #include <cmath>
+
+#include "detail/loops.hpp"
 
 namespace thalweg {
 namespace {
@@ -8,6 +11,8 @@ namespace {
 /// How far one deviation of noise moves an edge, in widths of that edge.
 constexpr double kEdgeShift = 0.6;
 constexpr double kEdgeWavelengthM = 110;
+/// The width of an edge between classes, as a share of their blend.
+constexpr double kClassEdge = 0.3;
 constexpr double kPatchWavelengthM = 1100;
 
 /// The width of the soft edge at `bound`. Heights and distances blur more the further they are from the
@@ -76,31 +81,75 @@ struct NoiseNeeds {
     bool patches = false;
 };
 
+/// One run of a map of class shares.
+class ClassRun {
+public:
+    /// Without a group, the share is `otherwise` everywhere.
+    void read(Simd simd, const DetailMaps& maps, int group, float otherwise, std::size_t first,
+              std::size_t count) {
+        range_ = {otherwise, otherwise};
+        if (group == kNoGroup) return;
+        const std::vector<float>& map = maps.class_shares[group];
+        shares_ = map.empty() ? nullptr : &map[first];
+        range_ = map.empty() ? Range<float>{} : range_of(simd, shares_, count);
+    }
+    bool none() const { return range_.hi <= 0; }
+    bool all() const { return range_.lo >= 1; }
+
+    /// How much the classes let through at each sample; null where that is all or none.
+    const float* cover(const ClassEdges& edges, const SurfaceRun& run) {
+        if (none() || all()) return nullptr;
+        for (std::size_t i = 0; i < run.count; ++i) {
+            const float share = held(shares_[i], 0.0F, 1.0F);
+            // The noise fades towards both ends, so it cannot carry a layer away from its class.
+            const float shift = held(run.noise[i], -kMostEdgeNoise, kMostEdgeNoise) * edges.noise_gain * 4 *
+                                share * (1 - share);
+            cover_[i] = ramp(-0.5F, 0.5F, (share - 0.5F) * edges.scale + shift);
+        }
+        return cover_.data();
+    }
+
+private:
+    const float* shares_ = nullptr;
+    Range<float> range_;
+    std::array<float, SurfaceRun::kMost> cover_{};
+};
+
+struct LayerClasses {
+    ClassRun only, also;
+};
+
 /// Makes `pruned` the same as `covers` on this run, less the edges that no sample is near and the layers that
 /// are absent or hidden. Most runs then need little noise, or none.
-NoiseNeeds prune(Simd simd, std::span<const LayerCover> covers, SurfaceRun& run,
-                 std::span<LayerCover> pruned) {
+NoiseNeeds prune(Simd simd, std::span<const LayerCover> covers, std::span<const LayerClasses> classes,
+                 SurfaceRun& run, std::span<LayerCover> pruned) {
     std::array<std::optional<Range<float>>, kChannels> ranges;
     ranges[static_cast<std::size_t>(Channel::patch)] = {-1.0F, 2.0F};  // Not yet known.
     NoiseNeeds needs;
     bool hidden = false;
     for (std::size_t layer = covers.size(); layer-- > 1;) {
         LayerCover& cover = pruned[layer];
-        cover.weight = hidden ? 0.0F : covers[layer].weight;
+        const auto& [only, also] = classes[layer];
+        cover.weight = hidden || only.none() ? 0.0F : covers[layer].weight;
         cover.edges.clear();
-        for (const SoftEdge& edge : covers[layer].edges) {
-            if (cover.weight == 0) break;
+        cover.lifted_edges = 0;
+        for (std::size_t i = also.all() ? covers[layer].lifted_edges : 0;
+             i < covers[layer].edges.size() && cover.weight > 0; ++i) {
+            const SoftEdge& edge = covers[layer].edges[i];
+            const bool lifted = i < covers[layer].lifted_edges && !also.none();
             auto& range = ranges[static_cast<std::size_t>(edge.channel)];
-            if (!range) range = channel_range(simd, run, edge.channel);
+            if (!range) range = range_of(simd, run[edge.channel], run.count);
             // The kernel's own operations, in its order, so that rounding cannot make the two disagree.
             const float at_lo = range->lo * edge.scale;
             const float at_hi = range->hi * edge.scale;
             const float shift = kMostEdgeNoise * std::abs(edge.noise_gain);
-            if (std::max(at_lo, at_hi) + shift + edge.offset <= 0) cover.weight = 0;
+            if (std::max(at_lo, at_hi) + shift + edge.offset <= 0 && !lifted) cover.weight = 0;
             if (std::min(at_lo, at_hi) - shift + edge.offset < 1) cover.edges.push_back(edge);
+            if (lifted) cover.lifted_edges = cover.edges.size();
         }
         if (cover.weight == 0) continue;
-        hidden = cover.weight == 1 && cover.edges.empty();
+        hidden = cover.weight == 1 && cover.edges.empty() && only.all();
+        needs.edges = needs.edges || !only.all() || !(also.all() || also.none());
         for (const SoftEdge& edge : cover.edges) {
             needs.edges = true;
             needs.patches = needs.patches || edge.channel == Channel::patch;
@@ -115,13 +164,25 @@ std::size_t index_in(const SampleWindow& window, int x, int y) {
 
 }  // namespace
 
-Surface::Surface(const Frame& frame, double sea_level_m, const LayerRules& rules, Seed seed)
+Surface::Surface(const Frame& frame, double sea_level_m, const LayerRules& rules, Seed seed,
+                 const LayerGroups& groups)
     : frame_(frame),
       sea_level_m_(static_cast<float>(sea_level_m)),
       names_(stacked_layers(rules)),
       edge_noise_(noise_on(frame, seed["layer edges"], kEdgeWavelengthM, 5, 0.72)),
       patch_noise_(noise_on(frame, seed["layer patches"], kPatchWavelengthM, 3, 0.65)) {
-    for (const std::string& name : names_) covers_.push_back(cover_of(rules.at(name), seed["layer shifts"]));
+    for (const std::string& name : names_) {
+        const LayerRule& rule = rules.at(name);
+        const LayerGroup group = groups.contains(name) ? groups.at(name) : LayerGroup();
+        class_edges_.push_back({group, static_cast<float>(std::max(1 / (kClassEdge * rule.softness), 1.0)),
+                                static_cast<float>(kEdgeShift * rule.roughness / rule.softness)});
+        LayerCover& cover = covers_.emplace_back(cover_of(rule, seed["layer shifts"]));
+        if (group.also == kNoGroup) continue;
+        const auto slopes =
+            std::stable_partition(cover.edges.begin(), cover.edges.end(),
+                                  [](const SoftEdge& edge) { return edge.channel != Channel::slope; });
+        cover.lifted_edges = slopes - cover.edges.begin();
+    }
 }
 
 void Surface::paint(Simd simd, const DetailMaps& maps, const SampleWindow& window,
@@ -129,6 +190,7 @@ void Surface::paint(Simd simd, const DetailMaps& maps, const SampleWindow& windo
     assert(planes.size() == kMapNames.size() + names_.size());
     SurfaceRun run;
     std::vector<LayerCover> pruned(covers_.size());
+    std::vector<LayerClasses> classes(covers_.size());
     std::vector<float> x_m(window.width);
     for (int i = 0; i < window.width; ++i)
         x_m[i] = static_cast<float>(frame_.x_m(frame_.column(window.x + i)));
@@ -140,12 +202,20 @@ void Surface::paint(Simd simd, const DetailMaps& maps, const SampleWindow& windo
         for (std::size_t done = 0; done < x_m.size(); done += run.count) {
             run.count = std::min(SurfaceRun::kMost, x_m.size() - done);
             for (std::size_t i = 0; i < out.size(); ++i) out[i] = planes[i] + row * stride + done;
-            measure_run(simd, maps, index_in(maps.window, window.x, window.y + row) + done, sea_level_m_, run,
-                        out.data());
-            const NoiseNeeds needs = prune(simd, covers_, run, pruned);
+            const std::size_t first = index_in(maps.window, window.x, window.y + row) + done;
+            measure_run(simd, maps, first, sea_level_m_, run, out.data());
+            for (std::size_t i = 0; i < classes.size(); ++i) {
+                classes[i].only.read(simd, maps, class_edges_[i].groups.only, 1, first, run.count);
+                classes[i].also.read(simd, maps, class_edges_[i].groups.also, 0, first, run.count);
+            }
+            const NoiseNeeds needs = prune(simd, covers_, classes, run, pruned);
             const std::span<const float> xs = std::span(x_m).subspan(done);
             if (needs.edges) edge_noise_.at(simd, xs, y_m, {run.noise.data(), run.count});
             if (needs.patches) patch_noise_.at(simd, xs, y_m, {run[Channel::patch], run.count});
+            for (std::size_t i = 0; i < classes.size(); ++i) {
+                pruned[i].only = classes[i].only.cover(class_edges_[i], run);
+                pruned[i].also = classes[i].also.cover(class_edges_[i], run);
+            }
             stack_run(simd, pruned, run, out.data() + kMapNames.size());
         }
     }

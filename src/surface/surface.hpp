@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,11 +15,28 @@
 
 namespace thalweg {
 
+constexpr int kNoGroup = -1;
+
+/// The places in `DetailMaps::class_shares` of the classes that a layer's `only_on` and `also_on` name.
+struct LayerGroup {
+    int only = kNoGroup;
+    int also = kNoGroup;
+};
+using LayerGroups = std::map<std::string, LayerGroup>;
+
+/// How a layer ends at the boundary of its classes.
+struct ClassEdges {
+    LayerGroup groups;
+    float scale = 0.0F;
+    float noise_gain = 0.0F;
+};
+
 /// Immutable, so any number of threads may paint at once.
 class Surface {
 public:
     /// `frame` is the whole final grid.
-    Surface(const Frame& frame, double sea_level_m, const LayerRules& rules, Seed seed);
+    Surface(const Frame& frame, double sea_level_m, const LayerRules& rules, Seed seed,
+            const LayerGroups& groups = {});
 
     /// Bottom first.
     const std::vector<std::string>& layers() const { return names_; }
@@ -33,6 +51,7 @@ private:
     float sea_level_m_;
     std::vector<std::string> names_;
     std::vector<LayerCover> covers_;
+    std::vector<ClassEdges> class_edges_;
     Noise edge_noise_;
     Noise patch_noise_;
 };

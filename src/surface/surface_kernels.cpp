@@ -84,6 +84,21 @@ Range<float> range_kernel(const float* values, std::size_t count) {
     return range;
 }
 
+void confine(std::span<const SoftEdge> edges, SurfaceRun& run, float* cover) {
+    for (const SoftEdge& edge : edges) {
+        for_lanes<float>(
+            0, run.count,
+            [cover, noise = run.noise.data(), edge, values = run[edge.channel]](auto d, std::size_t i)
+                HWY_ATTR {
+                    const auto along = hn::LoadU(d, values + i) * hn::Set(d, edge.scale) +
+                                       hn::LoadU(d, noise + i) * hn::Set(d, edge.noise_gain) +
+                                       hn::Set(d, edge.offset);
+                    const auto t = held(d, along, 0, 1);
+                    hn::StoreU(hn::LoadU(d, cover + i) * (t * t * (hn::Set(d, 3.0F) - t - t)), d, cover + i);
+                });
+    }
+}
+
 /// From the top down, each layer takes its share of what is still bare. It is the bare share that is rounded,
 /// so the differences sum to 255 whatever the rounding.
 void stack_kernel(std::span<const LayerCover> covers, SurfaceRun& run, std::uint8_t* const* planes) {
@@ -101,21 +116,18 @@ void stack_kernel(std::span<const LayerCover> covers, SurfaceRun& run, std::uint
     });
     for (std::size_t layer = covers.size() - 1; layer > 0; --layer) {
         std::uint8_t* plane = planes[layer];
-        if (covers[layer].weight == 0) {
+        const LayerCover& own = covers[layer];
+        if (own.weight == 0) {
             std::fill_n(plane, count, 0);
             continue;
         }
-        cover.fill(covers[layer].weight);
-        for (const SoftEdge& edge : covers[layer].edges) {
-            for_lanes<float>(
-                0, count, [&cover, noise, edge, values = run[edge.channel]](auto d, std::size_t i) HWY_ATTR {
-                    const auto along = hn::LoadU(d, values + i) * hn::Set(d, edge.scale) +
-                                       hn::LoadU(d, noise + i) * hn::Set(d, edge.noise_gain) +
-                                       hn::Set(d, edge.offset);
-                    const auto t = held(d, along, 0, 1);
-                    hn::StoreU(hn::LoadU(d, &cover[i]) * (t * t * (hn::Set(d, 3.0F) - t - t)), d, &cover[i]);
-                });
-        }
+        cover.fill(own.weight);
+        const std::span<const SoftEdge> edges(own.edges);
+        confine(edges.first(own.lifted_edges), run, cover.data());
+        for (std::size_t i = 0; own.also != nullptr && i < count; ++i)
+            cover[i] = std::max(cover[i], own.weight * own.also[i]);
+        confine(edges.subspan(own.lifted_edges), run, cover.data());
+        for (std::size_t i = 0; own.only != nullptr && i < count; ++i) cover[i] *= own.only[i];
         for_lanes<float>(0, count, [&bare, &cover, plane](auto d, std::size_t i) HWY_ATTR {
             const auto before = hn::LoadU(d, &bare[i]);
             const auto after = before * hn::Max(hn::Set(d, 1.0F) - hn::LoadU(d, &cover[i]), hn::Zero(d));
@@ -139,8 +151,8 @@ void measure_run(Simd simd, const DetailMaps& maps, std::size_t first, float sea
     THALWEG_DISPATCH(simd, measure_kernel)(maps, first, sea_level_m, run, planes);
 }
 
-Range<float> channel_range(Simd simd, SurfaceRun& run, Channel channel) {
-    return THALWEG_DISPATCH(simd, range_kernel)(run[channel], run.count);
+Range<float> range_of(Simd simd, const float* values, std::size_t count) {
+    return THALWEG_DISPATCH(simd, range_kernel)(values, count);
 }
 
 void stack_run(Simd simd, std::span<const LayerCover> covers, SurfaceRun& run, std::uint8_t* const* planes) {

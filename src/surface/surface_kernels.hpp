@@ -46,6 +46,11 @@ struct SoftEdge {
 struct LayerCover {
     float weight = 1.0F;
     std::vector<SoftEdge> edges;
+    /// Each is null, or has a share for each sample of the run. `only` multiplies the cover. `also` stands
+    /// in for the first `lifted_edges` where it lets more through.
+    const float* only = nullptr;
+    const float* also = nullptr;
+    std::size_t lifted_edges = 0;
 };
 
 /// A stretch of one row, short enough to stay in the nearest cache.
@@ -63,8 +68,8 @@ struct SurfaceRun {
 void measure_run(Simd simd, const DetailMaps& maps, std::size_t first, float sea_level_m, SurfaceRun& run,
                  std::uint8_t* const* planes);
 
-/// The least and the most that a channel holds.
-Range<float> channel_range(Simd simd, SurfaceRun& run, Channel channel);
+/// The least and the most of one value or more.
+Range<float> range_of(Simd simd, const float* values, std::size_t count);
 
 /// Writes one plane for each cover, bottom first. The patch channel comes in as raw noise.
 void stack_run(Simd simd, std::span<const LayerCover> covers, SurfaceRun& run, std::uint8_t* const* planes);

@@ -178,7 +178,8 @@ Sheet slumped_cone(int passes, float bare) {
     const ThermalParams params{.fine_passes = passes};
     const SampleWindow part{-30, -30, 61, 61};
     Sheet sheet{.frame = {100, 100, 1}};
-    sheet.cover(part.grown(talus_reach(params)));
+    const SampleWindow area = part.grown(talus_reach(params));
+    sheet.cover(area, area.height);
     std::ranges::fill(sheet.dry, 1.0F);
     std::ranges::fill(sheet.bare, bare);
     std::ranges::fill(sheet.hardness, 1.0F);
@@ -188,7 +189,9 @@ Sheet slumped_cone(int passes, float bare) {
                 static_cast<float>(std::max(0.0, 18 - 1.5 * math::hypot<double>(x, y)));
         }
     }
-    shed_talus(params, part, sheet);
+    Wave wave({});
+    add_talus(params, part, sheet, wave);
+    wave.run();
     return sheet;
 }
 
@@ -198,7 +201,9 @@ TEST(Talus, SettlesToARoundConeAtItsAngleAndKeepsTheVolume) {
     EXPECT_NEAR((h(5, 0) - h(10, 0)) / 5, 0.7, 0.04);
     EXPECT_NEAR(h(10, 0), h(8, 6), 0.3);
     EXPECT_NEAR(h(0, -10), h(7, 7), 0.4);
-    EXPECT_NEAR(mean(sheet.height_m) * static_cast<double>(sheet.height_m.size()), math::kPi * 144 * 6, 5);
+    EXPECT_NEAR(
+        mean({sheet.height_m.begin(), sheet.height_m.end()}) * static_cast<double>(sheet.height_m.size()),
+        math::kPi * 144 * 6, 5);
     EXPECT_GT(sheet.deposit_m[sheet.index(13, 0)], 0.5);
 }
 

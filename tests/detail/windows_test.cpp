@@ -8,12 +8,6 @@
 namespace thalweg::test {
 namespace {
 
-constexpr std::array kMaps{&DetailMaps::height_m,         &DetailMaps::slope,
-                           &DetailMaps::curvature_per_m,  &DetailMaps::wear_m,
-                           &DetailMaps::deposit_m,        &DetailMaps::flow_m2,
-                           &DetailMaps::water_distance_m, &DetailMaps::sea_distance_m,
-                           &DetailMaps::bare_rock,        &DetailMaps::sediment_m};
-
 /// Values of `part`, in any map, whose bits are not those of `all`.
 int differences(const Frame& frame, const DetailMaps& all, const DetailMaps& part) {
     int count = 0;
@@ -51,14 +45,14 @@ void expect_windows_equal_whole(const Frame& geology, double cell_m, const Detai
     const int w = frame.width;
     const int h = frame.height;
     std::vector<SampleWindow> windows{
-        {0, 0, 17, 9},          {1, 1, 1, 1},         {w - 23, h - 5, 23, 5},       {w - 2, 0, 1, h},
-        {w / 3, h / 5, 37, 41}, {0, 2 * h / 3, w, 3}, {w / 2, 3 * h / 4, 30, h / 5}};
+        {0, 0, 17, 9},          {1, 1, 1, 1},         {w - 23, h - 5, 23, 5},        {w - 2, 0, 1, h},
+        {w / 3, h / 5, 37, 41}, {0, 2 * h / 3, w, 3}, {w / 2, 3 * h / 4, 30, h / 5}, {5, 0, 9, h}};
     if (geology.wraps) windows.insert(windows.end(), {{w - 11, 5, 30, 21}, {-9, h / 2, 20, 13}});
     // One scratch for all, so that each finds another's leavings in it.
     DetailScratch scratch;
-    DetailMaps part;
+    const Context threads{make_thread_pool(3)};
     for (const SampleWindow& window : windows) {
-        detailer.fill(best_simd_level(), window, scratch, part);
+        const DetailMaps part = fill(threads, detailer, window, scratch);
         EXPECT_EQ(differences(frame, all, part), 0) << "window at " << window.x << ", " << window.y;
     }
 }
@@ -69,6 +63,10 @@ TEST(Windows, EqualTheWhole) {
 
 TEST(Windows, EqualTheWholeAcrossASeamAtAnUnevenRatio) {
     expect_windows_equal_whole({100, 81, 8, true}, 800.0 / 331, {}, DetailMode::full);
+}
+
+TEST(Windows, EqualTheWholeWhenTallerThanTheRowsInHand) {
+    expect_windows_equal_whole({21, 301, 8}, 2, {}, DetailMode::full);
 }
 
 TEST(Windows, EqualTheWholeInTheOtherModes) {
@@ -117,6 +115,90 @@ TEST(Windows, NeedOnlyTheGeologyThatTheyAskFor) {
         ++source.first_y;
         EXPECT_THROW(fill(Detailer(source, frame, {}, Seed(5)), window), std::out_of_range);
     }
+}
+
+/// Steep hills of land class 1, with class 2 across the seam in the north. The sea is class 0.
+struct PaintedHills {
+    SmallWorld world = hills({300, 90, 8, true});
+    Frame frame = world.frame.with_cell(3.7);
+    Grid<std::uint8_t> classes = make_grid({}, world.frame, [&](int x, int y) -> std::uint8_t {
+        if (world.land(x, y) == 0) return 0;
+        return x < 50 || x >= 250 ? 2 : 1;
+    });
+
+    Detailer detailer(ClassRules rules) const {
+        DetailSource source = world.source();
+        source.classes = &classes;
+        rules.land = {false, true, true};
+        return {source, frame, {}, Seed(5), DetailMode::full, rules};
+    }
+    /// Over the columns from `west_m` to `east_m`.
+    DetailMaps between(const ClassRules& rules, double west_m, double east_m) const {
+        const auto column = [&](double x_m) { return static_cast<int>(x_m / frame.cell_m); };
+        return fill(detailer(rules), {column(west_m), 0, column(east_m - west_m), frame.height});
+    }
+};
+
+const ClassRules kDesert{.more_droplets = {0, 0, -0.17},
+                         .more_contrast = {0, 0, 0.3},
+                         .more_soil_m = {0, 0, 3},
+                         .more_rock_m = {0, 0, -4},
+                         .groups = {{0, 0, 1}}};
+
+TEST(Classes, GiveWindowsThatEqualTheWhole) {
+    const PaintedHills painted;
+    ClassRules wet = kDesert;
+    wet.more_droplets = {0, 0, 0.3};
+    for (const ClassRules& rules : {kDesert, wet}) {
+        const Detailer detailer = painted.detailer(rules);
+        const DetailMaps all = fill(detailer, all_of(painted.frame));
+        for (const SampleWindow& window :
+             {SampleWindow{-20, 30, 41, 50}, {101, 3, 30, 170}, {320, 40, 9, 9}}) {
+            const DetailMaps part = fill(detailer, window, Simd::scalar);
+            EXPECT_EQ(differences(painted.frame, all, part), 0) << window.x;
+            for (int x = window.x; x < window.end_x(); ++x)
+                ASSERT_EQ(at(part, part.class_shares[0], x, 44),
+                          at(all, all.class_shares[0], painted.frame.column(x), 44));
+        }
+    }
+}
+
+TEST(Classes, ChangeTheirOwnGroundAndNoOther) {
+    const PaintedHills painted;
+    const DetailMaps usual = painted.between({}, -100, 100);
+    EXPECT_LT(mean(painted.between({.more_droplets = {0, 0, -0.17}}, -100, 100).wear_m),
+              0.2 * mean(usual.wear_m));
+    for (const ClassRules& rules :
+         {ClassRules{.more_contrast = {0, 0, 0.3}}, {.more_soil_m = {0, 0, 6}}, {.more_rock_m = {0, 0, 8}}})
+        EXPECT_GT(rms_difference_m(painted.between(rules, -100, 100), usual), 0.1);
+    EXPECT_EQ(rms_difference_m(painted.between({.groups = {{0, 0, 1}}}, -100, 100), usual), 0);
+    EXPECT_EQ(rms_difference_m(painted.between(kDesert, 1100, 1300), painted.between({}, 1100, 1300)), 0);
+}
+
+TEST(Classes, ReachTheShoreAndEndAlongAWanderingLine) {
+    const PaintedHills painted;
+    const DetailMaps inside = painted.between(kDesert, -100, 100);
+    for (std::size_t i = 0; i < inside.height_m.size(); ++i)
+        ASSERT_NEAR(inside.class_shares[0][i], inside.sea_distance_m[i] > 0 ? 1 : 0, 1e-6) << i;
+
+    const DetailMaps edge = painted.between(kDesert, 200, 600);
+    std::vector<std::ptrdiff_t> widths;
+    for (std::ptrdiff_t y = 0; y < 100; ++y) {
+        const auto row = edge.class_shares[0].begin() + y * edge.window.width;
+        widths.push_back(
+            std::count_if(row, row + edge.window.width, [](float share) { return share > 0.5F; }));
+    }
+    EXPECT_GT(std::ranges::max(widths) - std::ranges::min(widths), 4);
+}
+
+TEST(Windows, LeaveALowPlainDryAndWithoutPits) {
+    const SmallWorld plain({65, 49, 8},
+                           [](double x, double y) { return 0.017 * (x - 90) + 0.3 * math::sin(y / 40); });
+    DetailParams params;
+    params.roughness.amplitude_m = {10, 30};
+    const DetailMaps full = whole(plain, params);
+    EXPECT_LT(rms_difference_m(full, whole(plain, params, DetailMode::upsampled)), 0.01);
+    EXPECT_EQ(count_pits(full.height_m.data(), full.window.width, full.window.height, 0), 0);
 }
 
 TEST(Windows, CarveTheRiversLast) {

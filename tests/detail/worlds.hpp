@@ -52,11 +52,31 @@ inline DetailParams no_passes() {
     return params;
 }
 
+constexpr std::array kMaps{
+    &DetailMaps::height_m,         &DetailMaps::slope,          &DetailMaps::curvature_per_m,
+    &DetailMaps::wear_m,           &DetailMaps::deposit_m,      &DetailMaps::flow_m2,
+    &DetailMaps::water_distance_m, &DetailMaps::sea_distance_m, &DetailMaps::bare_rock};
+
+/// The strips of `window`, joined.
+inline DetailMaps fill(const Context& ctx, const Detailer& detailer, const SampleWindow& window,
+                       DetailScratch& scratch) {
+    DetailMaps all{window};
+    detailer.stream(ctx, window, scratch, [&](const SampleWindow& strip, const DetailMaps& maps) {
+        const auto append = [&](const std::vector<float>& from, std::vector<float>& to) {
+            const std::size_t first = static_cast<std::size_t>(strip.y - maps.window.y) * strip.width;
+            for (std::size_t i = 0; i < strip.size(); ++i) to.push_back(from.empty() ? 0 : from[first + i]);
+        };
+        for (const auto map : kMaps) append(maps.*map, all.*map);
+        all.class_shares.resize(maps.class_shares.size());
+        for (std::size_t i = 0; i < maps.class_shares.size(); ++i)
+            append(maps.class_shares[i], all.class_shares[i]);
+    });
+    return all;
+}
+
 inline DetailMaps fill(const Detailer& detailer, const SampleWindow& window, Simd simd = best_simd_level()) {
     DetailScratch scratch;
-    DetailMaps maps;
-    detailer.fill(simd, window, scratch, maps);
-    return maps;
+    return fill({nullptr, simd}, detailer, window, scratch);
 }
 
 inline SampleWindow all_of(const Frame& frame) {

@@ -23,7 +23,7 @@ DetailMaps ground(float height_m, double slope_deg, float water_m = kWaterDistan
     maps.slope = all(math::tan(math::radians(slope_deg)));
     maps.water_distance_m = maps.sea_distance_m = all(water_m);
     maps.curvature_per_m = maps.wear_m = maps.deposit_m = maps.flow_m2 = all(0);
-    maps.bare_rock = maps.sediment_m = all(0);
+    maps.bare_rock = all(0);
     return maps;
 }
 
@@ -43,8 +43,9 @@ DetailMaps random_ground() {
 }
 
 Planes paint(const DetailMaps& maps, const LayerRules& rules = default_layers(),
-             Simd simd = best_simd_level(), const std::vector<SampleWindow>& windows = {kAll}) {
-    const Surface surface({kWidth, kHeight, 2.0}, kSeaLevelM, rules, Seed(3));
+             Simd simd = best_simd_level(), const std::vector<SampleWindow>& windows = {kAll},
+             const LayerGroups& groups = {}) {
+    const Surface surface({kWidth, kHeight, 2.0}, kSeaLevelM, rules, Seed(3), groups);
     std::vector<std::string> names(kMapNames.begin(), kMapNames.end());
     names.insert(names.end(), surface.layers().begin(), surface.layers().end());
     Planes planes;
@@ -61,6 +62,36 @@ Planes paint(const DetailMaps& maps, const LayerRules& rules = default_layers(),
 
 int least(const DetailMaps& maps, const std::string& name, const LayerRules& rules = default_layers()) {
     return std::ranges::min(paint(maps, rules).at(name));
+}
+
+/// A class that holds the west, and gives way between columns 100 and 150.
+DetailMaps with_class(DetailMaps maps) {
+    std::vector<float>& shares = maps.class_shares.emplace_back();
+    for (int i = 0; i < kWidth * kHeight; ++i)
+        shares.push_back(std::clamp(static_cast<float>(150 - i % kWidth) / 50, 0.0F, 1.0F));
+    return maps;
+}
+
+TEST(Surface, AClassLiftsEveryConditionButSlopeOrConfinesALayer) {
+    const auto on = [](const DetailMaps& maps, const std::string& layer, LayerGroup group, int x) -> int {
+        return paint(with_class(maps), default_layers(), best_simd_level(), {kAll}, {{layer, group}})
+            .at(layer)[x];
+    };
+    EXPECT_EQ(on(ground(20, 2), "snow", {.also = 0}, 50), 255);
+    EXPECT_EQ(on(ground(20, 2), "snow", {.also = 0}, 200), 0);
+    EXPECT_EQ(on(ground(20, 70), "snow", {.also = 0}, 50), 0);
+    EXPECT_EQ(on(ground(900, 2), "snow", {.also = 0}, 200), 255);
+    EXPECT_EQ(on(ground(900, 2), "snow", {.only = 0}, 50), 255);
+    EXPECT_EQ(on(ground(900, 2), "snow", {.only = 0}, 200), 0);
+}
+
+TEST(Surface, ClassesPaintTheSameInAnyWindow) {
+    const DetailMaps maps = with_class(random_ground());
+    const LayerGroups groups{{"sand", {.also = 0}}, {"snow", {.also = 0}}, {"rock", {.only = 0}}};
+    const std::vector<SampleWindow> pieces{
+        {0, 0, 90, kHeight}, {90, 0, 70, kHeight}, {160, 0, kWidth - 160, kHeight}};
+    EXPECT_EQ(paint(maps, default_layers(), Simd::scalar, pieces, groups),
+              paint(maps, default_layers(), best_simd_level(), {kAll}, groups));
 }
 
 TEST(Surface, LayersSumTo255WhereTheyBlend) {

@@ -1,0 +1,25 @@
+#include "detail/sheet.hpp"
+
+#include <array>
+
+namespace thalweg {
+
+void Sheet::cover(const SampleWindow& new_area, int most_rows) {
+    area = new_area;
+    rows = std::min(most_rows, area.height);
+    const std::array planes{&height_m, &base_m,        &base_slope,    &dry,         &hillside,   &channel_m,
+                            &hardness, &bare,          &visits,        &wear_m,      &deposit_m,  &spare_a,
+                            &spare_b,  &more_droplets, &more_contrast, &more_soil_m, &more_rock_m};
+    // Planes begin three cache lines apart within a page, or a sweep over many would crowd one cache set.
+    constexpr std::size_t kPage = 1024;
+    const auto length = static_cast<std::size_t>(size());
+    const std::size_t pitch = (length / kPage + 1) * kPage + 48;
+    if (tally.size() < pitch) {
+        // With room to spare, since windows vary, and a page costs nothing until it is touched.
+        tally = Buffer<std::uint64_t>(2 * pitch);
+        memory = Buffer<float>(planes.size() * tally.size());
+    }
+    for (std::size_t i = 0; i < planes.size(); ++i) *planes[i] = {&memory[i * pitch], length};
+}
+
+}  // namespace thalweg
