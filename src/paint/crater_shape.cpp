@@ -13,6 +13,8 @@ namespace thalweg {
 namespace {
 
 constexpr double kLeastRadiusCells = 4;
+/// The finest cells that the main valleys are cut on.
+constexpr double kCellsPerRadius = 48;
 /// A lobe counts as no narrower than this share of the widest part.
 constexpr float kLeastLobe = 0.4F;
 
@@ -190,7 +192,7 @@ void raise(const Context& ctx, const Frame& frame, const Mask& patch, const Plan
 /// Gullies the flanks and walls, and spreads their debris as fans. With m = 1/2, K times the time is a pure
 /// number, so craters of every size are worn alike.
 void wear(const Context& ctx, const Frame& frame, const Grid<float>& inward, double rim_at, Mask land,
-          double amount, Grid<float>& height_m) {
+          double radius_m, double amount, Grid<float>& height_m) {
     constexpr int kSteps = 16;
     constexpr double kStepYr = 1000;
     const ForcingGrids forcing{std::move(land), Grid<float>(frame)};
@@ -204,13 +206,14 @@ void wear(const Context& ctx, const Frame& frame, const Grid<float>& inward, dou
         });
     }
     FlowTree(ctx, domain, height_m).breach(height_m);
-    const FluvialParams params{.k = amount / (kSteps * kStepYr),
-                               .diffusion_m2_yr = 0.035 * math::square(frame.cell_m) / kStepYr,
-                               .hillslope_area_m2 = 0,
-                               .max_slope_deg = 65,
-                               .deposition = 0.3,
-                               .grade = 0.01,
-                               .gullying = 0};
+    const FluvialParams params{
+        .k = amount / (kSteps * kStepYr),
+        .diffusion_m2_yr = 0.035 * math::square(std::min(frame.cell_m, radius_m / kCellsPerRadius)) / kStepYr,
+        .hillslope_area_m2 = 0,
+        .max_slope_deg = 65,
+        .deposition = 0.3,
+        .grade = 0.01,
+        .gullying = 0};
 
     Stepper stepper(ctx, domain, forcing, params, kStepYr);
     for (int step = 0; step < kSteps; ++step) stepper.step(height_m);
@@ -219,7 +222,6 @@ void wear(const Context& ctx, const Frame& frame, const Grid<float>& inward, dou
 /// A gully is a cell wide at first, so the main valleys are cut on cells that are a set share of the crater.
 void cut_valleys(const Context& ctx, const Frame& frame, const Plan& plan, const Crater& crater,
                  Grid<float>& height_m) {
-    constexpr double kCellsPerRadius = 48;
     const Frame coarse = frame.with_cell(std::max(plan.radius_m / kCellsPerRadius, frame.cell_m));
     const Grid<float> inward = resample(ctx, frame, plan.inward, coarse, Interpolation::linear);
     const Grid<float> before_m = resample(ctx, frame, height_m, coarse, Interpolation::linear);
@@ -227,8 +229,11 @@ void cut_valleys(const Context& ctx, const Frame& frame, const Plan& plan, const
     Mask slopes =
         make_mask(ctx, coarse, [&](std::size_t i) { return inward[i] < floor_at && before_m[i] != 0; });
     Grid<float> change_m = before_m.clone();
-    wear(ctx, coarse, inward, crater.rim_at, std::move(slopes), 0.75, change_m);
-    parallel_cells(ctx, coarse, [&](std::size_t i) { change_m[i] -= before_m[i]; });
+    wear(ctx, coarse, inward, crater.rim_at, std::move(slopes), plan.radius_m, 0.75, change_m);
+    parallel_cells(ctx, coarse, [&](std::size_t i) {
+        change_m[i] = (change_m[i] - before_m[i]) *
+                      static_cast<float>(math::smoothstep<double>(floor_at, crater.wall_at, inward[i]));
+    });
     change_m = resample(ctx, coarse, change_m, frame, Interpolation::cubic);
     parallel_cells(ctx, frame, [&](std::size_t i) {
         // The sea stays as it is, and dry ground stays dry.
@@ -251,16 +256,16 @@ std::vector<std::size_t> shape_crater(const Context& ctx, const Frame& frame, co
     raise(ctx, frame, patch, plan, fit, middles, seed, height_m);
 
     const Grid<float> unworn_m = height_m.clone();
-    Grid<float> near = distance_transform(ctx, frame, patch).distance_m;
-    for (float& each : near) each = math::smoothstep(static_cast<float>(border_m), 0.0F, each);
-    const float floor_m = height_m[floors.front()];
     cut_valleys(ctx, frame, plan, fit, height_m);
-    for (const std::size_t i : floors) height_m[i] = floor_m;
-    wear(ctx, frame, plan.inward, fit.rim_at,
-         make_mask(ctx, frame, [&](std::size_t i) { return (land[i] | patch[i]) > middles[i]; }), 0.28,
-         height_m);
-    parallel_cells(ctx, frame,
-                   [&](std::size_t i) { height_m[i] = math::lerp(unworn_m[i], height_m[i], near[i]); });
+    for (const std::size_t i : floors) height_m[i] = unworn_m[i];
+    Mask slopes = make_mask(ctx, frame, [&](std::size_t i) { return (land[i] | patch[i]) > middles[i]; });
+    wear(ctx, frame, plan.inward, fit.rim_at, std::move(slopes), plan.radius_m, 0.28, height_m);
+
+    const Grid<float> outside_m = distance_transform(ctx, frame, patch).distance_m;
+    parallel_cells(ctx, frame, [&](std::size_t i) {
+        height_m[i] = math::lerp(unworn_m[i], height_m[i],
+                                 math::smoothstep(static_cast<float>(border_m), 0.0F, outside_m[i]));
+    });
     return floors;
 }
 

@@ -311,7 +311,7 @@ private:
         const auto stride = static_cast<float>(0.14 * wavelength_m * stretch_ / frame_.cell_m);
         return make_grid(*ctx_, frame_, [&](int x, int y) {
             const float steep =
-                math::smoothstep(0.2F * level, 3 * level, math::hypot(east(x, y), south(x, y)));
+                math::smoothstep(0.2F * level, 5 * level, math::hypot(east(x, y), south(x, y)));
             if (steep == 0) return 0.0F;
             float sum = grain(x, y);
             for (const float way : {-stride, stride}) {
@@ -320,7 +320,7 @@ private:
                 float dx = east(x, y);
                 float dy = south(x, y);
                 for (int k = 1; k <= kEachWay; ++k) {
-                    const float length = way / (math::hypot(dx, dy) + level);
+                    const float length = way / (math::hypot(dx, dy) + 3 * level);
                     column += dx * length;
                     row += dy * length;
                     sum += sample_linear(frame_, grain, column, row) *

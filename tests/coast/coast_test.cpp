@@ -2,6 +2,8 @@
 
 #include "coast/shoreline.hpp"
 #include "coast/shores.hpp"
+#include "coast/soften.hpp"
+#include "core/distance.hpp"
 #include "core/regions.hpp"
 #include "support/contexts.hpp"
 
@@ -31,7 +33,7 @@ void expect_sound(const Shores& world) {
     for (int y = 0; y < frame.height; ++y) {
         for (int x = 0; x < frame.width; ++x) {
             const float here_m = world.height_m(x, y);
-            const float exposure = world.coast.exposure(x, y);
+            const float exposure = world.painted.depth_m.empty() ? world.coast.exposure(x, y) : 0;
             wrong += !std::isfinite(here_m) || (world.land(x, y) != 0) != (here_m > world.sea_level_m) ||
                      !(exposure >= 0 && exposure <= 1) || !(world.sediment_m(x, y) >= 0);
             if (world.land(x, y) == 0 || frame.on_edge(x, y)) continue;
@@ -239,6 +241,82 @@ TEST(Sediment, SandGathersInABayAndNotOnItsHeadlands) {
     EXPECT_GT(world.waterline_m(1200), 1300 + 15);
     EXPECT_LT(world.waterline_m(0), 1800 - 30);
     EXPECT_LT(world.coast.exposure(100, 112) + 0.2, world.coast.exposure(0, 146));
+}
+
+/// As a painting gives it: the sea lies at its surface, over a floor 20 m down.
+Shores painted(const Frame& frame, const test::Relief& relief, double level_m = 0) {
+    Shores world(
+        frame, [&](double x_m, double y_m) { return std::max(relief(x_m, y_m), 0.0); }, level_m);
+    const Frame coarse = frame.with_cell(4 * frame.cell_m);
+    world.painted = {coarse, Grid<float>(coarse, 20.0F)};
+    return world;
+}
+
+std::size_t pieces(const Shores& world, std::uint8_t land) {
+    return find_regions({}, world.frame, world.land, land).regions.size();
+}
+
+TEST(PaintedShore, DrainsAndLiesOverItsFloorOnAnyThreads) {
+    constexpr Frame kWide{401, 380, 16.0, true};
+    for (const double level_m : {0.0, 1234.5}) {
+        Shores world = painted(kWide, island, level_m);
+        expect_sound(world.shape());
+        EXPECT_NEAR(world.at(5500, 5500), level_m - 20, 1e-3);
+        EXPECT_GT(world.coast.figures.land_lost_km2, 0.02);
+        EXPECT_EQ(painted(kWide, island, level_m).shape({}, {make_thread_pool(7)}).height_m, world.height_m);
+    }
+}
+
+TEST(PaintedShore, KeepsIsletsPondsAndStraits) {
+    const auto relief = [](double x_m, double y_m) {
+        const double islet = 3 * (14 - math::hypot(x_m - 800, y_m - 2600));
+        const double pond = 0.02 * (math::hypot(x_m - 600, y_m - 900) - 30);
+        const double strait = 0.02 * (std::abs(x_m - 2000) - 20);
+        return std::max(islet, std::min({pond, strait, 0.3 * (1000 - std::abs(y_m - 1200))}));
+    };
+    Shores world = painted({376, 376, 8.0}, relief);
+    ASSERT_EQ(pieces(world, 1), 3U);
+    expect_sound(world.shape());
+    EXPECT_EQ(pieces(world, 1), 3U);
+    EXPECT_EQ(pieces(world, 0), 2U);
+    EXPECT_LT(world.at(600, 900), 0);
+}
+
+TEST(PaintedShore, MovesLittleHoweverLongItIs) {
+    const auto islands = [](double x_m, double y_m) {
+        return 90 * (math::sin(x_m / 170) * math::sin(y_m / 150) - 0.25);
+    };
+    const CoastFigures figures = painted({376, 376, 8.0}, islands).shape().coast.figures;
+    EXPECT_LT(figures.land_lost_km2 + figures.land_gained_km2, 0.01 * 9);
+}
+
+TEST(PaintedShore, LetsAWorldWithoutOnePassThrough) {
+    EXPECT_NEAR(painted(kStrip, [](double, double) { return -1.0; }).shape().at(0, 0), -20, 1e-3);
+    EXPECT_EQ(painted(kStrip, [](double, double y_m) { return 5 + y_m; }).shape().at(0, 800), 805);
+}
+
+TEST(Band, MeasuresAndBlursAsTheWholeFrameDoesNearItsCells) {
+    constexpr Frame kFrame{208, 150, 1.0, true};
+    Mask marked(kFrame);
+    const std::vector<std::size_t> cells{marked.index(2, 40), marked.index(200, 52), marked.index(100, 149)};
+    const Band band({}, kFrame, cells, 20);
+    ASSERT_LT(band.size(), kFrame.size() * 3 / 4);
+    Mask packed = band.packed_grid<std::uint8_t>();
+    for (const std::size_t cell : cells) marked[cell] = packed[band.find(cell)] = 1;
+
+    const Grid<float> whole_m = distance_transform({}, kFrame, marked).distance_m;
+    const Grid<float> banded_m = distance_transform({}, band, packed).distance_m;
+    Grid<float> whole_blur(kFrame);
+    Grid<float> banded_blur = band.packed_grid<float>();
+    coast::soften({}, Band(kFrame), whole_m, 2, whole_blur);
+    coast::soften({}, band, banded_m, 2, banded_blur);
+    for (std::size_t i = 0; i < kFrame.size(); ++i) {
+        if (whole_m[i] > 20) continue;
+        ASSERT_EQ(banded_m[band.find(i)], whole_m[i]);
+        if (whole_m[i] < 10 && i / kFrame.width < 140) {
+            ASSERT_NEAR(banded_blur[band.find(i)], whole_blur[i], 0.05);
+        }
+    }
 }
 
 TEST(Shoreline, MeasuresACircleAndSmoothsWithoutLoss) {
