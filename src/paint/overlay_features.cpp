@@ -12,9 +12,6 @@ namespace {
 
 using Runs = std::vector<Regions::Run>;
 
-/// A textured brush leaves holes smaller than this in a path. They are no loops.
-constexpr double kLeastHolePx = 7;
-
 /// The first and last row of each value of a raster.
 std::array<Range<int>, 256> row_spans(const Grid<std::uint8_t>& marks) {
     std::array<Range<int>, 256> spans;
@@ -82,6 +79,7 @@ CentreLine place(const PixelLine& line, const Scale& scale) {
 
 std::vector<Feature> features_of(const Context& ctx, const Frame& sheet, Mask mask, bool path,
                                  const Scale& scale) {
+    if (path) fill_pinholes(sheet, mask);
     const Regions found = find_regions(ctx, sheet, mask, 1);
     std::vector<Runs> patches(found.regions.size());
     for (const Regions::Run& run : found.runs) patches[run.region].push_back(run);
@@ -90,7 +88,6 @@ std::vector<Feature> features_of(const Context& ctx, const Frame& sheet, Mask ma
     for (const Runs& runs : patches) features.push_back(measure(runs, sheet.width, scale));
     if (!path) return features;
 
-    remove_small_regions(ctx, sheet, 0, kLeastHolePx, mask);
     const Mask skeleton = thin(sheet, mask);
     parallel_for(ctx, static_cast<int>(patches.size()), [&](int i) {
         for (const PixelLine& line : trace_lines(sheet, mask, skeleton, patches[i]))

@@ -88,18 +88,13 @@ public:
         each_pixel([&](std::size_t pixel) {
             if (nodes_.empty()) trace_from(pixel);  // A bare ring.
         });
-        // These lie in the holes that were filled, and so outside the patch's runs.
-        for (std::size_t node = 0; node < nodes_.size(); ++node) {
-            const std::size_t pixel = skeleton_.index(whole(nodes_[node].at.x), whole(nodes_[node].at.y));
-            if (!walked_.contains(pixel)) trace_from(pixel);
-        }
     }
 
+    /// The spurs go first, or the forks along a rough edge would merge into one.
     void tidy() {
-        do {
-            merge_close_forks();
-            join_at_bends();
-        } while (prune_spurs());
+        while (prune_spurs()) join_at_bends();
+        merge_close_forks();
+        join_at_bends();
     }
 
     std::vector<PixelLine> lines() const {

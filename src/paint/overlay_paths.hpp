@@ -15,6 +15,9 @@ inline bool is_set(const Frame& frame, const Mask& mask, int x, int y) {
            mask(frame.column(x), y) != 0;
 }
 
+/// Fills the small holes that a textured brush leaves, which would otherwise each become a loop.
+void fill_pinholes(const Frame& frame, Mask& strokes);
+
 /// Peels `strokes` down to lines one pixel wide that have the same pieces and loops.
 Mask thin(const Frame& frame, const Mask& strokes);
 

@@ -9,6 +9,8 @@ namespace {
 
 struct Cell {
     int x, y;
+
+    bool operator==(const Cell&) const = default;
 };
 
 /// Round a pixel; the even ones share a side with it.
@@ -74,7 +76,32 @@ private:
     std::vector<Cell> border_;
 };
 
+/// The blank pixels joined to `start` by their sides, if they are few and enclosed; else none.
+std::vector<Cell> pinhole_at(const Frame& frame, const Mask& strokes, Cell start) {
+    constexpr std::size_t kLargestPinhole = 24;
+    std::vector<Cell> hole{start};
+    for (std::size_t i = 0; i < hole.size(); ++i) {
+        if (hole.size() > kLargestPinhole || frame.on_edge(hole[i].x, hole[i].y)) return {};
+        for (int side = 0; side < 8; side += 2) {
+            const Cell next{frame.column(hole[i].x + kRing[side].x), hole[i].y + kRing[side].y};
+            if (strokes(next.x, next.y) == 0 && std::find(hole.begin(), hole.end(), next) == hole.end())
+                hole.push_back(next);
+        }
+    }
+    return hole;
+}
+
 }  // namespace
+
+void fill_pinholes(const Frame& frame, Mask& strokes) {
+    for (int y = 1; y < frame.height; ++y) {
+        for (int x = 0; x < frame.width; ++x) {
+            if (strokes(x, y - 1) == 0 || strokes(x, y) != 0 || strokes(frame.column(x - 1), y) == 0)
+                continue;
+            for (const Cell at : pinhole_at(frame, strokes, {x, y})) strokes(at.x, at.y) = 1;
+        }
+    }
+}
 
 Mask thin(const Frame& frame, const Mask& strokes) {
     return Peeler(frame, strokes).peel();

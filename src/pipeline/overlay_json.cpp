@@ -1,6 +1,6 @@
 #include "pipeline/overlay_json.hpp"
 
-#include <fmt/core.h>
+#include "pipeline/colour_json.hpp"
 
 namespace thalweg {
 namespace {
@@ -48,12 +48,11 @@ Json feature_json(const Feature& feature, const Mark& mark) {
 }
 
 Json mark_json(const Mark& mark, int index, int features) {
-    Json json = Json::object(
-        {{"index", index},
-         {"name", mark.name},
-         {"color", fmt::format("#{:02x}{:02x}{:02x}", mark.colour.r, mark.colour.g, mark.colour.b)},
-         {"kind", mark.kind},
-         {"features", features}});
+    Json json = Json::object({{"index", index},
+                              {"name", mark.name},
+                              {"color", colour_text(mark.colour)},
+                              {"kind", mark.kind},
+                              {"features", features}});
     if (mark.coast_jitter) json.set("coast_jitter", *mark.coast_jitter);
     return json;
 }
