@@ -180,11 +180,11 @@ std::string landmasses_text(const Plan& plan) {
 std::string expenses_text(const Plan& plan, int threads) {
     const auto row = [](const char* name, const Expense& expense) {
         return TableRow{name, seconds_text(expense.seconds), bytes_text(expense.memory_bytes),
-                        bytes_text(expense.disk_bytes)};
+                        bytes_text(std::max(expense.disk_bytes, 1e6))};
     };
     std::vector<TableRow> rows{
         {"", "Time", "Memory", "Disk"}, row("bake", plan.bake), row("tiles", plan.tiles)};
-    if (plan.checkpoint_bytes > 0) {
+    if (plan.checkpoint_bytes >= 1e6) {
         rows[1].push_back(
             fmt::format("and {} of checkpoints while it runs", bytes_text(plan.checkpoint_bytes)));
     }

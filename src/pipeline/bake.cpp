@@ -128,6 +128,7 @@ public:
             result.partial = solve_part();
         } else {
             result.world = make_whole();
+            note_changed_files();
             if (request_.on_storing) request_.on_storing();
             store_world(ctx_, *result.world, folder(), log_);
             end_bake(folder(), inputs());
@@ -198,6 +199,18 @@ private:
         LaidPlanet planet = lay_and_begin();
         return make_painted_world(ctx_, manifest_, std::move(planet), layout_.final_grid, log_,
                                   &checkpoints_);
+    }
+
+    /// An author may go on painting while the bake runs.
+    void note_changed_files() {
+        try {
+            if (!manifest_.painted() || solver_fingerprint(manifest_, layout_.geology) == inputs()) return;
+        } catch (const InputError&) {
+            // A legend that no longer reads has changed too.
+        }
+        log_.note(
+            {"The painting or a legend changed during the bake. The ground is of the earlier one, and the "
+             "copy in source/ is the later."});
     }
 
     PartialBake solve_part() {
