@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "pipeline/describe_legend.hpp"
+
 namespace thalweg {
 namespace {
 
@@ -116,10 +118,13 @@ std::string layers_help() {
 struct Commenter {
     std::span<const Param> params;
     std::span<const Param> defaults;
+    bool painted = false;
 
     bool is_live(const Param& param) const {
         const auto standard = std::ranges::find(defaults, param.key, &Param::key);
-        return param.key == "seed" || param.key == "source.kind" || standard == defaults.end() ||
+        const bool always = painted ? param.key == "elevation_m" || param.key == "planet.circumference_km"
+                                    : param.key == "source.kind";
+        return always || param.key == "seed" || standard == defaults.end() ||
                to_line(value_of(param)) != to_line(value_of(*standard));
     }
 
@@ -163,6 +168,19 @@ struct Commenter {
     }
 };
 
+/// The planet block, the few keys that every painter needs, and whatever else has been set.
+Json painter_settings(const Commenter& commenter, const Json& resolved) {
+    Json settings = Json::object();
+    for (const char* key : {"seed", "planet", "quad_cm", "elevation_m", "sea_level_m"}) {
+        settings.set(key, *resolved.find(key));
+    }
+    for (const Param& param : commenter.params) {
+        if (!param.key.starts_with("planet.") && commenter.is_live(param))
+            settings.set_path(param.key, value_of(param));
+    }
+    return settings;
+}
+
 std::string_view group_of(std::string_view key) {
     const std::size_t dot = key.rfind('.');
     return key.substr(0, dot == std::string_view::npos ? 0 : dot);
@@ -195,17 +213,24 @@ Json manifest_schema() {
     return schema;
 }
 
-std::string commented_manifest(const ManifestSources& sources) {
-    Manifest manifest = load_manifest(sources);
+std::string commented_manifest(Manifest manifest) {
     Manifest defaults = default_manifest(manifest.source.kind);
     const std::vector<Param> params = declare(manifest);
     const std::vector<Param> default_params = declare(defaults);
+    const Commenter commenter{params, default_params, manifest.painted()};
+    if (manifest.painted()) {
+        return "// A painted world. Check it with `thalweg plan THIS_FILE`; make it with `thalweg bake "
+               "THIS_FILE`.\n"
+               "// A key behind // shows its default: remove the // to change it. docs/manifest.md has more "
+               "keys.\n{\n" +
+               commenter.group(painter_settings(commenter, resolved_settings(manifest)), {}, "  ") + "}\n";
+    }
     return "// A Thalweg manifest. Run it with: thalweg generate THIS_FILE\n"
            "// Every key has a default, shown behind //. Remove the // from a key to change it.\n{\n" +
-           Commenter{params, default_params}.group(resolved_settings(manifest), {}, "  ") + "}\n";
+           commenter.group(resolved_settings(manifest), {}, "  ") + "}\n";
 }
 
-std::string manifest_reference() {
+std::string manifest_tables() {
     Manifest manifest;
     manifest.layers = {{std::string(kAnyName), {}}};
     const std::vector<Param> params = declare(manifest);
@@ -227,6 +252,10 @@ std::string manifest_reference() {
         }
     }
     return out;
+}
+
+std::string manifest_reference() {
+    return fmt::format("## Legends\n\n{}\n## The manifest\n\n{}", legend_reference(), manifest_tables());
 }
 
 }  // namespace thalweg

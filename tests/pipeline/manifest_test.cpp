@@ -138,7 +138,7 @@ TEST(Manifest, TheCommentedOneHoldsWithItsKeysOnOrOff) {
     for (const Preset& preset : presets()) {
         const ManifestSources sources{.preset = std::string(preset.name), .assignments = {{"quad_cm", "50"}}};
         const std::string expected = settings(load_manifest(sources));
-        const std::string text = commented_manifest(sources);
+        const std::string text = commented_manifest(load_manifest(sources));
         EXPECT_EQ(settings(load(text)), expected);
 
         std::string switched_on;
@@ -167,7 +167,7 @@ TEST(Manifest, TheExamplesLoadAndWasteNoSetting) {
 TEST(Manifest, TheReferencePageIsCurrent) {
     std::ostringstream page;
     page << std::ifstream(THALWEG_SOURCE_DIR "/docs/manifest.md").rdbuf();
-    EXPECT_TRUE(page.str().ends_with(manifest_reference())) << "Run scripts/update-docs.";
+    EXPECT_TRUE(page.str().ends_with(manifest_tables())) << "Run scripts/update-docs.";
 }
 
 }  // namespace
