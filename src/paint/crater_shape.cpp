@@ -206,14 +206,15 @@ void wear(const Context& ctx, const Frame& frame, const Grid<float>& inward, dou
         });
     }
     FlowTree(ctx, domain, height_m).breach(height_m);
-    const FluvialParams params{
-        .k = amount / (kSteps * kStepYr),
-        .diffusion_m2_yr = 0.035 * math::square(std::min(frame.cell_m, radius_m / kCellsPerRadius)) / kStepYr,
-        .hillslope_area_m2 = 0,
-        .max_slope_deg = 65,
-        .deposition = 0.3,
-        .grade = 0.01,
-        .gullying = 0};
+    // A crest loses height in step with the cell size, so a crater of few cells is worn less.
+    const double fine = std::min(radius_m / kCellsPerRadius / frame.cell_m, 1.0);
+    const FluvialParams params{.k = fine * amount / (kSteps * kStepYr),
+                               .diffusion_m2_yr = 0.035 * math::square(fine * frame.cell_m) / kStepYr,
+                               .hillslope_area_m2 = 0,
+                               .max_slope_deg = 65,
+                               .deposition = 0.3,
+                               .grade = 0.01,
+                               .gullying = 0};
 
     Stepper stepper(ctx, domain, forcing, params, kStepYr);
     for (int step = 0; step < kSteps; ++step) stepper.step(height_m);
