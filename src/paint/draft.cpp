@@ -240,7 +240,8 @@ Colour unused_colour(const Patches& found) {
         for (const Colour stroke : found.strokes) least = std::min(least, colour_distance(colour, stroke));
         return least;
     };
-    return std::ranges::max({rgb(0x3366aa), rgb(0x0000ff), rgb(0x00ffff), rgb(0x000081)}, {}, clearance);
+    constexpr std::array kBlues{rgb(0x3366aa), rgb(0x0000ff), rgb(0x00ffff), rgb(0x000081)};
+    return *std::ranges::max_element(kBlues, {}, clearance);
 }
 
 /// The paler a blue, the shallower.

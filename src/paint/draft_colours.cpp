@@ -138,13 +138,15 @@ Mean mean_near(const std::vector<Cluster>& cubes, Colour centre, double radius) 
 /// The fullest cube takes all within `radius`, then the fullest that is left, and so on. Largest first.
 std::vector<Cluster> find_clusters(const std::vector<Colour>& colours, double radius) {
     constexpr std::size_t kMostClusters = 300;
-    std::vector<Cluster> cubes = count_colours(colours);
+    const std::vector<Cluster> all = count_colours(colours);
+    std::vector<Cluster> cubes = all;
     std::vector<Cluster> clusters;
     while (!cubes.empty() && clusters.size() < kMostClusters) {
         const Colour seed = cubes.front().colour;
         const Mean core = mean_near(cubes, seed, radius / 3);
         const Mean whole = mean_near(cubes, seed, radius);
-        const bool peaked = core.count * 3 > whole.count * 2;
+        // Against all, or the sliver of a gradient that two clusters left between them would be a peak.
+        const bool peaked = core.count * 3 > mean_near(all, seed, radius).count * 2;
         const bool exact = cubes.front().count * 2 > whole.count;
         clusters.push_back({exact ? seed : (peaked ? core : whole).colour(), whole.count, peaked});
         std::erase_if(cubes,
@@ -187,10 +189,10 @@ std::vector<Colour> find_fills(const Grid<Sample>& samples, int grain, double ra
         return static_cast<double>(cluster.count) < std::min(largest, total * (cluster.peaked ? 1e-4 : 1e-3));
     });
     // True fills come first, so that a broad blend is seen to lie between two of them.
-    std::ranges::stable_partition(clusters, &Cluster::peaked);
+    std::ranges::stable_sort(clusters, std::greater(), &Cluster::peaked);
     std::vector<Cluster> fills;
     for (const Cluster& cluster : clusters) {
-        const bool broad = static_cast<double>(cluster.count) > 0.04 * total;
+        const bool broad = static_cast<double>(cluster.count) > 0.08 * total;
         if (broad || !is_fringe(cluster, fills, radius)) fills.push_back(cluster);
     }
     std::ranges::stable_sort(fills, std::greater(), &Cluster::count);
