@@ -51,14 +51,16 @@ void fence(const SampleWindow& ground, const SampleWindow& strip, Sheet& sheet) 
     }
 }
 
-/// The most that the classes add to the droplets of any sample of `ground`.
-float most_more_droplets(const SampleWindow& ground, const Sheet& sheet) {
-    float most = 0.0F;
-    for (int y = ground.y; y < ground.end_y() && !sheet.more_droplets.empty(); ++y) {
-        for (const float more : sheet.more_droplets.subspan(sheet.index(ground.x, y), ground.width))
-            most = greater(most, more);
+/// The greatest value in each column of `ground`.
+std::vector<float> column_maxima(const SampleWindow& ground, const Sheet& sheet, Sheet::Plane plane) {
+    std::vector<float> maxima(ground.width, -1e30F);
+    for (int y = ground.y; y < ground.end_y(); ++y) {
+        vector_for(sheet.simd, 0, ground.width,
+                   [most = maxima.data(), row = &plane[sheet.index(ground.x, y)]](Index i) {
+                       most[i] = greater(most[i], row[i]);
+                   });
     }
-    return most;
+    return maxima;
 }
 
 /// Starts one round's droplets over `ground`, spread evenly: each block has its share, at hashed places.
@@ -67,7 +69,9 @@ void spawn(const ParticleParams& params, Seed seed, const SampleWindow& ground, 
     const auto share_with = [&, usual = droplet_density(params)](float more) {
         return (usual + more) / params.rounds * kBlock * kBlock;
     };
-    const double share = share_with(most_more_droplets(ground, sheet));
+    const double share = share_with(
+        sheet.more_droplets.empty() ? 0.0F
+                                    : std::ranges::max(column_maxima(ground, sheet, sheet.more_droplets)));
     std::vector<Index> row_starts;
     for (int y = ground.y; y < ground.end_y(); ++y) row_starts.push_back(sheet.index(0, y));
     const auto unit = [](std::uint64_t bits) { return static_cast<float>(bits & 0xffffU) * 0x1p-16F; };
@@ -94,12 +98,22 @@ void spawn(const ParticleParams& params, Seed seed, const SampleWindow& ground, 
     };
 
     // Column by column, so that a swarm stays within ground that the cache holds.
+    const std::vector<float> yields = column_maxima(ground, sheet, sheet.spare_a);
+    const auto has_land = [&](int x) {
+        const auto column = [&](int at) {
+            return yields.begin() + std::clamp(at - ground.x, 0, ground.width);
+        };
+        return std::any_of(column(x), column(x + kBlock), [](float yield) { return yield >= 0.0F; });
+    };
     const auto into_block = [](int place) { return (place % kBlock + kBlock) % kBlock; };
     for (int x = ground.x - into_block(sheet.named_column(ground.x)); x < ground.end_x();) {
         // The last block before a cylinder's seam may be narrow.
         const int columns =
             sheet.frame.wraps ? std::min(kBlock, sheet.frame.width - sheet.named_column(x)) : kBlock;
-        for (int y = ground.y - into_block(ground.y); y < ground.end_y(); y += kBlock) release(x, y, columns);
+        if (has_land(x)) {
+            for (int y = ground.y - into_block(ground.y); y < ground.end_y(); y += kBlock)
+                release(x, y, columns);
+        }
         x += columns;
     }
     swarm.run();

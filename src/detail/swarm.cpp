@@ -27,11 +27,15 @@ void Swarm::run() {
 void Swarm::read_ground() {
     const float* height_m = sheet_->height_m.data();
     const float* yield = yield_;
+    const std::uint64_t* sums = sheet_->tally.data();
     for (Index i = 0, count = count_; i < count; ++i) {
         const Index cell = lanes_.cell[i];
         std::memcpy(&lanes_.north[2 * i], height_m + cell, 2 * sizeof(float));
         std::memcpy(&lanes_.south[2 * i], height_m + lanes_.below[i], 2 * sizeof(float));
         lanes_.yield[i] = yield[cell];
+        // `record` will add to one of these, and would otherwise wait for it.
+        __builtin_prefetch(sums + cell, 1);
+        __builtin_prefetch(sums + lanes_.below[i], 1);
     }
 }
 

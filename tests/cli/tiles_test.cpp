@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <numeric>
 
 #include "cli/program.hpp"
 
@@ -47,7 +48,8 @@ protected:
     /// Compares each map of a tile with the world's, and its shade with that of the one tile in `one/`.
     void expect_tile(const std::string& folder, int cells, int tile_x, int tile_y) const {
         const Json maps = json_at(here.read(folder + "/tiles.json"), "maps");
-        ASSERT_EQ(maps.items.size(), 13U);
+        ASSERT_GE(maps.items.size(), 13U);
+        const int seam_columns = json_at(here.read(folder + "/tiles.json"), "wraps").boolean ? 1 : 0;
         for (const Json& map : maps.items) {
             const std::string name = fmt::format("{}/{}_x{}_y{}.png", folder, map.text, tile_x, tile_y);
             const Picture whole =
@@ -55,15 +57,51 @@ protected:
                         : map.text.starts_with("layer_") ? "world/layers/" + map.text.substr(6) + ".png"
                                                          : "world/" + map.text + ".png");
             const Picture tile = picture(name);
-            ASSERT_EQ(tile.width, std::min(cells + 1, whole.width - tile_x * cells)) << name;
+            ASSERT_EQ(tile.width, std::min(cells + 1, whole.width + (map.text == "shade" ? 0 : seam_columns) -
+                                                          tile_x * cells))
+                << name;
             ASSERT_EQ(tile.height, std::min(cells + 1, whole.height - tile_y * cells)) << name;
             int wrong = 0;
             for (int y = 0; y < tile.height; ++y) {
                 for (int x = 0; x < tile.width; ++x)
-                    wrong += tile.at(x, y) != whole.at(tile_x * cells + x, tile_y * cells + y);
+                    wrong +=
+                        tile.at(x, y) != whole.at((tile_x * cells + x) % whole.width, tile_y * cells + y);
             }
             EXPECT_EQ(wrong, 0) << name;
         }
+    }
+
+    /// A picture of 120 x 60 pixels, each `rgba(x, y)`.
+    template <class Rgba>
+    void draw(const std::string& name, const Rgba& rgba) const {
+        std::vector<std::uint8_t> bytes;
+        for (int i = 0; i < 120 * 60 * 4; ++i)
+            bytes.push_back(static_cast<std::uint8_t>(rgba(i / 4 % 120, i / 480) >> (24 - i % 4 * 8)));
+        png_image image{.version = PNG_IMAGE_VERSION, .width = 120, .height = 60, .format = PNG_FORMAT_RGBA};
+        ASSERT_TRUE(
+            png_image_write_to_file(&image, (here.path() / name).c_str(), 0, bytes.data(), 0, nullptr));
+    }
+
+    /// 2.4 km round, on 750 final columns to 300 of geology. Ice, desert and a mark lie across the seam.
+    void paint_planet() const {
+        draw("map.png", [](int x, int y) -> std::uint32_t {
+            if (y < 6 || (x > 50 && x < 70)) return 0x0000ffff;
+            return y < 24 ? 0xffff00ff : (y < 42 ? 0x00ff00ff : 0xffffffff);
+        });
+        draw("marks.png", [](int x, int y) -> std::uint32_t {
+            return (x < 10 || x >= 110) && y >= 20 && y < 30 ? 0xff0000ff : 0;
+        });
+        here.write("legend.json",
+                   R"({"classes": [{"name": "sea", "color": "#0000ff", "sea": true, "depth_m": 40},
+            {"name": "dry, hot", "color": "#ffff00", "peak_m": 60, "slope_deg": 12, "detail": {"droplets_per_cell": 0.01}},
+            {"name": "hills", "color": "#00ff00", "peak_m": 150, "slope_deg": 25},
+            {"name": "ice", "color": "#ffffff", "peak_m": 50, "slope_deg": 5, "snow": true}]})");
+        here.write(
+            "marks.json",
+            R"({"marks": [{"name": "road", "color": "#00ffff"}, {"name": "town", "color": "#ff0000"}]})");
+        here.write("planet.json", R"({"quad_cm": 320, "layers": {"sand": {"also_on": "dry, hot"}},
+            "pipeline": {"water": {"least_river_km2": 0.01}},
+            "planet": {"template": "map.png", "legend": "legend.json", "circumference_km": 2.4}})");
     }
 
     void expect_refusal(const std::string& command, int exit_code, const std::string& words) const {
@@ -112,6 +150,39 @@ TEST_F(Maps, ShardsThatRunAtOnceMakeThePlainRunsFolder) {
     run("for i in 0 1 2; do thalweg tiles world --tile-cells 100 --shard $i/3 --out shared & done; wait");
     EXPECT_EQ(here.contents("shared"), here.contents("world/tiles"));
     EXPECT_EQ(here.contents("shared").size(), 9 * 13 + 1U);
+}
+
+TEST_F(Maps, APlanetsTilesEqualItsMapsRightAcrossTheSeam) {
+    paint_planet();
+    run("thalweg generate planet.json --set planet.overlay=marks.png --set planet.overlay_legend=marks.json");
+    run("thalweg generate planet.json --out plain && rm marks.png");
+    run("thalweg tiles world --out one && thalweg tiles world --tile-cells 200");
+    EXPECT_EQ(json_at(here.read("one/tiles.json"), "tile_cells").integer, 2500);
+    expect_tile("one", 2500, 0, 0);
+    run("thalweg tiles world --tile-cells 200 --only 3,0 --out alone --threads 3");
+    expect_tile("alone", 200, 3, 0);
+    run("for i in 0 1 2; do thalweg tiles world --tile-cells 200 --shard $i/3 --out shared & done; wait");
+    run("thalweg tiles world --tile-cells 200 --shard 11/12 --out shared");
+    EXPECT_TRUE(here.contents("shared") == here.contents("world/tiles"));
+    EXPECT_THAT(run("thalweg tiles world --tile-cells 200 --only 1,0 --shard 0/2").err,
+                HasSubstr("shard 1/2"));
+
+    const Picture marks = picture("world/overlay.png");
+    EXPECT_EQ(marks.at(749, 150), 2);
+    EXPECT_EQ(marks.at(200, 150), 0);
+    for (const char* name : {"/height.png", "/flow.png", "/layers/snow.png"})
+        EXPECT_TRUE(here.read(std::string("world") + name) == here.read(std::string("plain") + name)) << name;
+
+    const auto mean_along = [&](const std::string& layer, int y) {
+        const Picture weights = picture("world/layers/" + layer + ".png");
+        return std::accumulate(&weights.samples[std::size_t{750} * y],
+                               &weights.samples[std::size_t{750} * y + 200], 0) /
+               200;
+    };
+    EXPECT_GT(mean_along("snow", 350), 200);
+    EXPECT_EQ(mean_along("snow", 90), 0);
+    EXPECT_GT(mean_along("sand", 90), 100);
+    expect_refusal("thalweg generate planet.json --set layers.sand.also_on=dunes", 2, "dunes");
 }
 
 TEST_F(Maps, AWorldThatStoppedAtTheCoastGivesTheSameTiles) {

@@ -5,6 +5,7 @@
 #include "core/resample.hpp"
 #include "support/river_ground.hpp"
 #include "water/hollows.hpp"
+#include "water/near_waters.hpp"
 
 namespace thalweg {
 namespace {
@@ -165,6 +166,28 @@ TEST(WaterIndex, AnyWindowEqualsTheWholeAlsoAcrossTheSeam) {
         }
         EXPECT_EQ(water(5, 250) != 0 && water(20, 248) != 0 && water(35, 250) != 0, wraps);
     }
+}
+
+TEST(WaterIndex, NeedsOnlyTheWatersNearAWindowAndThoseThatTouchThem) {
+    const Frame frame{2000, 400, 2, true};
+    const auto river = [](Vec2 from, Vec2 to, double from_m, double to_m) {
+        return Reach{.points = {{from, from_m, 3, 1}, {to, to_m, 3, 1}}};
+    };
+    // The second runs over the seam into the window. Far upstream the first, which is lower, crosses it.
+    const Waters all{{river({3000, 20}, {3004, 200}, 5, 4), river({2900, 101}, {4100, 105}, 9, 8),
+                      river({1000, 100}, {1500, 100}, 9, 8)},
+                     {}};
+    const SampleBox box{10, 20, 60, 60};
+    Waters near = all;
+    keep_waters_near(frame, {&box, 1}, 64, near);
+    EXPECT_EQ(near.reaches.size(), 2U);
+    const auto carved = [&](const Waters& waters) {
+        Grid<float> height_m(box.width, box.height, 12.0F);
+        WaterIndex(waters, frame).carve(box.x, box.y, height_m);
+        return height_m;
+    };
+    EXPECT_TRUE(carved(near) == carved(all));
+    EXPECT_FALSE(carved({{all.reaches[1]}, {}}) == carved(all));
 }
 
 }  // namespace
