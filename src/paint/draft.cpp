@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/parallel.hpp"
+#include "core/regions.hpp"
 #include "paint/draft_patches.hpp"
 #include "paint/planet_params.hpp"
 
@@ -209,21 +211,41 @@ void guess_lands(Grounds& grounds, bool political, Draft& draft) {
     }
 }
 
-bool wraps_round(const Grid<Pixel>& pixels, const Patches& found, const Grounds& grounds) {
-    const double aspect = 1.0 * pixels.width() / pixels.height();
-    const auto is_sea = [&](std::uint8_t patch) { return grounds[found.patches[patch].family].sea; };
-    const auto agreeing =
-        std::ranges::count_if(found.row_ends, [&](auto ends) { return is_sea(ends[0]) == is_sea(ends[1]); });
-    return aspect > 1.85 && aspect < 2.2 && agreeing * 10 >= std::ssize(found.row_ends) * 9;
+bool wraps_round(const Mask& land) {
+    const double aspect = 1.0 * land.width() / land.height();
+    int agreeing = 0;
+    for (int y = 0; y < land.height(); ++y) agreeing += land(0, y) == land(land.width() - 1, y) ? 1 : 0;
+    return aspect > 1.85 && aspect < 2.2 && agreeing * 10 >= land.height() * 9;
+}
+
+/// The share of the painting in the largest box round a landmass, which is what a solve holds in memory.
+double largest_box(const Context& ctx, const Mask& land, bool wraps) {
+    const Regions found = find_regions(ctx, {land.width(), land.height(), 1.0, wraps}, land, 1);
+    std::vector<std::vector<Regions::Run>> runs(found.regions.size());
+    for (const Regions::Run& run : found.runs) runs[run.region].push_back(run);
+    double largest = 0;
+    for (std::vector<Regions::Run>& own : runs) {
+        const int rows = own.back().y - own.front().y + 1;
+        std::ranges::sort(own, {}, &Regions::Run::first);
+        int columns = 0;
+        int end = 0;
+        for (const Regions::Run& run : own) {
+            columns += std::max(0, run.end - std::max(end, run.first));
+            end = std::max(end, run.end);
+        }
+        largest = std::max(largest, 1.0 * rows * columns);
+    }
+    return largest / static_cast<double>(land.size());
 }
 
 /// More pixels ask for more ground, but less than in proportion, and no more than a laptop bakes.
-double choose_width_km(const Grid<Pixel>& pixels, bool wraps, double land) {
-    constexpr double kMostLandCells = 28e6;
+/// `solved` is the share of the painting that a bake must hold at once.
+double choose_width_km(const Grid<Pixel>& pixels, bool wraps, double solved) {
+    constexpr double kMostSolvedCells = 30e6;
     const double side = std::max(pixels.width(), pixels.height());
     const double area = static_cast<double>(pixels.size()) / (side * side);
     const double fitting_km =
-        PlanetParams().cell_m / 1000 * std::sqrt(kMostLandCells / std::max(land * area, 1e-9));
+        PlanetParams().cell_m / 1000 * std::sqrt(kMostSolvedCells / std::max(solved * area, 1e-9));
     const double wished_km = wraps ? std::min(1.6 * std::sqrt(side), 100.0) : 0.5 * std::sqrt(side);
     // The shorter side needs enough cells for a river.
     const double side_km = std::max({std::min({wished_km, fitting_km, 100.0}), 4.0, 0.6 / area});
@@ -335,8 +357,11 @@ Draft draft_planet(const Context& ctx, const Grid<Pixel>& pixels) {
     if (land == 0) draft.reasons.emplace_back("No land was found.");
     if (std::ranges::none_of(grounds, &Ground::sea)) draft.reasons.emplace_back("No sea was found.");
 
-    draft.wraps = wraps_round(pixels, found, grounds);
-    draft.width_km = choose_width_km(pixels, draft.wraps, land);
+    const Mask dry = make_mask(ctx, {found.labels.width(), found.labels.height()}, [&](std::size_t i) {
+        return !grounds[found.patches[found.labels[i]].family].sea;
+    });
+    draft.wraps = wraps_round(dry);
+    draft.width_km = choose_width_km(pixels, draft.wraps, std::max(land, largest_box(ctx, dry, draft.wraps)));
     guess_lands(grounds, political, draft);
     draft.classes = list_classes(found, grounds);
     return draft;

@@ -137,9 +137,7 @@ Patches find_patches(const Context& ctx, FoundColours found) {
     dissolve(ctx, labels);
     measure(labels, result.patches);
     find_families(result.patches);
-    for (int y = 0; y < labels.height(); ++y) {
-        result.row_ends.push_back({labels(0, y), labels(labels.width() - 1, y)});
-    }
+    result.labels = std::move(labels);
     return result;
 }
 

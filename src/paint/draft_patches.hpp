@@ -31,8 +31,8 @@ struct Patches {
     std::vector<Colour> strokes;
     /// White serves both for outlines and for a polar cap.
     bool stroke_caps_pole = false;
-    /// The patch at the west and at the east end of each row.
-    std::vector<std::array<std::uint8_t, 2>> row_ends;
+    /// The patch at each sample.
+    Grid<std::uint8_t> labels;
 };
 
 Patches find_patches(const Context& ctx, FoundColours found);

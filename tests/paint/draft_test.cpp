@@ -117,13 +117,15 @@ TEST(Draft, WrapsOnlyAtTwoToOneWithEdgesThatAgree) {
     EXPECT_FALSE(draft_of([](int x, int) { return Pixel{x < 200 ? kGreen : kBlue}; }, 600, 300).wraps);
 }
 
-TEST(Draft, MuchLandMakesASmallerWorld) {
-    const auto width_km = [](int land_rows) {
-        return draft_of([=](int, int y) { return Pixel{y < land_rows ? kGreen : kBlue}; }, 2000, 1000)
-            .width_km;
+TEST(Draft, ALandmassThatSpansThePaintingMakesASmallerWorld) {
+    const auto width_km = [](int slant) {
+        const auto brush = [=](int x, int y) {
+            return Pixel{std::abs(x - 200 - slant * y * 8 / 5) < 150 ? kGreen : kBlue};
+        };
+        return draft_of(brush, 2000, 1000).width_km;
     };
-    EXPECT_GT(width_km(300), 70);
-    EXPECT_LT(width_km(1000), 60);
+    EXPECT_GT(width_km(0), 70);
+    EXPECT_LT(width_km(1), 70);
 }
 
 }  // namespace
