@@ -75,6 +75,7 @@ protected:
     template <class Rgba>
     void draw(const std::string& name, const Rgba& rgba) const {
         std::vector<std::uint8_t> bytes;
+        bytes.reserve(std::size_t{120} * 60 * 4);
         for (int i = 0; i < 120 * 60 * 4; ++i)
             bytes.push_back(static_cast<std::uint8_t>(rgba(i / 4 % 120, i / 480) >> (24 - i % 4 * 8)));
         png_image image{.version = PNG_IMAGE_VERSION, .width = 120, .height = 60, .format = PNG_FORMAT_RGBA};
