@@ -5,8 +5,9 @@
 
 namespace thalweg {
 
-/// Finishes the geology: rockfall, the coast and lake basins, as far as the manifest lets its heights change.
-/// Then finds its rivers, its build zones and the spawn pad.
+/// Finishes the geology: rockfall, the coast, craters and lake basins, as far as the manifest lets its
+/// heights change. Then finds its rivers, its build zones and the spawn pad. A painted world keeps the
+/// rivers' routing as its drainage.
 void run_coast_stage(const Context& ctx, World& world, RunLog& log);
 
 /// Writes the GeoJSON files: rivers, lakes and build zones.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/math.hpp"
+#include "render/preview.hpp"
 
 namespace thalweg {
 namespace {
@@ -70,6 +71,15 @@ FigureSection coast_section(const CoastFigures& coast) {
              {"Unaccounted for", fmt::format("{:.3f} %", 100 * std::abs(coast.budget.imbalance()))}}};
 }
 
+std::string painting_summary(const World& world, const PaintingFigures& painting) {
+    constexpr int kIndent = 11;
+    std::string text =
+        fmt::format("  Painting {} is land or sea as painted\n", percent_text(painting.as_painted_share));
+    for (const Table& table : class_tables(painting)) text += table_text(table, kIndent);
+    return text + fmt::format("  Preview  {}\n",
+                              describe_tints(world.statistics, world.geology.sea_level_m, world.palette));
+}
+
 }  // namespace
 
 Json stage_figures_json(const World& world) {
@@ -116,9 +126,11 @@ std::string stage_summary(const World& world) {
     const auto count = [](std::size_t number, const char* noun) {
         return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
     };
-    return text + fmt::format("  Water    {:.0f} km of river, {}\n  Building {:.1f} km² in {}\n",
-                              totals.river_km, count(world.waters.lakes.size(), "lake"), totals.zone_km2,
-                              count(world.build_zones.size(), "zone"));
+    text += fmt::format("  Water    {:.0f} km of river, {}\n  Building {:.1f} km² in {}\n", totals.river_km,
+                        count(world.waters.lakes.size(), "lake"), totals.zone_km2,
+                        count(world.build_zones.size(), "zone"));
+    if (const auto& painting = world.statistics.painting) text += painting_summary(world, *painting);
+    return text;
 }
 
 }  // namespace thalweg

@@ -47,6 +47,30 @@ Json class_json(const UpliftClassFigures& figures) {
                          {"local_relief", relief_json(figures.local_relief)}});
 }
 
+Json reach_json(const std::optional<PeakAndSlope>& reach) {
+    return reach ? Json::object({{"peak_m", reach->peak_m}, {"slope_deg", reach->slope_deg}}) : Json();
+}
+
+Json legend_class_json(const LegendClassFigures& figures) {
+    Json json = Json::object({{"name", figures.name},
+                              {"sea", figures.sea},
+                              {"share", figures.share},
+                              {"as_painted_share", figures.as_painted_share}});
+    if (figures.sea) {
+        json.set("median_depth_m", figures.median_depth_m);
+        json.set("at_depth_share", figures.at_depth_share);
+        json.set("asked", Json::object({{"depth_m", figures.asked_depth_m}}));
+    } else {
+        json.set("peak_m", figures.baked.peak_m);
+        json.set("slope_deg", figures.baked.slope_deg);
+        json.set("raised_share", figures.raised_share);
+        json.set("floor_slope_deg", figures.floor_slope_deg);
+        json.set("asked", reach_json(figures.asked));
+        json.set("planned", reach_json(figures.expected));
+    }
+    return json;
+}
+
 Json finding_json(const Finding& finding) {
     return Json::object(
         {{"topic", finding.topic}, {"grade", grade_name(finding.grade)}, {"text", finding.text}});
@@ -58,7 +82,7 @@ Json statistics_json(const Statistics& statistics) {
     const ExtentFigures& extent = statistics.extent;
     const Verdict verdict = judge(statistics);
     const auto& normalised = statistics.normalised_slope_area;
-    return Json::object({
+    Json json = Json::object({
         {"verdict", Json::object({{"grade", grade_name(verdict.grade)},
                                   {"summary", verdict.summary},
                                   {"findings", list_of(verdict.findings, finding_json)}})},
@@ -85,6 +109,24 @@ Json statistics_json(const Statistics& statistics) {
         {"normalised_slope_area", normalised ? fit_json(*normalised) : Json()},
         {"uplift_classes", list_of(statistics.uplift_classes, class_json)},
     });
+    if (statistics.painting) {
+        json.set("as_painted_share", statistics.painting->as_painted_share);
+        json.set("classes", list_of(statistics.painting->classes, legend_class_json));
+    }
+    return json;
+}
+
+void recall_plan(const Json& stored, PaintingFigures& painting) {
+    const Json* classes = stored.find("classes");
+    if (classes == nullptr || classes->items.size() != painting.classes.size()) return;
+    for (std::size_t i = 0; i < painting.classes.size(); ++i) {
+        const Json* planned = classes->items[i].find("planned");
+        if (planned == nullptr) continue;
+        const Json* peak_m = planned->find("peak_m");
+        const Json* slope_deg = planned->find("slope_deg");
+        if (peak_m != nullptr && slope_deg != nullptr)
+            painting.classes[i].expected = {peak_m->real, slope_deg->real};
+    }
 }
 
 }  // namespace thalweg

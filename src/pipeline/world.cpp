@@ -9,9 +9,11 @@
 #include "pipeline/detail_stage.hpp"
 #include "pipeline/file_source.hpp"
 #include "pipeline/layout.hpp"
+#include "pipeline/lenient_json.hpp"
 #include "pipeline/load_manifest.hpp"
 #include "pipeline/load_palette.hpp"
 #include "pipeline/make_geology.hpp"
+#include "pipeline/painted_figures.hpp"
 #include "pipeline/painted_source.hpp"
 #include "pipeline/stage_figures.hpp"
 #include "pipeline/statistics_json.hpp"
@@ -19,7 +21,9 @@
 #include "pipeline/tile_folder.hpp"
 #include "render/pictures.hpp"
 #include "stats/figures.hpp"
+#include "store/geojson.hpp"
 #include "store/world_files.hpp"
+#include "water/network.hpp"
 
 namespace thalweg {
 namespace {
@@ -45,13 +49,23 @@ Range<double> fitting_range_m(const Context& ctx, const World& world) {
     return {lo, std::max(std::ceil(highest_m + room_m), lo + 1) + 0.0};
 }
 
+/// Unless the coast stage has left it.
+void find_drainage(const Context& ctx, World& world, RunLog& log) {
+    if (!world.drainage.direction.empty()) return;
+    log.begin("drainage");
+    Geology& geology = world.geology;
+    const Manifest& manifest = world.manifest;
+    world.drainage = manifest.painted() && manifest.runs_coast_stage()
+                         ? drain_through_lakes(ctx, geology.frame, geology.sea_level_m, geology.land,
+                                               geology.height_m, world.waters.lakes)
+                         : trace_drainage(ctx, geology.frame, geology.height_m, geology.land);
+    if (!geology.fields.contains("drainage_area"))
+        geology.fields["drainage_area"] = std::exchange(world.drainage.area_m2, {});
+}
+
 void measure_world(const Context& ctx, World& world, const Range<double>& elevation_m, RunLog& log) {
     const Manifest& manifest = world.manifest;
-    log.begin("drainage");
-    world.drainage = trace_drainage(ctx, world.geology.frame, world.geology.height_m, world.geology.land);
-    if (!world.geology.fields.contains("drainage_area")) {
-        world.geology.fields["drainage_area"] = world.drainage.area_m2.clone();
-    }
+    find_drainage(ctx, world, log);
     log.begin("statistics");
     world.statistics = measure(ctx, world.ground(),
                                {.elevation_m = elevation_m,
@@ -70,11 +84,29 @@ void refuse_clipping(const Range<double>& elevation_m, double clipped_share, con
         to_line(fitting_m)));
 }
 
+void check_stored_classes(const Context& ctx, const World& world, const fs::path& folder) {
+    const Grid<std::uint8_t>& classes = world.geology.classes;
+    if (!classes.empty() && largest(ctx, classes) < world.manifest.legend.classes.size()) return;
+    throw InputError(fmt::format(
+        "{}: its legend is not the one that it was baked with. Restore the legend, or bake the world again.",
+        folder.string()));
+}
+
 std::string last_stage(const Manifest& manifest) {
     return manifest.runs_detail_stage() ? "detail" : manifest.stage;
 }
 
-Caption caption_of(const Manifest& manifest) {
+Caption painted_caption(const Manifest& manifest, const Frame& frame) {
+    const std::string size =
+        fmt::format("{:.5g} km {}", frame.extent_x_m() / 1000, frame.wraps ? "around" : "wide");
+    return {repair_utf8(fs::path(manifest.planet.painting).stem().string()) +
+                fmt::format(", seed {}", manifest.seed),
+            {{"Source", "painting"}, {"Size", size}, {"Stage", last_stage(manifest)}}};
+}
+
+Caption caption_of(const World& world) {
+    const Manifest& manifest = world.manifest;
+    if (manifest.painted()) return painted_caption(manifest, world.geology.frame);
     const std::string file = repair_utf8(fs::path(manifest.source.path).filename().string());
     Caption caption{manifest.source.kind == "file" ? file : fmt::format("Seed {}", manifest.seed),
                     {{"Source", manifest.source.kind}}};
@@ -100,7 +132,7 @@ void write_coarse_files(const Context& ctx, const World& world, const StagedFold
     const Context silent{ctx.executor, ctx.simd};
     parallel_for(ctx, 2, [&](int job) {
         if (job == 0) {
-            draw_pictures(ctx, world.ground(), world.statistics, caption_of(world.manifest), world.palette,
+            draw_pictures(ctx, world.ground(), world.statistics, caption_of(world), world.palette,
                           [&](const std::string& name, std::string_view bytes) { folder.write(name, bytes); },
                           {has_waters ? &world.waters : nullptr, stage_sections(world)});
         } else {
@@ -130,13 +162,18 @@ Json check_final_heights(const World& world, const HeightTally& tally, RunLog& l
 }  // namespace
 
 Ground World::ground() const {
+    const Grid<float>& area_m2 =
+        drainage.area_m2.empty() ? geology.fields.at("drainage_area") : drainage.area_m2;
     return {geology.frame,
             geology.height_m,
             geology.land,
-            drainage,
+            {drainage.direction, area_m2, drainage.filled_m},
             geology.sea_level_m,
             geology.field("uplift"),
-            geology.field("erodibility")};
+            geology.field("erodibility"),
+            manifest.painted()
+                ? std::optional(PaintedClasses{manifest.legend, geology.classes, geology.raised})
+                : std::nullopt};
 }
 
 World make_world(const Context& ctx, const Manifest& manifest, RunLog& log) {
@@ -152,14 +189,16 @@ World make_world(const Context& ctx, const Manifest& manifest, RunLog& log) {
 }
 
 World finish_world(const Context& ctx, const Manifest& manifest, Geology geology, const Frame& final_grid,
-                   RunLog& log, const Survey* /*survey*/) {
+                   RunLog& log, const Survey* survey) {
     World world{.manifest = manifest,
                 .geology = std::move(geology),
                 .final_grid = final_grid,
                 .palette = palette_of(manifest)};
     if (manifest.runs_coast_stage()) run_coast_stage(ctx, world, log);
+    if (survey != nullptr) world.geology.raised = raised_ground(ctx, manifest.legend, *survey, world.geology);
     measure_world(ctx, world, manifest.elevation_m ? *manifest.elevation_m : fitting_range_m(ctx, world),
                   log);
+    if (survey != nullptr && world.statistics.painting) note_plan(*survey, *world.statistics.painting);
     return world;
 }
 
@@ -199,10 +238,23 @@ void store_world(const Context& ctx, const World& world, const fs::path& folder,
 World read_world(const Context& ctx, const fs::path& folder, RunLog& log) {
     log.begin("source");
     WorldHeader header = read_world_header(folder);
-    std::erase_if(header.field_names, [](const std::string& name) { return name == "drainage_area"; });
+    std::erase_if(header.field_names, [](const std::string& name) {
+        return name != "uplift" && name != "erodibility" && name != "raised";
+    });
     World world{load_manifest_file(folder / "manifest.json"), read_geology(ctx, folder, header),
                 header.meta.frame};
+    if (world.manifest.painted()) {
+        check_stored_classes(ctx, world, folder);
+        if (world.manifest.runs_coast_stage()) {
+            world.waters =
+                read_waters(folder / kRiversFile, folder / kLakesFile, header.geology_frame, header.place);
+        }
+    }
     measure_world(ctx, world, header.meta.elevation_m, log);
+    if (world.statistics.painting) {
+        recall_plan(parse_lenient_json(header.meta.stats_json, (folder / "meta.json").string()),
+                    *world.statistics.painting);
+    }
     return world;
 }
 

@@ -23,6 +23,7 @@ struct World {
     Geology geology;
     /// The heightmap's grid.
     Frame final_grid;
+    /// Where its `area_m2` is empty, the field "drainage_area" holds that.
     Drainage drainage;
     Statistics statistics;
     Palette palette;
@@ -54,7 +55,7 @@ void check_world_folder(const std::filesystem::path& folder);
 /// `ctx.on_progress` may be called from any one thread at a time.
 void store_world(const Context& ctx, const World& world, const std::filesystem::path& folder, RunLog& log);
 
-/// A stored world, with its drainage and statistics computed afresh.
+/// A stored world, with its drainage and statistics computed afresh. It has only the fields that they need.
 World read_world(const Context& ctx, const std::filesystem::path& folder, RunLog& log);
 
 }  // namespace thalweg

@@ -18,7 +18,8 @@ void draw_pictures(const Context& ctx, const Ground& ground, const Statistics& s
     };
 
     const Plate preview = publish(
-        "preview.png", "Shaded relief, tinted by height. North is up.",
+        "preview.png",
+        "Shaded relief, with north up. " + describe_tints(statistics, ground.sea_level_m, palette),
         draw_preview(ctx, ground, statistics, caption.title, palette, extras.waters), kPreviewPlatePx);
     ctx.progress(0.4);
     std::vector<Plate> maps;

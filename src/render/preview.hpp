@@ -16,4 +16,8 @@ Canvas draw_preview(const Context& ctx, const Ground& ground, const Statistics& 
 /// The heights at which the land's ramp begins and ends, with round ones between them.
 std::vector<double> land_ticks_m(const Statistics& statistics, double sea_level_m, const Palette& palette);
 
+/// A sentence on what the land's colours mean in metres, since a picture scaled to its world misleads without
+/// one.
+std::string describe_tints(const Statistics& statistics, double sea_level_m, const Palette& palette);
+
 }  // namespace thalweg

@@ -38,7 +38,7 @@ table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nu
 th, td { padding: 8px 16px 8px 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: baseline;
   overflow-wrap: normal; }
 th { font-weight: 400; white-space: nowrap; }
-.wide { overflow-x: auto; }
+.wide { overflow-x: auto; } .wide + .wide { margin-top: 24px; }
 .numbers td, .numbers th + th { padding: 8px 0 8px 16px; text-align: right; }
 .figures { columns: 400px; column-gap: 48px; margin: 0; }
 .figures div { display: flex; justify-content: space-between; gap: 16px; padding: 8px 0;
@@ -121,6 +121,25 @@ std::string classes_html(const Statistics& statistics) {
     return html + "</table></div>\n";
 }
 
+std::string painting_html(const PaintingFigures& painting) {
+    std::string html =
+        "<h2>By class</h2>\n<p class=\"aside\">A peak is the 99.5th percentile of a class's heights, and a "
+        "slope "
+        "the median of its raised ground. The plain is the rest: between massifs, and along the coast.</p>\n";
+    for (const Table& table : class_tables(painting)) {
+        html += "<div class=\"wide\"><table class=\"numbers\">\n";
+        for (const auto& row : table) {
+            html += "<tr>";
+            for (const std::string& cell : row) {
+                html += (&row == table.data() || &cell == row.data() ? "<th>" : "<td>") + escape(cell);
+            }
+            html += '\n';
+        }
+        html += "</table></div>\n";
+    }
+    return html;
+}
+
 std::string plots_html(const Statistics& statistics) {
     std::string html = "<h2>Plots</h2>\n<div class=\"pair\">\n";
     const auto add = [&](const std::string& svg, std::string_view title, std::string_view reading) {
@@ -161,8 +180,9 @@ std::string report_html(const Caption& caption, const Statistics& statistics, co
         html += fmt::format("<li><span>{}</span> {}\n", escape(name), escape(value));
     html += fmt::format("</ul>\n<p class=\"summary {}\"><span>{}</span></p>\n", grade_name(verdict.grade),
                         escape(verdict.summary));
-    html +=
-        plate_html(preview) + findings_html(verdict) + figures_html({"Figures", list_figures(statistics)});
+    html += plate_html(preview) + findings_html(verdict);
+    if (statistics.painting) html += painting_html(*statistics.painting);
+    html += figures_html({"Figures", list_figures(statistics)});
     for (const FigureSection& section : sections) html += figures_html(section);
     if (statistics.measured_cells > 0) html += classes_html(statistics) + plots_html(statistics);
     html += "<h2>Maps</h2>\n<div class=\"pair\">\n";

@@ -37,7 +37,7 @@ struct Node {
     Point shift;
 };
 
-std::vector<Node> find_channels(const Context& ctx, const Frame& frame, const Drainage& drainage,
+std::vector<Node> find_channels(const Context& ctx, const Frame& frame, const DrainageView& drainage,
                                 float least_m2) {
     const auto search = [&](int first, int end) {
         std::vector<Node> found;
@@ -161,7 +161,7 @@ double least_river_area_m2(const View& view) {
                              kLeastCatchmentCells * math::square(view.cells.cell_m)));
 }
 
-void draw_rivers(const Context& ctx, const View& view, const Drainage& drainage, Colour colour,
+void draw_rivers(const Context& ctx, const View& view, const DrainageView& drainage, Colour colour,
                  Canvas& canvas) {
     const Frame& cells = view.cells;
     const Frame& pixels = view.pixels;

@@ -11,7 +11,7 @@ namespace thalweg {
 double least_river_area_m2(const View& view);
 
 /// Draws the channels as smooth lines that widen with their drainage area, on a canvas of `view.pixels`.
-void draw_rivers(const Context& ctx, const View& view, const Drainage& drainage, Colour colour,
+void draw_rivers(const Context& ctx, const View& view, const DrainageView& drainage, Colour colour,
                  Canvas& canvas);
 
 /// Draws the reaches that the view has room for, never narrower than they are, and then every lake.

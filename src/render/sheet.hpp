@@ -25,12 +25,15 @@ struct Swatch {
     Colour outline;
 };
 
+/// All that is printed under a map.
 struct Lettering {
     std::string title;
     /// Small print, across from the title.
     std::string remark;
     std::vector<Key> keys;
     std::vector<Swatch> swatches;
+    /// Named colours, as many as there are, in rows under the rest.
+    std::vector<Swatch> list;
 };
 
 /// `map`, whose pixels are `pixel_m` wide, above its title, keys and scale bar. Nothing covers the map.

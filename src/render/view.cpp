@@ -49,6 +49,13 @@ View make_view(const Frame& frame, Range<int> side_px) {
     return view;
 }
 
+View make_view(const Frame& frame, Range<int> side_px, int longest_px) {
+    const auto [shorter, longer] = std::minmax(frame.width, frame.height);
+    side_px.hi =
+        static_cast<int>(std::min<std::int64_t>(std::int64_t{side_px.hi} * longer / shorter, longest_px));
+    return make_view(frame, side_px);
+}
+
 RowSource rows_of(const Grid<float>& grid) {
     return [&grid](int y, std::span<float> row) { std::copy_n(grid.row(y), row.size(), row.begin()); };
 }
@@ -77,15 +84,6 @@ Grid<float> enlarge(const Context& ctx, const View& view, Grid<float> pooled) {
 
 Grid<float> to_pixels(const Context& ctx, const View& view, const RowSource& source, Pooling pooling) {
     return enlarge(ctx, view, pool(ctx, view, source, pooling));
-}
-
-std::size_t nearest_cell(const View& view, int x, int y) {
-    const Frame& cells = view.cells;
-    const auto nearest = [&](double offset_m, int count) {
-        return static_cast<std::size_t>(std::clamp(offset_m / cells.cell_m + 0.5, 0.0, count - 1.0));
-    };
-    return nearest(view.pixels.y_m(y) - cells.origin_y_m, cells.height) * cells.width +
-           nearest(view.pixels.x_m(x) - cells.origin_x_m, cells.width);
 }
 
 }  // namespace thalweg

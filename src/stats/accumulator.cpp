@@ -26,14 +26,8 @@ void each_counted(const Ground& ground, const Mask& counted, int first, int end,
     }
 }
 
-double share(std::uint64_t part, std::uint64_t whole) {
-    return whole == 0 ? 0.0 : static_cast<double>(part) / static_cast<double>(whole);
-}
-
 SlopeFigures slope_figures(const LogHistogram& squared_gradient) {
-    const auto quantile_deg = [&](double part) {
-        return math::degrees(math::atan(std::sqrt(squared_gradient.quantile(part))));
-    };
+    const auto quantile_deg = [&](double part) { return slope_deg(squared_gradient.quantile(part)); };
     const auto share_under = [&](double degrees) {
         const double angle = math::radians(degrees);
         return squared_gradient.share_below(degrees < 90.0 ? math::square(math::tan(angle)) : 1e300);
@@ -154,7 +148,7 @@ void Accumulator::add_terrain(const Ground& ground, const Mask& counted, int fir
 }
 
 void Accumulator::add_channels(const Ground& ground, const Mask& counted, int first, int end) {
-    const Drainage& drainage = ground.drainage;
+    const DrainageView& drainage = ground.drainage;
     each_counted(ground, counted, first, end, [&](int x, int y, std::size_t i) {
         if (drainage.area_m2[i] < kChannelAreaM2 || drainage.direction[i] == kOutlet) return;
         ++channel_steps_[drainage.direction[i] & 1U];

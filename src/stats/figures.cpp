@@ -39,6 +39,26 @@ std::string labelled_lines(const std::string& name, const std::string& text) {
     return lines + '\n';
 }
 
+std::string reach_text(const std::optional<PeakAndSlope>& reach) {
+    return reach ? fmt::format("{:.0f} m at {:.1f}°", reach->peak_m, reach->slope_deg) : "-";
+}
+
+std::vector<std::string> land_row(const LegendClassFigures& each) {
+    return {each.name,
+            percent_text(each.share),
+            each.crater ? "a crater" : (each.asked ? reach_text(each.asked) : "rates"),
+            reach_text(each.expected),
+            reach_text(each.baked),
+            each.raised_share < 1.0 && each.as_painted_share > 0.0
+                ? fmt::format("{} at {:.1f}°", percent_text(1.0 - each.raised_share), each.floor_slope_deg)
+                : "-"};
+}
+
+std::vector<std::string> sea_row(const LegendClassFigures& each) {
+    return {each.name, percent_text(each.share), fmt::format("{:.0f} m", each.asked_depth_m),
+            fmt::format("{:.0f} m", each.median_depth_m), percent_text(each.at_depth_share)};
+}
+
 }  // namespace
 
 std::string percent_text(double share) {
@@ -51,6 +71,9 @@ std::vector<Figure> list_figures(const Statistics& statistics) {
     const ExtentFigures& extent = statistics.extent;
     const SlopeFigures& slopes = statistics.slopes;
     std::vector<Figure> figures{{"Land", percent_text(extent.land_share)}};
+    if (statistics.painting) {
+        figures.push_back({"Land or sea as painted", percent_text(statistics.painting->as_painted_share)});
+    }
     if (statistics.measured_cells > 0) {
         figures.insert(
             figures.end(),
@@ -78,6 +101,36 @@ std::vector<Figure> list_figures(const Statistics& statistics) {
     return figures;
 }
 
+std::vector<Table> class_tables(const PaintingFigures& painting) {
+    Table land{{"Land class", "Share", "Asked", "Planned", "Baked", "Plain"}};
+    Table sea{{"Sea class", "Share", "Asked", "Median depth", "Within 10 %"}};
+    for (const LegendClassFigures& each : painting.classes) {
+        if (each.share > 0.0) (each.sea ? sea : land).push_back(each.sea ? sea_row(each) : land_row(each));
+    }
+    std::vector<Table> tables{land, sea};
+    std::erase_if(tables, [](const Table& table) { return table.size() == 1; });
+    return tables;
+}
+
+std::string table_text(const Table& table, int indent) {
+    const auto letters = [](const std::string& text) {
+        return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
+    };
+    std::vector<std::ptrdiff_t> widths(table.front().size());
+    for (const auto& row : table) {
+        for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], letters(row[i]));
+    }
+    std::string text;
+    for (const auto& row : table) {
+        text +=
+            std::string(indent, ' ') + row.front() + std::string(widths.front() - letters(row.front()), ' ');
+        for (std::size_t i = 1; i < row.size(); ++i)
+            text += std::string(3 + widths[i] - letters(row[i]), ' ') + row[i];
+        text += '\n';
+    }
+    return text;
+}
+
 std::string statistics_text(const Statistics& statistics) {
     std::string text;
     for (const Figure& figure : list_figures(statistics)) text += labelled_lines(figure.name, figure.value);
@@ -89,6 +142,9 @@ std::string statistics_text(const Statistics& statistics) {
                                 100.0 * each.share, each.slopes.median_deg, each.slopes.p90_deg,
                                 100.0 * each.slopes.under_15_share, each.local_relief.median_m);
         }
+    }
+    if (statistics.painting) {
+        for (const Table& table : class_tables(*statistics.painting)) text += '\n' + table_text(table, 2);
     }
     const Verdict verdict = judge(statistics);
     text += '\n' + labelled_lines("Verdict", verdict.summary);

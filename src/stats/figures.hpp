@@ -22,7 +22,16 @@ struct FigureSection {
 
 std::vector<Figure> list_figures(const Statistics& statistics);
 
-/// The figures, the table of uplift classes and the verdict, as lines of plain UTF-8 for a terminal.
+/// The first row holds the headings, and the first column the names.
+using Table = std::vector<std::vector<std::string>>;
+
+/// The land classes, then the sea classes, beside what was asked of them. Classes that were not painted are
+/// left out, and so is a table without any.
+std::vector<Table> class_tables(const PaintingFigures& painting);
+/// In columns, for a terminal.
+std::string table_text(const Table& table, int indent);
+
+/// The figures, the tables of classes and the verdict, as lines of plain UTF-8 for a terminal.
 std::string statistics_text(const Statistics& statistics);
 
 /// "12.3 %", with more digits where a small share would otherwise read as none.

@@ -10,6 +10,11 @@
 
 namespace thalweg {
 
+/// 0 of nothing.
+inline double share(std::uint64_t part, std::uint64_t whole) {
+    return whole == 0 ? 0.0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
 /// Counts values from 0 up, in bins about 1 % wide. A bin is named by the leading bits of its floats, so
 /// finding it takes no logarithm.
 class LogHistogram {

@@ -50,7 +50,7 @@ void fit_line(SlopeAreaFit& fit) {
 }  // namespace
 
 std::optional<float> channel_slope(const Ground& ground, int x, int y) {
-    const Drainage& drainage = ground.drainage;
+    const DrainageView& drainage = ground.drainage;
     const auto cell_m = static_cast<float>(ground.frame.cell_m);
     const std::size_t start = ground.land.index(x, y);
     const float reach_m = kReachShare * std::sqrt(drainage.area_m2[start]);

@@ -1,6 +1,7 @@
 #include "stats/statistics.hpp"
 
 #include "stats/accumulator.hpp"
+#include "stats/legend_classes.hpp"
 
 namespace thalweg {
 
@@ -8,7 +9,12 @@ Statistics measure(const Context& ctx, const Ground& ground, const StatisticsPar
     Accumulator accumulator(params);
     accumulator.add_extent(ctx, ground.height_m, ground.land);
     accumulator.add_ground(ctx, ground);
-    return accumulator.finish();
+    Statistics statistics = accumulator.finish();
+    if (ground.painted) {
+        statistics.painting = measure_painting(ctx, ground);
+        statistics.uplift_classes.clear();
+    }
+    return statistics;
 }
 
 }  // namespace thalweg

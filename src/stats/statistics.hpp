@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -123,6 +124,55 @@ struct UpliftClassFigures {
     bool operator==(const UpliftClassFigures&) const = default;
 };
 
+struct PeakAndSlope {
+    double peak_m = 0.0;
+    double slope_deg = 0.0;
+
+    bool operator==(const PeakAndSlope&) const = default;
+};
+
+/// A sea cell is at its painted depth within this share of it.
+constexpr double kDepthTolerance = 0.1;
+
+/// One class of a painting's legend.
+struct LegendClassFigures {
+    /// The user's text.
+    std::string name;
+    bool sea = false;
+    bool crater = false;
+    /// Of all samples.
+    double share = 0.0;
+    /// Of its samples: those that are land, or sea, as it is.
+    double as_painted_share = 0.0;
+
+    // Of a land class.
+    /// The 99.5th percentile of its land above the sea, and the median slope of its raised ground.
+    PeakAndSlope baked;
+    /// Absent for a class that states its rates.
+    std::optional<PeakAndSlope> asked;
+    /// What the survey before the bake foresaw.
+    std::optional<PeakAndSlope> expected;
+    double raised_share = 0.0;
+    /// The median slope of the rest.
+    double floor_slope_deg = 0.0;
+
+    // Of a sea class.
+    double asked_depth_m = 0.0;
+    double median_depth_m = 0.0;
+    double at_depth_share = 0.0;
+
+    bool operator==(const LegendClassFigures&) const = default;
+};
+
+struct PaintingFigures {
+    /// Of all samples: those that are land, or sea, as they were painted.
+    double as_painted_share = 0.0;
+    /// In the legend's order.
+    std::vector<LegendClassFigures> classes;
+
+    bool operator==(const PaintingFigures&) const = default;
+};
+
 struct Statistics {
     StatisticsParams params;
     ExtentFigures extent;
@@ -144,8 +194,9 @@ struct Statistics {
     /// With each slope divided by (U / K)^(1 / n), and without the plains if the rest can be fitted. Absent
     /// without uplift.
     std::optional<SlopeAreaFit> normalised_slope_area;
-    /// Empty without uplift.
+    /// Empty without uplift, and for a painted world, which has classes of its own.
     std::vector<UpliftClassFigures> uplift_classes;
+    std::optional<PaintingFigures> painting;
 
     bool operator==(const Statistics&) const = default;
 };

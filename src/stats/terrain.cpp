@@ -48,6 +48,10 @@ void squared_gradient_row(const Ground& ground, int y, std::span<float> squares)
     }
 }
 
+double slope_deg(double squared_gradient) {
+    return math::degrees(math::atan(std::sqrt(squared_gradient)));
+}
+
 int relief_radius(const Frame& frame) {
     const double widest = std::max({frame.width, frame.height, 1});
     return static_cast<int>(std::clamp(std::round(kReliefWindowM / 2.0 / frame.cell_m), 1.0, widest));

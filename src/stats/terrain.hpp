@@ -15,6 +15,8 @@ void surface_row(const Ground& ground, int y, std::span<float> surface_m);
 /// elevation file may be just where its survey stops.
 void squared_gradient_row(const Ground& ground, int y, std::span<float> squares);
 
+double slope_deg(double squared_gradient);
+
 /// The samples that `kReliefWindowM` reaches on each side; at least 1.
 int relief_radius(const Frame& frame);
 

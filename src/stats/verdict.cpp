@@ -19,10 +19,19 @@ constexpr double kSteepestP99Deg = 60.0;
 constexpr double kSteepestPlainDeg = 15.0;
 constexpr double kMostUndrainedShare = 0.05;
 constexpr double kLeastRampShare = 0.25;
+constexpr double kLeastAsPaintedShare = 0.98;
+constexpr double kPeakTolerance = 0.15;
+/// The coast alone moves a peak by this much.
+constexpr double kPeakSlackM = 5.0;
+constexpr double kSlopeToleranceDeg = 3.0;
+/// A class with less of the world has too few cells to judge.
+constexpr double kLeastClassShare = 1e-4;
 
-/// Something out of the ordinary: a fault to be cured in made ground, a trait to be explained in a survey.
+/// Something out of the ordinary: a fault to be cured in made ground, a trait to be explained in a survey or
+/// a painting.
 Finding unusual(const Statistics& statistics, const std::string& topic, const std::string& fact,
-                std::string_view cure, std::string_view natural_cause) {
+                std::string_view cure, std::string_view natural_cause, std::string_view painted_cause) {
+    if (statistics.painting) return {topic, Grade::note, fmt::format("{} {}", fact, painted_cause)};
     if (statistics.params.surveyed) return {topic, Grade::note, fmt::format("{} {}", fact, natural_cause)};
     return {topic, Grade::warning, fmt::format("{} {}", fact, cure)};
 }
@@ -63,7 +72,8 @@ Finding judge_rivers(const Statistics& statistics) {
                        fmt::format("Channel slope follows drainage area only loosely ({}).", measured),
                        "The rivers may not have caught up with the uplift: raise pipeline.fluvial.steps or "
                        "pipeline.fluvial.k.",
-                       "Plains, lakes, glaciated valleys and a mix of rocks all scatter it on real ground.");
+                       "Plains, lakes, glaciated valleys and a mix of rocks all scatter it on real ground.",
+                       "The rivers of steep and gentle classes are pooled here.");
     }
     if (!like_real_rivers(fit)) {
         const double asked = statistics.params.m / statistics.params.n;
@@ -79,7 +89,8 @@ Finding judge_rivers(const Statistics& statistics) {
             fmt::format("Channels flatten downstream {} than most real rivers, at {} to {}, do ({}).",
                         fit.concavity < kRiverConcavity.lo ? "less" : "more", kRiverConcavity.lo,
                         kRiverConcavity.hi, measured),
-            cure, "Small catchments, and ranges that stand beside plains, often measure so.");
+            cure, "Small catchments, and ranges that stand beside plains, often measure so.",
+            "Rivers that run from one class into another often measure so.");
     }
     return {"Rivers", Grade::good,
             fmt::format("Channels flatten steadily downstream, as real rivers do ({}).", measured)};
@@ -87,6 +98,12 @@ Finding judge_rivers(const Statistics& statistics) {
 
 Finding judge_hypsometry(const Statistics& statistics) {
     const double integral = statistics.hypsometry.integral;
+    if (statistics.painting) {
+        return {"Heights", Grade::good,
+                fmt::format("Land is spread over its {:.0f} m of relief as the classes have it (hypsometric "
+                            "integral {:.2f}).",
+                            statistics.relief_m, integral)};
+    }
     if (integral > kMatureHypsometry.hi) {
         return {
             "Heights", Grade::note,
@@ -120,7 +137,8 @@ Finding judge_slopes(const Statistics& statistics) {
             fmt::format("A hundredth of the land is steeper than {:.0f}°, which few rocks can hold.",
                         slopes.p99_deg),
             "Lower pipeline.fluvial.max_slope_deg, the peak or the uplift.",
-            "Unless these are cliffs, check the file's units of height and its cell size.");
+            "Unless these are cliffs, check the file's units of height and its cell size.",
+            "The legend asks for such cliffs, by a class's rates or a crater's walls.");
     }
     if (!statistics.uplift_classes.empty()) {
         const UpliftClassFigures& plain = statistics.uplift_classes.front();
@@ -146,7 +164,8 @@ Finding judge_drainage(const Statistics& statistics) {
     }
     return unusual(statistics, "Drainage", fact + ", so water would pool there.",
                    "Erode it: use --stage fluvial or later, and raise pipeline.fluvial.steps.",
-                   "In a survey these are lakes, dry basins, or treetops and noise on level ground.");
+                   "In a survey these are lakes, dry basins, or treetops and noise on level ground.",
+                   "These are lakes, and ground too level to drain.");
 }
 
 Finding judge_range(const ExtentFigures& extent) {
@@ -168,10 +187,46 @@ Finding judge_range(const ExtentFigures& extent) {
     return {"Elevation range", Grade::good, fact};
 }
 
+Finding judge_shores(const PaintingFigures& painting) {
+    const std::string fact =
+        fmt::format("{} of the world is land or sea as painted.", percent_text(painting.as_painted_share));
+    if (painting.as_painted_share >= kLeastAsPaintedShare) return {"Shores", Grade::good, fact};
+    return {"Shores", Grade::note, fact + " Surf, beaches and flooded craters changed the rest."};
+}
+
+bool comes_near(const PeakAndSlope& baked, const PeakAndSlope& aim) {
+    return std::abs(baked.peak_m - aim.peak_m) <= std::max(kPeakTolerance * aim.peak_m, kPeakSlackM) &&
+           std::abs(baked.slope_deg - aim.slope_deg) <= kSlopeToleranceDeg;
+}
+
+/// Nothing if no class states a peak and a slope.
+std::optional<Finding> judge_classes(const PaintingFigures& painting) {
+    std::optional<Finding> finding;
+    std::vector<std::string> misses;
+    for (const LegendClassFigures& each : painting.classes) {
+        if (!each.asked || each.crater || each.share < kLeastClassShare) continue;
+        finding = {"Classes", Grade::good, "Each is within 15 % of its peak and 3° of its slope."};
+        if (comes_near(each.baked, *each.asked)) continue;
+        const bool planned = each.expected && comes_near(each.baked, *each.expected);
+        misses.push_back(fmt::format("\"{}\" has {:.0f} m at {:.1f}° for {:.0f} m at {:.1f}°{}", each.name,
+                                     each.baked.peak_m, each.baked.slope_deg, each.asked->peak_m,
+                                     each.asked->slope_deg, planned ? ", as planned" : ""));
+    }
+    if (misses.empty()) return finding;
+    return Finding{
+        "Classes", Grade::note,
+        fmt::format(
+            "{}. A patch rises only as far as its width and its slope allow, and stands on the ground "
+            "around it.",
+            fmt::join(misses, "; "))};
+}
+
 std::vector<Finding> judge_ground(const Statistics& statistics) {
     if (statistics.measured_cells == 0) {
         if (statistics.extent.land_cells > 0)
             return {{"Land", Grade::note, "None of the land has been solved yet."}};
+        if (statistics.painting)
+            return {{"Land", Grade::note, "No land is painted, so the world is all sea."}};
         return {{"Land", Grade::warning,
                  "There is no land: every sample is sea. Check sea_level_m and the source."}};
     }
@@ -194,6 +249,11 @@ Verdict judge(const Statistics& statistics) {
     Verdict verdict{.findings = judge_ground(statistics)};
     const bool all_usual =
         std::ranges::all_of(verdict.findings, [](const Finding& each) { return each.grade == Grade::good; });
+    if (const auto& painting = statistics.painting) {
+        if (const auto classes = judge_classes(*painting))
+            verdict.findings.insert(verdict.findings.begin(), *classes);
+        verdict.findings.insert(verdict.findings.begin(), judge_shores(*painting));
+    }
     if (statistics.measured_cells > 0 && statistics.measured_cells < statistics.extent.land_cells) {
         const double share = static_cast<double>(statistics.measured_cells) /
                              static_cast<double>(statistics.extent.land_cells);
@@ -219,6 +279,8 @@ Verdict judge(const Statistics& statistics) {
         verdict.summary = "There are too few rivers to say whether water shaped this ground.";
     } else if (all_usual) {
         verdict.summary = "It measures like real ground that rivers have shaped.";
+    } else if (statistics.painting) {
+        verdict.summary = "Nothing measures as a fault; the notes show what the painting made unusual.";
     } else {
         verdict.summary = "Nothing measures as a fault, but the notes show where this ground is unusual.";
     }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/distance.hpp"
 #include "core/math.hpp"
 #include "core/parallel.hpp"
 #include "water/outlines.hpp"
@@ -54,19 +53,85 @@ Mask join_neighbours(const Context& ctx, const Frame& frame, const Mask& mask, J
     return joined;
 }
 
+/// Entry `rows`: how many columns to each side lie within `least_m` of a sample that many rows away.
+std::vector<int> disc_half_widths(const Frame& frame, float least_m) {
+    const auto within = [&](std::int64_t x, std::int64_t y) {
+        return static_cast<float>(std::sqrt(static_cast<double>(x * x + y * y)) * frame.cell_m) <= least_m;
+    };
+    std::vector<int> half_widths;
+    for (int y = 0, x = frame.width; y < frame.height && within(0, y); ++y) {
+        while (!within(x, y)) --x;
+        half_widths.push_back(x);
+    }
+    return half_widths;
+}
+
+/// For rows [first, end): the rows to the nearest water in each column, but no more than `most`.
+Grid<int> rows_to_water(const Mask& wet, int first, int end, int most) {
+    const int width = wet.width();
+    Grid<int> rows(width, end - first, most);
+    const auto sweep = [&](int from, int to, int step) {
+        std::vector<int> since(width, most);
+        for (int y = from; y != to; y += step) {
+            const std::uint8_t* water = wet.row(y);
+            for (int x = 0; x < width; ++x) since[x] = water[x] != 0 ? 0 : since[x] + 1;
+            if (y < first || y >= end) continue;
+            int* row = rows.row(y - first);
+            for (int x = 0; x < width; ++x) row[x] = std::min(row[x], since[x]);
+        }
+    };
+    sweep(std::max(first - most, 0), end, 1);
+    sweep(std::min(end + most, wet.height()) - 1, first - 1, -1);
+    return rows;
+}
+
+/// Clears `fit` along one row wherever water is within the disc. `spans` is by rows to water: one more than
+/// the disc's half width there, and 0 past its end.
+void clear_near_water(const Frame& frame, const int* rows, const std::vector<int>& spans, std::uint8_t* fit) {
+    const int lead = frame.wraps ? std::min(spans.front(), frame.width) : 0;
+    for (const int step : {1, -1}) {
+        const int start = step > 0 ? 0 : frame.width - 1;
+        int left = 0;
+        for (int i = -lead; i < 0; ++i)
+            left = std::max(left - 1, spans[rows[frame.column(start + i * step)]]);
+        for (int i = 0, x = start; i < frame.width; ++i, x += step) {
+            left = std::max(left - 1, spans[rows[x]]);
+            fit[x] &= static_cast<std::uint8_t>(left == 0);
+        }
+    }
+}
+
+/// Gentle, and clear of `wet`. It works by bands, where a distance transform would take eight bytes a sample.
+Mask find_gentle_dry_ground(const Context& ctx, const Frame& frame, const BuildZoneParams& params,
+                            const Grid<float>& height_m, const Mask& wet) {
+    // Both the water and the zone reach half a cell past their last samples.
+    std::vector<int> spans = disc_half_widths(frame, static_cast<float>(params.clearance_m + frame.cell_m));
+    const auto most_rows = static_cast<int>(spans.size());
+    for (int& span : spans) ++span;
+    spans.push_back(0);
+    const auto steepest = static_cast<float>(math::square(math::tan(math::radians(params.max_slope_deg))));
+    Mask fit(frame);
+    const auto band = [&](int first, int end) {
+        const Grid<int> rows = rows_to_water(wet, first, end, most_rows);
+        for (int y = first; y < end; ++y) {
+            std::uint8_t* row = fit.row(y);
+            std::fill_n(row, frame.width, 1);
+            clear_near_water(frame, rows.row(y - first), spans, row);
+            for (int x = 0; x < frame.width; ++x) {
+                if (row[x] != 0) row[x] = squared_slope(frame, height_m, x, y) <= steepest ? 1 : 0;
+            }
+        }
+    };
+    parallel_bands(ctx, frame.height, band, std::max(kBandRows, most_rows));
+    return fit;
+}
+
 Mask find_fit_ground(const Context& ctx, const Frame& frame, const BuildZoneParams& params,
                      const Grid<float>& height_m, const Mask& land, const Waters& waters) {
-    const Grid<float> water_m =
-        distance_transform(ctx, frame, find_water(ctx, frame, land, waters)).distance_m;
-    // Both the water and the zone reach half a cell past their last samples.
-    const auto least_m = static_cast<float>(params.clearance_m + frame.cell_m);
-    const auto steepest = static_cast<float>(math::square(math::tan(math::radians(params.max_slope_deg))));
-    const Mask fit = make_grid(ctx, frame, [&](int x, int y) -> std::uint8_t {
-        return water_m(x, y) > least_m && squared_slope(frame, height_m, x, y) <= steepest;
-    });
+    Mask fit = find_gentle_dry_ground(ctx, frame, params, height_m, find_water(ctx, frame, land, waters));
     // A strip under three samples wide, such as a ridge's crest, is no place to build and links nothing.
-    return join_neighbours(ctx, frame, join_neighbours(ctx, frame, fit, std::bit_and<std::uint8_t>()),
-                           std::bit_or<std::uint8_t>());
+    fit = join_neighbours(ctx, frame, fit, std::bit_and<std::uint8_t>());
+    return join_neighbours(ctx, frame, fit, std::bit_or<std::uint8_t>());
 }
 
 BuildZone describe(const Frame& frame, const Grid<float>& height_m, std::span<const Regions::Run> runs) {

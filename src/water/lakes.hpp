@@ -1,9 +1,12 @@
 // Heights are absolute. Hand the lakes on to `trace_rivers`, which gives them their outlets.
 #pragma once
 
+#include <span>
+
 #include "core/context.hpp"
 #include "core/grid.hpp"
 #include "core/hash.hpp"
+#include "core/regions.hpp"
 #include "water/water_params.hpp"
 #include "water/waters.hpp"
 
@@ -14,6 +17,11 @@ namespace thalweg {
 std::vector<Lake> make_lakes(const Context& ctx, const Frame& frame, const WaterParams& params, Seed seed,
                              double sea_level_m, const Mask& land, const Grid<float>& uplift_mm_yr,
                              Grid<float>& sediment_m, Grid<float>& height_m);
+
+/// A small lake without an outlet, on the floor of `basin`, whose cells all drain to one pit. The ground
+/// under it is deepened where it would be a puddle.
+Lake make_closed_lake(const Frame& frame, double sea_level_m, std::span<const Regions::Run> basin,
+                      Grid<float>& height_m);
 
 /// For an elevation file: its large closed hollows and dead-flat water surfaces.
 std::vector<Lake> find_lakes(const Context& ctx, const Frame& frame, const WaterParams& params,

@@ -3,8 +3,10 @@
 #include "core/filters.hpp"
 #include "core/noise.hpp"
 #include "core/resample.hpp"
+#include "core/sparse.hpp"
 #include "water/outlines.hpp"
 #include "water/profile.hpp"
+#include "water/seam.hpp"
 #include "water/streams.hpp"
 
 namespace thalweg {
@@ -56,9 +58,17 @@ double least_river_km2(const Domain& domain, const WaterParams& params) {
     return params.least_river_km2.value_or(std::max(0.15, std::min(500 * cell_km2, 0.002 * land_km2)));
 }
 
-/// Gives dead-flat ground the faintest of shapes: lower away from the slopes around it, with low swells, so
-/// that rivers keep to the middle of a flat and wander there rather than follow the grid.
-void shape_flats(const Context& ctx, const Domain& domain, Grid<float>& ground_m) {
+/// Rows [first, end) of the heights, with the sea at its level.
+Grid<float> surface_band_m(const Context& ctx, Frame frame, const Mask& land, const Grid<float>& height_m,
+                           float sea_level_m, int first, int end) {
+    frame.height = end - first;
+    return make_grid(ctx, frame, [&, sea_level_m, first](int x, int y) {
+        const float here_m = height_m(x, first + y);
+        return land(x, first + y) != 0 ? here_m : sea_level_m;
+    });
+}
+
+bool has_flats(const Context& ctx, const Domain& domain, const Grid<float>& ground_m) {
     const Frame& frame = domain.frame();
     const std::uint64_t flat_cells = parallel_reduce(
         ctx, frame.height, std::uint64_t{0},
@@ -70,34 +80,72 @@ void shape_flats(const Context& ctx, const Domain& domain, Grid<float>& ground_m
             return count;
         },
         [](std::uint64_t& total, std::uint64_t part) { total += part; });
-    if (flat_cells * 500 < domain.cells()) return;
+    return flat_cells * 500 >= domain.cells() && flat_cells > 0;
+}
 
-    const Grid<float> around_m = gaussian_blur(ctx, frame, ground_m, 4 * frame.cell_m);
+/// Gives dead-flat ground the faintest of shapes: lower away from the slopes around it, with low swells, so
+/// that rivers keep to the middle of a flat and wander there rather than follow the grid.
+void shape_flats(const Context& ctx, const Domain& domain, const Mask& land, const Grid<float>& height_m,
+                 float sea_level_m, Grid<float>& ground_m) {
+    constexpr int kRows = 256;
+    constexpr int kSigmaCells = 4;
+    constexpr int kMargin = 4 * kSigmaCells;
+    const Frame& frame = domain.frame();
     const Noise swells(Seed(0)["flats"], {40 * frame.cell_m, 3, 0.5, frame.period_m()});
-    parallel_rows(ctx, frame.height, [&](int y) {
+    const auto shape_band = [&](int first, int end) {
+        const int top = std::max(first - kMargin, 0);
+        Frame band = frame;
+        band.height = std::min(end + kMargin, frame.height) - top;
+        const Grid<float> around_m = gaussian_blur(
+            {}, band, surface_band_m({}, frame, land, height_m, sea_level_m, top, top + band.height),
+            kSigmaCells * frame.cell_m);
         std::vector<float> swell(frame.width);
-        swells.row(ctx.simd, frame, 0, y, swell);
-        for (int x = 0; x < frame.width; ++x) {
-            if (domain.inside()(x, y) == 0) continue;
-            const float rise_m = around_m(x, y) - ground_m(x, y);
-            ground_m(x, y) += 0.1F * rise_m / (1 + std::abs(rise_m)) + 0.02F * std::abs(swell[x]);
+        for (int y = first; y < end; ++y) {
+            swells.row(ctx.simd, frame, 0, y, swell);
+            for (int x = 0; x < frame.width; ++x) {
+                if (domain.inside()(x, y) == 0) continue;
+                const float rise_m = around_m(x, y - top) - ground_m(x, y);
+                ground_m(x, y) += 0.1F * rise_m / (1 + std::abs(rise_m)) + 0.02F * std::abs(swell[x]);
+            }
         }
-    });
+    };
+    parallel_bands(ctx, frame.height, shape_band, kRows);
 }
 
 /// The ground that water is routed over. Each lake is one hollow in it, and so has one way out.
 Grid<float> routing_ground(const Context& ctx, const Domain& domain, const Mask& land,
                            const Grid<float>& height_m, float sea_level_m, const std::vector<Lake>& lakes,
                            const LakeMap& lake_map) {
-    Grid<float> ground_m = make_grid(
-        ctx, domain.frame(), [&](int x, int y) { return land(x, y) != 0 ? height_m(x, y) : sea_level_m; });
-    shape_flats(ctx, domain, ground_m);
+    const Frame& frame = domain.frame();
+    Grid<float> ground_m = surface_band_m(ctx, frame, land, height_m, sea_level_m, 0, frame.height);
+    if (has_flats(ctx, domain, ground_m)) shape_flats(ctx, domain, land, height_m, sea_level_m, ground_m);
     for (const Regions::Run& run : lake_map.runs()) {
         const auto level_m = static_cast<float>(lakes[run.region].level_m);
         for (int x = run.first; x < run.end; ++x)
             ground_m(x, run.y) = std::min(ground_m(x, run.y), level_m) - 1;
     }
     return ground_m;
+}
+
+/// Water ends in a closed lake as it does in the sea.
+Domain flowing_ground(const Context& ctx, const Frame& frame, const Mask& land,
+                      const std::vector<Lake>& lakes, const LakeMap& lake_map) {
+    if (std::ranges::none_of(lakes, &Lake::closed)) return {ctx, frame, land};
+    Mask flowing = land.clone();
+    for (const Regions::Run& run : lake_map.runs()) {
+        if (lakes[run.region].closed)
+            std::fill(flowing.row(run.y) + run.first, flowing.row(run.y) + run.end, 0);
+    }
+    return {ctx, frame, flowing};
+}
+
+Grid<float> drained_land_m2(const Context& ctx, const Frame& frame, const Mask& land,
+                            const Grid<std::uint32_t>& cells) {
+    Grid<float> area_m2 = sparse_grid<float>(frame);
+    parallel_cells(ctx, frame, [&](std::size_t i) {
+        if (land[i] != 0) area_m2[i] = static_cast<float>(cells[i] * math::square(frame.cell_m));
+    });
+    return area_m2;
 }
 
 float ground_at_m(const Frame& frame, const Grid<float>& height_m, Vec2 at_m) {
@@ -296,31 +344,23 @@ void cut_corners(std::vector<RiverPoint>& points) {
     points = std::move(cut);
 }
 
-void settle_positions(const Frame& frame, std::vector<RiverPoint>& points) {
-    const double period_m = frame.period_m();
-    const double turns = frame.wraps ? std::floor((points.front().at_m.x - frame.origin_x_m) / period_m) : 0;
-    for (RiverPoint& point : points) point.at_m = whole_cm(point.at_m - Vec2{turns * period_m, 0});
-}
-
 }  // namespace
 
 Waters trace_rivers(const Context& ctx, const Frame& frame, const WaterParams& params, double sea_level_m,
                     const Mask& land, const Grid<float>& height_m, std::vector<Lake> lakes,
-                    Grid<float>* drainage_m2) {
+                    Grid<float>* drainage_m2, Drainage* paths) {
     Waters waters{{}, std::move(lakes)};
     for (Lake& lake : waters.lakes) lake.outlet = kNoId;
     const LakeMap lake_map(frame, waters.lakes);
-    const Domain domain(ctx, frame, land);
+    const Domain domain = flowing_ground(ctx, frame, land, waters.lakes, lake_map);
     const FlowTree tree(
         ctx, domain,
         routing_ground(ctx, domain, land, height_m, static_cast<float>(sea_level_m), waters.lakes, lake_map));
-    std::vector<Stream> streams = trace_streams(ctx, tree, least_river_km2(domain, params));
-    if (drainage_m2 != nullptr) {
-        const Grid<std::uint32_t> cells = tree.cells_drained();
-        *drainage_m2 = make_grid(ctx, frame, [&](int x, int y) {
-            return land(x, y) != 0 ? static_cast<float>(cells(x, y) * math::square(frame.cell_m)) : 0.0F;
-        });
-    }
+    Grid<std::uint32_t> cells = tree.cells_drained();
+    std::vector<Stream> streams = trace_streams(ctx, tree, cells, least_river_km2(domain, params));
+    if (drainage_m2 != nullptr) *drainage_m2 = drained_land_m2(ctx, frame, land, cells);
+    cells = {};
+    if (paths != nullptr) *paths = paths_of(ctx, tree, height_m);
 
     sway_straights(frame, height_m, lake_map, streams);
     smooth_lines(frame, height_m, lake_map, streams);
@@ -329,9 +369,23 @@ Waters trace_rivers(const Context& ctx, const Frame& frame, const WaterParams& p
     fit_beds(sea_level_m, waters);
     for (Reach& reach : waters.reaches) {
         if (frame.cell_m > kCoarseCellM) cut_corners(reach.points);
-        settle_positions(frame, reach.points);
+        for (RiverPoint& point : reach.points) point.at_m = whole_cm(point.at_m);
     }
+    if (frame.wraps) cut_at_seam(frame, waters);
     return waters;
+}
+
+Drainage drain_through_lakes(const Context& ctx, const Frame& frame, double sea_level_m, const Mask& land,
+                             const Grid<float>& height_m, const std::vector<Lake>& lakes) {
+    const LakeMap lake_map(frame, lakes);
+    const Domain domain = flowing_ground(ctx, frame, land, lakes, lake_map);
+    const FlowTree tree(
+        ctx, domain,
+        routing_ground(ctx, domain, land, height_m, static_cast<float>(sea_level_m), lakes, lake_map));
+    Grid<float> area_m2 = drained_land_m2(ctx, frame, land, tree.cells_drained());
+    Drainage drainage = paths_of(ctx, tree, height_m);
+    drainage.area_m2 = std::move(area_m2);
+    return drainage;
 }
 
 }  // namespace thalweg

@@ -3,9 +3,13 @@
 namespace thalweg {
 
 std::vector<Stream> trace_streams(const Context& ctx, const FlowTree& tree, double least_km2) {
+    return trace_streams(ctx, tree, tree.cells_drained(), least_km2);
+}
+
+std::vector<Stream> trace_streams(const Context& ctx, const FlowTree& tree, const Grid<std::uint32_t>& cells,
+                                  double least_km2) {
     const Domain& domain = tree.domain();
     const Frame& frame = domain.frame();
-    const Grid<std::uint32_t> cells = tree.cells_drained();
     const double cell_km2 = frame.cell_m * frame.cell_m * 1e-6;
     const auto least = static_cast<std::uint32_t>(std::clamp(least_km2 / cell_km2, 4.0, 4e9));
     const auto point_above = [&](const StreamPoint& below, std::uint32_t cell) {

@@ -27,6 +27,9 @@ struct Stream {
 
 /// Every stream that drains at least `least_km2`, as lines from cell to cell.
 std::vector<Stream> trace_streams(const Context& ctx, const FlowTree& tree, double least_km2);
+/// The same, given `tree.cells_drained()`.
+std::vector<Stream> trace_streams(const Context& ctx, const FlowTree& tree, const Grid<std::uint32_t>& cells,
+                                  double least_km2);
 
 /// Takes the grid's steps out of the lines, by smoothing over about `points` points. Confluences stay joined.
 void smooth_streams(const Context& ctx, double points, std::vector<Stream>& streams);

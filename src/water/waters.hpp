@@ -13,7 +13,8 @@ namespace thalweg {
 constexpr int kNoId = -1;
 
 struct RiverPoint {
-    /// World metres. On a cylinder a reach starts inside the world and runs on past the seam.
+    /// World metres. On a cylinder a reach ends at the seam, half a cell west of column 0, and the next one
+    /// goes on from the far side.
     Vec2 at_m;
     /// Absolute. It never rises downstream. The water's surface is `bed_m + depth_m`.
     double bed_m = 0;
@@ -25,7 +26,7 @@ struct RiverPoint {
 
 enum class ReachEnd : std::uint8_t { river, lake, sea, edge };
 
-/// A river from a source, lake or confluence down to the next confluence, or to its end.
+/// A river from a source, lake or confluence down to the next confluence, the seam, or its end.
 struct Reach {
     /// Its place in `Waters::reaches`.
     int id = 0;
@@ -61,6 +62,8 @@ struct Lake {
     int outlet = kNoId;
     /// Islands are its holes.
     Polygon shore;
+    /// Its water never spills, as on a crater's floor, so it has no outlet.
+    bool closed = false;
 
     bool operator==(const Lake&) const = default;
 };

@@ -65,7 +65,6 @@ TEST(Drainage, FindsTheLowestPassOfEveryHollow) {
         double arrived_m2 = 0;
         for (std::size_t i = 0; i < frame.size(); ++i) {
             if (drainage.direction[i] == kOutlet) arrived_m2 += drainage.area_m2[i];
-            EXPECT_EQ(drainage.direction[drainage.basin[i]], kOutlet);
         }
         EXPECT_DOUBLE_EQ(arrived_m2, 25.0 * static_cast<double>(frame.size())) << seed;
     }

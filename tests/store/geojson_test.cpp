@@ -49,6 +49,14 @@ TEST_F(GeoJson, ComesBackBitForBit) {
     EXPECT_TRUE(read({}) == waters);
 }
 
+TEST_F(GeoJson, ComesBackTheSameWhenAnotherProgramHasLaidItOut) {
+    waters.lakes.at(0).closed = true;
+    write(kUtm);
+    std::string text = test::read_bytes(rivers);
+    test::write_bytes(rivers, text.insert(text.rfind("\"geometry\""), "\r\n  "));
+    EXPECT_TRUE(read(kUtm) == waters);
+}
+
 TEST_F(GeoJson, NorthIsUpAndRingsAreClosed) {
     const PolygonFeature square{{{{{0, 0}, {0, 2.5}, {3, 2.5}, {3, 0}}}}, {{"id", 4}, {"area_m2", 7.5, 1}}};
     write_polygons(lakes, {.epsg = 32611, .easting_m = 1000, .northing_m = 2}, {&square, 1});

@@ -63,6 +63,37 @@ protected:
     fs::path world = scratch / "world";
 };
 
+TEST_F(WorldFiles, ClassesAreStoredAsBytesAndReadByWindow) {
+    Geology geology = sample_geology(600, 300);
+    geology.frame.wraps = true;
+    const auto kind = [](int x, int y) { return static_cast<std::uint8_t>(x < 256 ? 0 : (x + 3 * y) % 254); };
+    geology.classes = make_grid({}, geology.frame, kind);
+    geology.raised = geology.land.clone();
+    store({}, world, geology);
+    const WorldHeader header = read_world_header(world);
+    const Geology whole = read_geology({}, world, header);
+    EXPECT_TRUE(whole.classes == geology.classes && whole.raised == geology.raised);
+    EXPECT_TRUE(whole.fields == geology.fields);
+    EXPECT_TRUE(read_geology({}, world, header, {-20, 250, 50, 9}).classes ==
+                make_grid({}, {50, 9}, [&](int x, int y) { return kind((x + 580) % 600, y + 250); }));
+
+    fs::copy_file(world / "fields/uplift.tif", world / "fields/class.tif",
+                  fs::copy_options::overwrite_existing);
+    EXPECT_THAT(refusal(), HasSubstr("class.tif is damaged"));
+}
+
+TEST_F(WorldFiles, APackedFieldGivesTheSameFiles) {
+    Geology geology = sample_geology(600, 300);
+    store({}, world, geology);
+    pack_field({}, "uplift", geology);
+    pack_field({}, "absent", geology);
+    ASSERT_TRUE(geology.fields.empty());
+    store({}, scratch / "packed", geology);
+    for (const char* name : {"meta.json", "fields/uplift.tif"}) {
+        EXPECT_TRUE(read_bytes(world / name) == read_bytes(scratch / "packed" / name)) << name;
+    }
+}
+
 TEST_F(WorldFiles, AWindowEqualsThatPartOfTheWholeEvenAcrossTheSeam) {
     Geology geology = sample_geology(700, 513);
     geology.frame.wraps = true;

@@ -28,7 +28,9 @@ void expect_sound(const RiverGround& ground, const Waters& waters) {
             if (frame.wraps) gap.x = std::remainder(gap.x, frame.period_m());
             EXPECT_LT(gap.length(), 1e-6);
             EXPECT_EQ(last.bed_m, below.points[0].bed_m);
-            EXPECT_GT(below.drainage_km2, reach.drainage_km2);
+            // At the seam a river goes on with no tributary.
+            EXPECT_GE(below.drainage_km2,
+                      reach.drainage_km2 + (last.at_m == below.points[0].at_m ? 1e-9 : 0));
             EXPECT_GE(below.order, reach.order);
         } else if (reach.ends == ReachEnd::sea) {
             EXPECT_EQ(ground.land(x, y), 0);
@@ -51,6 +53,68 @@ TEST(Network, EveryRiverFallsToARiverALakeTheSeaOrTheEdge) {
             expect_sound(ground, waters);
         }
     }
+}
+
+/// A ring mountain on a slope, with a bowl inside it, centred on the seam at y = 800.
+RiverGround crater_on_the_seam() {
+    return test::ground_of({200, 161, 10, true}, 0, [](double x, double y) {
+        const double away = math::hypot(std::remainder(x, 2000.0) - 13, y - 800);
+        return 20 + 0.002 * y +
+               (away < 500 ? 60 * math::square(away / 500) : 60 * math::bump((away - 500) / 250));
+    });
+}
+
+TEST(Network, EndsInAClosedLakeAndLeavesItsRimWhole) {
+    RiverGround ground = crater_on_the_seam();
+    const auto from_centre_m = [](Vec2 at) {
+        return math::hypot(std::remainder(at.x, 2000.0) - 13, at.y - 800);
+    };
+    const Regions bowl = find_regions({}, ground.frame,
+                                      make_grid({}, ground.frame,
+                                                [&](int x, int y) -> std::uint8_t {
+                                                    return from_centre_m({10.0 * x, 10.0 * y}) < 480;
+                                                }),
+                                      1);
+    const Lake lake = make_closed_lake(ground.frame, 0, bowl.runs, ground.height_m);
+    EXPECT_NEAR(lake.area_m2, 0.03 * math::kPi * 480 * 480, 2000);
+    EXPECT_GE(lake.depth_m, 1);
+
+    Grid<float> area_m2;
+    Drainage paths;
+    const Waters waters = trace_rivers({}, ground.frame, {.least_river_km2 = 0.004}, 0, ground.land,
+                                       ground.height_m, {lake}, &area_m2, &paths);
+    expect_sound(ground, waters);
+    EXPECT_EQ(waters.lakes.at(0).outlet, kNoId);
+    EXPECT_GT(std::ranges::count(waters.reaches, ReachEnd::lake, &Reach::ends), 5);
+    for (const Reach& reach : waters.reaches) {
+        EXPECT_FALSE(from_centre_m(reach.points.front().at_m) < 480 &&
+                     from_centre_m(reach.points.back().at_m) > 500);
+    }
+    EXPECT_EQ(paths.filled_m(20, 80), ground.height_m(20, 80)) << "the bowl is no hollow to be filled";
+
+    const Drainage again =
+        drain_through_lakes({}, ground.frame, 0, ground.land, ground.height_m, waters.lakes);
+    EXPECT_TRUE(again.direction == paths.direction && again.area_m2 == area_m2 &&
+                again.filled_m == paths.filled_m);
+}
+
+TEST(Network, IsCutAtTheSeamSoThatEveryLineLiesOnTheGrid) {
+    // One valley, which winds across the seam again and again.
+    const RiverGround ground = test::ground_of({100, 201, 10, true}, 0, [](double x, double y) {
+        return 0.01 * y - 1 + 0.2 * std::abs(std::remainder(x - 60 * math::sin(y / 90), 1000.0));
+    });
+    const Waters waters = test::waters_of(ground, 2500);
+    expect_sound(ground, waters);
+    int cuts = 0;
+    for (const Reach& reach : waters.reaches) {
+        for (const RiverPoint& point : reach.points) ASSERT_TRUE(point.at_m.x >= -5 && point.at_m.x <= 995);
+        if (reach.downstream == kNoId) continue;
+        cuts +=
+            std::abs(reach.points.back().at_m.x - waters.reaches[reach.downstream].points[0].at_m.x) == 1000
+                ? 1
+                : 0;
+    }
+    EXPECT_GE(cuts, 4);
 }
 
 TEST(Network, TwoOfAnOrderMakeTheNext) {
