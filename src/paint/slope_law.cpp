@@ -27,9 +27,9 @@ SlopeLaw::Unresolved SlopeLaw::unresolved(double length_m, double cell_m) const 
     for (int halvings = 1; std::ldexp(cell_m, -halvings) * kMedianCells > 0.7 * least_length_m_; ++halvings) {
         const double finer_m = std::ldexp(cell_m, -halvings);
         const double cells =
-            finer_m > kGulliedCellM ? 1.6 / (1 + length_m / 1500) : 3.2 / (1 + length_m / 110);
-        ridges_m += soft_min(2 * length_m, cells * finer_m);
-        creep_m += soft_min(soft_min(1.4 * finer_m, 45), 0.9 * length_m);
+            finer_m > kGulliedCellM ? 1.2 / (1 + length_m / 1500) : 2.2 / (1 + length_m / 110);
+        ridges_m += soft_min(1.3 * length_m, cells * finer_m);
+        creep_m += soft_min(soft_min(finer_m, 32), 0.5 * length_m);
     }
     return {static_cast<float>(ridges_m), static_cast<float>(creep_m)};
 }

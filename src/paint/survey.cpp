@@ -98,6 +98,7 @@ Survey survey_planet(const Context& ctx, const PlanetSettings& settings, const G
     first.steps = kSpellSteps;
     for (int spell = 0; spell < kFirstSpells; ++spell) solve(first);
     for (int rung = top - 1; rung >= last_rung; --rung) solve(level_at(rung));
+    fit.correct(ground);
 
     fit.set_rates(survey);
     survey.reach = fit.reach(ground);

@@ -93,6 +93,7 @@ Manifest default_manifest(std::string_view source_kind) {
         manifest.fluvial.hillslope_area_m2 = 0;
         manifest.fluvial.grade = 0;
         manifest.alluvium.sea_rise_m = 0;
+        manifest.alluvium.relief_m = 400;
         return manifest;
     }
     manifest.fluvial.levels = 1;
