@@ -219,7 +219,7 @@ private:
         add_text(tiles, "WORLD", result_.input, "", "A world's folder")->required();
         add_text(tiles, "--out", result_.out, "DIR", "The tiles' folder (default: WORLD/tiles)");
         add_text(tiles, "--tile-cells", result_.tile_cells, "N",
-                 "Cells along a tile, which has N + 1 samples (default: 1024)");
+                 "Cells along a tile, which has N + 1 samples (default: 1024; 2500 on a painted world)");
         add_only(tiles, "X,Y", "Just this tile, from 0,0 in the north-west; repeatable");
         add_text(tiles, "--shard", result_.shard, "I/N",
                  "Every Nth tile, starting at I, which counts from 0");

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "pipeline/class_rules.hpp"
 #include "pipeline/lenient_json.hpp"
 #include "pipeline/load_legend.hpp"
 #include "pipeline/presets.hpp"
@@ -263,6 +264,7 @@ Manifest load_manifest(const ManifestSources& sources) {
     Manifest manifest = overlay_all(sources, defaults);
     check(manifest);
     if (manifest.painted()) load_planet(sources.file, manifest);
+    detail_rules(manifest);  // Refuses a layer's unknown class before any work is done.
     return manifest;
 }
 

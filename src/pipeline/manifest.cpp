@@ -47,7 +47,7 @@ std::vector<Param> declare(Manifest& manifest) {
     root.add("seed", &manifest.seed, {.help = "Chooses the world. The same seed gives the same bits."});
     root.add("vertices_per_side", &manifest.vertices_per_side,
              {"", kLeastSide, kLargestSide, "Samples along the canvas's side."});
-    root.add("quad_cm", &manifest.quad_cm, {"cm", 1, 1e6, "Distance between them."});
+    root.add("quad_cm", &manifest.quad_cm, {"cm", 1, 1e6, "Distance between the final grid's samples."});
     root.add(
         "size", &manifest.size,
         {"", 0, kLargestSide,
@@ -94,6 +94,7 @@ Manifest default_manifest(std::string_view source_kind) {
         manifest.fluvial.grade = 0;
         manifest.alluvium.sea_rise_m = 0;
         manifest.alluvium.relief_m = 400;
+        manifest.detail.spawn_pad_m = 0;
         return manifest;
     }
     manifest.fluvial.levels = 1;

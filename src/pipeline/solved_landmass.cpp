@@ -1,6 +1,7 @@
 #include "pipeline/solved_landmass.hpp"
 
 #include "core/parallel.hpp"
+#include "core/sparse.hpp"
 
 namespace thalweg {
 namespace {
@@ -53,7 +54,9 @@ Geology empty_sea(const Context& ctx, const Frame& frame, double sea_level_m) {
         parallel_cells(ctx, frame,
                        [&](std::size_t i) { geology.height_m[i] = static_cast<float>(sea_level_m); });
     }
-    for (const char* name : {"uplift", "erodibility", "sediment"}) geology.fields[name] = Grid<float>(frame);
+    for (const char* name : {"uplift", "erodibility", "sediment"}) {
+        geology.fields[name] = sparse_grid<float>(frame);
+    }
     return geology;
 }
 
