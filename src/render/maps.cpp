@@ -117,7 +117,8 @@ DataMap basin_map(const MapBase& base) {
         even_ramp({0xe6a598, 0xedc687, 0xe3df94, 0xabcf93, 0x86c4b2, 0x97bfe0, 0xb3a9d9, 0xdba8cb});
     constexpr Colour kSmallBasin = rgb(0xe9e6dd);
     const DrainageView& drainage = base.ground.drainage;
-    const double least_m2 = least_river_area_m2(base.view);
+    // A planet is mostly sea, so its map has room for smaller basins.
+    const double least_m2 = round_up(least_river_area_m2(base.view) / (base.ground.painted ? 5 : 1));
     const Frame& pixels = base.view.pixels;
     // 0 stands for every small basin, so the others count from 1.
     Grid<std::uint32_t> basins = find_mouths(base.ctx, base.view, base.ground.land, drainage);

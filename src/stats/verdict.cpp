@@ -247,13 +247,13 @@ std::string_view grade_name(Grade grade) {
 
 Verdict judge(const Statistics& statistics) {
     Verdict verdict{.findings = judge_ground(statistics)};
-    const bool all_usual =
-        std::ranges::all_of(verdict.findings, [](const Finding& each) { return each.grade == Grade::good; });
     if (const auto& painting = statistics.painting) {
         if (const auto classes = judge_classes(*painting))
             verdict.findings.insert(verdict.findings.begin(), *classes);
         verdict.findings.insert(verdict.findings.begin(), judge_shores(*painting));
     }
+    const bool all_usual =
+        std::ranges::all_of(verdict.findings, [](const Finding& each) { return each.grade == Grade::good; });
     if (statistics.measured_cells > 0 && statistics.measured_cells < statistics.extent.land_cells) {
         const double share = static_cast<double>(statistics.measured_cells) /
                              static_cast<double>(statistics.extent.land_cells);
@@ -280,7 +280,7 @@ Verdict judge(const Statistics& statistics) {
     } else if (all_usual) {
         verdict.summary = "It measures like real ground that rivers have shaped.";
     } else if (statistics.painting) {
-        verdict.summary = "Nothing measures as a fault; the notes show what the painting made unusual.";
+        verdict.summary = "Nothing measures as a fault; the notes show where it is unusual, or not as asked.";
     } else {
         verdict.summary = "Nothing measures as a fault, but the notes show where this ground is unusual.";
     }

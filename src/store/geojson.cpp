@@ -6,10 +6,8 @@
 #include <fstream>
 #include <limits>
 #include <nlohmann/json.hpp>
-#include <optional>
 
 #include "core/error.hpp"
-#include "store/line_scanner.hpp"
 #include "store/output_file.hpp"
 
 namespace thalweg {
@@ -31,35 +29,19 @@ double id_or_nan(int id) {
     return id == kNoId ? std::numeric_limits<double>::quiet_NaN() : id;
 }
 
-std::string opening(const fs::path& path, const Georeference& place) {
-    const auto quoted = [](const std::string& text) {
-        return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-    };
-    return fmt::format(
-        R"({{"type":"FeatureCollection","name":{},"crs":{{"type":"name","properties":{{"name":{}}}}},"features":[)",
-        quoted(path.stem().string()), quoted(crs_name(place)));
-}
-
-Vec2 world_position_m(const Georeference& place, double easting_m, double northing_m) {
-    return {static_cast<double>(centimetres(easting_m) - centimetres(place.easting_m)) / 100,
-            static_cast<double>(centimetres(place.northing_m) - centimetres(northing_m)) / 100};
-}
-
-bool lies_in_world(const Frame& frame, Vec2 at_m) {
-    const double slack_m = frame.cell_m + 4 * frame.period_m();
-    return at_m.x >= -slack_m && at_m.x <= frame.extent_x_m() + slack_m && at_m.y >= -frame.cell_m &&
-           at_m.y <= frame.extent_y_m() + frame.cell_m;
-}
-
 /// A feature collection, one feature to a line. The origin and each position are rounded apart and added as
 /// integers, so that a reader can take the origin off again exactly.
 class Writer {
 public:
     Writer(const fs::path& path, const Georeference& place)
-        : file_(path),
-          east_cm_(centimetres(place.easting_m)),
-          north_cm_(centimetres(place.northing_m)),
-          text_(opening(path, place)) {}
+        : file_(path), east_cm_(centimetres(place.easting_m)), north_cm_(centimetres(place.northing_m)) {
+        const auto quoted = [](const std::string& text) {
+            return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+        };
+        text_ = fmt::format(
+            R"({{"type":"FeatureCollection","name":{},"crs":{{"type":"name","properties":{{"name":{}}}}},"features":[)",
+            quoted(path.stem().string()), quoted(crs_name(place)));
+    }
 
     void begin_feature(std::span<const NumberProperty> properties) {
         text_ += std::exchange(first_, false) ? "\n" : ",\n";
@@ -214,9 +196,16 @@ public:
     }
     Vec2 position(const Json& value) const {
         array(value, 2, "coordinates");
-        const Vec2 at_m = world_position_m(place_, number(value[0], -1e12, 1e12, "coordinates"),
-                                           number(value[1], -1e12, 1e12, "coordinates"));
-        if (!lies_in_world(frame_, at_m)) fail("a point lies outside the world");
+        const auto cm = [&](int axis) {
+            return centimetres(number(value[axis], -1e12, 1e12, "coordinates"));
+        };
+        const Vec2 at_m{static_cast<double>(cm(0) - centimetres(place_.easting_m)) / 100,
+                        static_cast<double>(centimetres(place_.northing_m) - cm(1)) / 100};
+        const double slack_m = frame_.cell_m + 4 * frame_.period_m();
+        if (at_m.x < -slack_m || at_m.x > frame_.extent_x_m() + slack_m || at_m.y < -frame_.cell_m ||
+            at_m.y > frame_.extent_y_m() + frame_.cell_m) {
+            fail("a point lies outside the world");
+        }
         return at_m;
     }
 
@@ -254,66 +243,6 @@ Reach read_reach(const Reader& in, const Json& properties, const Json& coordinat
                                 in.number(depths[i], 0, kMaxHeightM, "depths_m")});
     }
     return reach;
-}
-
-/// `write_reach` backwards. Nothing unless the line is exactly as that leaves it, and sound.
-std::optional<Reach> scan_reach(std::string_view line, int id, const Frame& frame,
-                                const Georeference& place) {
-    LineScanner in(line);
-    const auto id_after = [&](std::string_view key, double most) {
-        return in.expect(key).skip("null") ? kNoId : static_cast<int>(in.number(0, most));
-    };
-    in.expect(R"({"type":"Feature","properties":{"id":)").number(id, id);
-    Reach reach{.id = id};
-    reach.downstream = id_after(R"(,"downstream":)", id - 1);
-    reach.lake = id_after(R"(,"lake":)", 1e9);
-    reach.order = static_cast<int>(in.expect(R"(,"order":)").number(1, 100));
-    reach.drainage_km2 = in.expect(R"(,"drainage_km2":)").number(0, 1e18);
-    reach.discharge_m3_s = in.expect(R"(,"discharge_m3_s":)").number(0, 1e18);
-    reach.width_m = in.expect(R"(,"width_m":)").number(0, 1e18);
-    reach.depth_m = in.expect(R"(,"depth_m":)").number(0, 1e18);
-    in.expect(R"(,"ends":")");
-    const auto* ends = std::ranges::find_if(kEndNames, [&](std::string_view name) { return in.skip(name); });
-    reach.ends = static_cast<ReachEnd>(ends - kEndNames.begin());
-
-    for (in.expect(R"(","widths_m":[)"); reach.points.empty() || in.skip(",");) {
-        reach.points.push_back({.width_m = in.number(0.01, kMaxWidthM)});
-    }
-    std::string_view before = R"(],"depths_m":[)";
-    for (RiverPoint& point : reach.points)
-        point.depth_m = in.expect(std::exchange(before, ",")).number(0, kMaxHeightM);
-    before = R"(]},"geometry":{"type":"LineString","coordinates":[[)";
-    for (RiverPoint& point : reach.points) {
-        const double easting_m = in.expect(std::exchange(before, "],[")).number(-1e12, 1e12);
-        point.at_m = world_position_m(place, easting_m, in.expect(",").number(-1e12, 1e12));
-        point.bed_m = in.expect(",").number(-kMaxHeightM, kMaxHeightM);
-        if (!lies_in_world(frame, point.at_m)) return std::nullopt;
-    }
-    const bool sound = in.expect("]]}}").finished() && ends != kEndNames.end() && reach.points.size() >= 2 &&
-                       (reach.ends == ReachEnd::river) == (reach.downstream != kNoId) &&
-                       (reach.ends == ReachEnd::lake) == (reach.lake != kNoId);
-    return sound ? std::optional(std::move(reach)) : std::nullopt;
-}
-
-/// Every tile reads a planet's rivers, and this is ten times as quick as a JSON parser. It gives nothing for
-/// a file that is damaged or was saved by another program, which the parser then reads or refuses.
-std::optional<std::vector<Reach>> scan_reaches(const fs::path& path, const Frame& frame,
-                                               const Georeference& place) {
-    std::error_code error;
-    if (!fs::is_regular_file(path, error)) return std::nullopt;
-    std::ifstream file(path, std::ios::binary);
-    std::string line;
-    if (!std::getline(file, line) || line != opening(path, place)) return std::nullopt;
-    std::vector<Reach> reaches;
-    for (bool more = true; more && std::getline(file, line);) {
-        more = line.ends_with(',');
-        if (more) line.pop_back();
-        std::optional<Reach> reach = scan_reach(line, static_cast<int>(reaches.size()), frame, place);
-        if (!reach) return std::nullopt;
-        reaches.push_back(std::move(*reach));
-    }
-    if (!std::getline(file, line) || line != "]}" || std::getline(file, line)) return std::nullopt;
-    return reaches;
 }
 
 Lake read_lake(const Reader& in, const Json& properties, const Json& coordinates, const Waters& so_far) {
@@ -375,14 +304,10 @@ void write_waters(const fs::path& rivers_path, const fs::path& lakes_path, const
 Waters read_waters(const fs::path& rivers_path, const fs::path& lakes_path, const Frame& frame,
                    const Georeference& place) {
     Waters waters;
-    if (auto reaches = scan_reaches(rivers_path, frame, place)) {
-        waters.reaches = std::move(*reaches);
-    } else {
-        Reader rivers(rivers_path, frame, place);
-        rivers.read("LineString", [&](const Json& properties, const Json& coordinates) {
-            waters.reaches.push_back(read_reach(rivers, properties, coordinates, waters.reaches.size()));
-        });
-    }
+    Reader rivers(rivers_path, frame, place);
+    rivers.read("LineString", [&](const Json& properties, const Json& coordinates) {
+        waters.reaches.push_back(read_reach(rivers, properties, coordinates, waters.reaches.size()));
+    });
     Reader lakes(lakes_path, frame, place);
     lakes.read("Polygon", [&](const Json& properties, const Json& coordinates) {
         waters.lakes.push_back(read_lake(lakes, properties, coordinates, waters));

@@ -41,20 +41,13 @@ protected:
 TEST_F(GeoJson, ComesBackBitForBit) {
     ASSERT_FALSE(waters.lakes.empty() || waters.reaches.empty());
     for (const Georeference& place : {Georeference(), kUtm}) {
+        waters.lakes[0].closed = place == kUtm;
         write(place);
         EXPECT_TRUE(read(place) == waters);
     }
     waters = {};
     write({});
     EXPECT_TRUE(read({}) == waters);
-}
-
-TEST_F(GeoJson, ComesBackTheSameWhenAnotherProgramHasLaidItOut) {
-    waters.lakes.at(0).closed = true;
-    write(kUtm);
-    std::string text = test::read_bytes(rivers);
-    test::write_bytes(rivers, text.insert(text.rfind("\"geometry\""), "\r\n  "));
-    EXPECT_TRUE(read(kUtm) == waters);
 }
 
 TEST_F(GeoJson, NorthIsUpAndRingsAreClosed) {
