@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/math.hpp"
 #include "render/maps.hpp"
 #include "render/preview.hpp"
 #include "render/text.hpp"
@@ -69,13 +70,18 @@ const Regions::Run& run_to_label(const Landmass& landmass, const Frame& frame) {
 /// Largest first, and none over another.
 void number_landmasses(const PlanSubject& subject, const Placer& place, Canvas& map) {
     constexpr int kHeight = static_cast<int>(kNumberSize);
-    constexpr std::size_t kMostNumbers = 300;
+    // A speck's number would seem to name the shore beside it.
+    constexpr double kLeastAreaPx = 25;
+    constexpr std::size_t kAlwaysNumbered = 12;
     struct Box {
         int x, y, half_width;
     };
     const Frame& frame = subject.settings.frame;
     std::vector<Box> taken;
-    for (std::size_t i = 0; i < std::min(subject.landmasses.size(), kMostNumbers); ++i) {
+    for (std::size_t i = 0; i < subject.landmasses.size(); ++i) {
+        const double area_px = static_cast<double>(subject.landmasses[i].cells) *
+                               math::square(frame.cell_m / place.pixels.cell_m);
+        if (i >= kAlwaysNumbered && area_px < kLeastAreaPx) break;
         const std::string number = std::to_string(subject.first_number + static_cast<int>(i));
         const Regions::Run& run = run_to_label(subject.landmasses[i], frame);
         const int half_width = static_cast<int>(text_width(number, kNumberSize) / 2) + 2;
