@@ -31,12 +31,15 @@ def run_record(world: Path) -> Any:
     return json.loads((world / "run.json").read_text())
 
 
-def tiled(world: Path) -> Any:
-    """Makes all of a world's tiles and returns the run's record."""
-    output = subprocess.run(
-        [str(BINARY), "tiles", str(world), "--json", "--quiet"], stdout=subprocess.PIPE, check=True
-    )
-    return json.loads(output.stdout)["run"]
+def result_of(*arguments: str) -> Any:
+    """Runs a command and returns what it says under --json."""
+    output = subprocess.run([str(BINARY), *arguments, "--json", "--quiet"], stdout=subprocess.PIPE, check=True)
+    return json.loads(output.stdout)
+
+
+def tiled(world: Path, *arguments: str) -> Any:
+    """Makes a world's tiles and returns the run's record."""
+    return result_of("tiles", str(world), *arguments)["run"]
 
 
 def geology(world: Path) -> Heights:

@@ -17,6 +17,9 @@ constexpr double kFloorLengthM = 70;
 /// A narrow patch is steepened to make up for its gentler neighbours, or eased beside steeper ones, by this
 /// at most.
 constexpr double kMostLogOffset = 0.4;
+/// A class's summits stand on slopes this much above its median. Where it is steeper still, at the foot of a
+/// neighbour or on a fault, the slope does not last long enough to add height.
+constexpr float kSummitLogSlope = 0.36F;
 
 /// The median slope that the ground gets, since landslides cap the steepest.
 double capped_deg(double log_slope, const FluvialParams& params) {
@@ -43,8 +46,8 @@ ClassFit::ClassFit(const Context& ctx, const PlanetSettings& settings, const Slo
             if (!kinds[id].pictured || own.raised_cells.empty()) continue;
             double& log_slope = hillslopes_[id].log_slope;
             const double wanted = own.stated.log_slope;
-            log_slope = std::clamp(log_slope + wanted - median_log_slope(log_slope_, own.raised_cells),
-                                   wanted - kMostLogOffset, wanted + kMostLogOffset);
+            log_slope = std::clamp(log_slope + wanted - typical_log_slope(id), wanted - kMostLogOffset,
+                                   wanted + kMostLogOffset);
         }
         blend();
     }
@@ -53,6 +56,11 @@ ClassFit::ClassFit(const Context& ctx, const PlanetSettings& settings, const Slo
 double ClassFit::greatest_log_length_m(std::size_t id) const {
     return math::log(
         std::max(kLongestShare * country_->by_class[id].half_width_m, 2 * law_->least_length_m()));
+}
+
+double ClassFit::typical_log_slope(std::size_t id) const {
+    const ClassCountry& own = country_->by_class[id];
+    return median_log_slope(log_slope_, own.raised_cells.empty() ? own.cells : own.raised_cells);
 }
 
 void ClassFit::blend() {
@@ -115,8 +123,12 @@ std::vector<double> ClassFit::peaks_m(const SolvedGround& ground) const {
             law_->unresolved(math::exp(first + static_cast<double>(i) / kSteps), ground.frame.cell_m);
     }
     const Grid<std::uint32_t> nearest = nearest_samples(ground.frame);
-    Grid<float> slope =
-        make_grid(*ctx_, ground.frame, [&](int x, int y) { return log_slope_[nearest(x, y)]; });
+    std::vector<float> steepest(hillslopes_.size());
+    for (std::size_t id = 0; id < steepest.size(); ++id)
+        steepest[id] = static_cast<float>(typical_log_slope(id)) + kSummitLogSlope;
+    Grid<float> slope = make_grid(*ctx_, ground.frame, [&](int x, int y) {
+        return std::min(log_slope_[nearest(x, y)], steepest[country_->classes[nearest(x, y)]]);
+    });
     exp_each(ctx_->simd, slope);
 
     std::vector<std::vector<float>> heights_m(hillslopes_.size());
@@ -181,8 +193,7 @@ std::vector<ClassReach> ClassFit::reach(const SolvedGround& ground) const {
     for (std::size_t id = 0; id < peaks.size(); ++id) {
         const ClassCountry& own = country_->by_class[id];
         if (own.cells.empty()) continue;
-        const double log_slope =
-            median_log_slope(log_slope_, own.raised_cells.empty() ? own.cells : own.raised_cells);
+        const double log_slope = typical_log_slope(id);
         reaches[id] = {.peak_m = peaks[id] > 0 ? peaks[id] : math::exp(log_slope) * own.half_width_m,
                        .slope_deg = capped_deg(log_slope, settings_->fluvial),
                        .raised_share = static_cast<double>(own.raised_cells.size()) /

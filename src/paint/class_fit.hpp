@@ -24,6 +24,8 @@ private:
     void blend();
     /// By class; 0 for one that `ground` is too coarse to show.
     std::vector<double> peaks_m(const SolvedGround& ground) const;
+    /// The median of the class's raised ground.
+    double typical_log_slope(std::size_t id) const;
     double greatest_log_length_m(std::size_t id) const;
     /// For each sample of `frame`, the index of the country's nearest.
     Grid<std::uint32_t> nearest_samples(const Frame& frame) const;

@@ -14,26 +14,26 @@ constexpr double kBytesPerStoredCell = 70;
 constexpr double kBytesPerPixel = 8;
 /// Of a planet: while its painting is laid on the grid, and from the coast stage on.
 constexpr double kBytesPerLaidCell = 4;
-constexpr double kBytesPerPlanetCell = 35;
+constexpr double kBytesPerPlanetCell = 28;
 /// Of a landmass's frame, while it is solved.
-constexpr double kBytesPerLandmassCell = 70;
+constexpr double kBytesPerLandmassCell = 60;
 constexpr double kTileBytesPerThread = 120e6;
 
 // Seconds of one thread.
 
-constexpr double kSolveSecondsPerLandCell = 1.6e-6;
-constexpr double kSolveSecondsPerFrameCell = 0.2e-6;
+constexpr double kSolveSecondsPerLandCell = 1.1e-6;
+constexpr double kSolveSecondsPerFrameCell = 0.12e-6;
 /// All that follows the solver, for each cell of the geology grid.
-constexpr double kFinishSecondsPerCell = 0.6e-6;
-constexpr double kTileSecondsPerLandSample = 0.35e-6;
-constexpr double kTileSecondsPerSeaSample = 0.08e-6;
+constexpr double kFinishSecondsPerCell = 0.35e-6;
+constexpr double kTileSecondsPerLandSample = 0.27e-6;
+constexpr double kTileSecondsPerSeaSample = 0.05e-6;
 /// The share of a bake that more threads do not speed up.
 constexpr double kSerialShare = 0.08;
 
 // Disk.
 
 constexpr double kPictureBytes = 6e6;
-constexpr double kDiskBytesPerLandCell = 12;
+constexpr double kDiskBytesPerLandCell = 9;
 constexpr double kDiskBytesPerSeaCell = 2;
 constexpr double kTileDiskBytesPerLandSample = 3.5;
 constexpr double kTileDiskBytesPerSeaSample = 0.4;

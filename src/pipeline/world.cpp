@@ -30,6 +30,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// How far detail can move the ground, on the roughest of a legend's classes too.
+double most_detail_m(const Manifest& manifest) {
+    const StrataParams& strata = manifest.detail.strata;
+    double amplitude_m = manifest.detail.roughness.amplitude_m.hi;
+    double contrast = strata.contrast;
+    for (const LegendClass& kind : manifest.legend.classes) {
+        amplitude_m = std::max(amplitude_m, kind.detail.amplitude_m.value_or(Range<double>{}).hi);
+        contrast = std::max(contrast, kind.detail.strata_contrast.value_or(0));
+    }
+    return 4 + 3 * amplitude_m + 0.3 * math::square(contrast) * std::min(strata.period_m, 200.0);
+}
+
 /// Whole metres that hold the geology, and whatever the detail stage will add to it.
 Range<double> fitting_range_m(const Context& ctx, const World& world) {
     const Manifest& manifest = world.manifest;
@@ -38,11 +50,7 @@ Range<double> fitting_range_m(const Context& ctx, const World& world) {
     double room_m = 0;
     if (manifest.runs_coast_stage()) {
         if (world.final_grid != world.geology.frame) room_m += 0.01 * (highest_m - lowest_m);
-        if (manifest.adds_detail()) {
-            const StrataParams& strata = manifest.detail.strata;
-            room_m += 4 + 3 * manifest.detail.roughness.amplitude_m.hi +
-                      0.3 * math::square(strata.contrast) * std::min(strata.period_m, 200.0);
-        }
+        if (manifest.adds_detail()) room_m += most_detail_m(manifest);
     }
     // Adding 0 turns -0 into 0.
     const double lo = std::floor(lowest_m - room_m) + 0.0;
