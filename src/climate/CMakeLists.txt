@@ -1,0 +1,1 @@
+thalweg_room(climate PUBLIC thalweg::core)
