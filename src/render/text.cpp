@@ -17,7 +17,7 @@ namespace {
 const stbtt_fontinfo* font() {
     static const stbtt_fontinfo kInfo = [] {
         stbtt_fontinfo info{};
-        stbtt_InitFont(&info, kFontFile, 0);
+        stbtt_InitFont(&info, reinterpret_cast<const unsigned char*>(font_files()[0].bytes.data()), 0);
         return info;
     }();
     return &kInfo;
