@@ -80,6 +80,25 @@ std::string repair_utf8(std::string_view bytes) {
     return out;
 }
 
+std::u32string code_points(std::string_view bytes) {
+    const std::string text = repair_utf8(bytes);
+    std::u32string codes;
+    for (std::string_view rest = text; !rest.empty();) {
+        const std::size_t length = utf8_length(rest);
+        char32_t code = byte_at(rest, 0) & (length == 1 ? 0x7fU : 0x7fU >> length);
+        for (std::size_t i = 1; i < length; ++i) code = code << 6 | (byte_at(rest, i) & 0x3fU);
+        codes += code;
+        rest.remove_prefix(length);
+    }
+    return codes;
+}
+
+std::string to_utf8(std::u32string_view codes) {
+    std::string text;
+    for (const char32_t code : codes) append_utf8(text, code);
+    return text;
+}
+
 std::string decode_text(std::string_view bytes) {
     // Without a BOM, UTF-16 shows itself by the zero half of its first character, which is ASCII.
     const bool big_endian = bytes.starts_with("\xfe\xff") || (bytes.size() >= 2 && bytes[0] == 0);

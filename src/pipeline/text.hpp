@@ -13,6 +13,10 @@ std::string decode_text(std::string_view bytes);
 /// Reads each byte that is no part of valid UTF-8 as Windows-1252.
 std::string repair_utf8(std::string_view bytes);
 
+/// Of `repair_utf8(bytes)`.
+std::u32string code_points(std::string_view bytes);
+std::string to_utf8(std::u32string_view codes);
+
 /// At most about 60 bytes of a user's text, to quote in a message.
 std::string abridge(std::string_view text);
 

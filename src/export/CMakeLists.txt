@@ -1,0 +1,1 @@
+thalweg_room(export PUBLIC thalweg::pipeline thalweg::io)
