@@ -20,6 +20,16 @@ constexpr double kMostLogOffset = 0.4;
 /// A class's summits stand on slopes this much above its median. Where it is steeper still, at the foot of a
 /// neighbour or on a fault, the slope does not last long enough to add height.
 constexpr float kSummitLogSlope = 0.36F;
+/// The trunk rivers run on the plain between massifs, so a massif's cells drain less ground than those of
+/// unbroken country, and stand this much steeper at the same rates.
+constexpr double kMassifLogSlope = 0.18;
+/// Where little of a class is raised, its peak's percentile lies on the massifs' shoulders, to which the
+/// finer levels add this share of what they add to summits.
+constexpr double kShoulderShare = 0.55;
+
+double plain_share(const LegendClass& kind) {
+    return kind.massif ? 1 - kind.massif->fraction : 0;
+}
 
 /// The median slope that the ground gets, since landslides cap the steepest.
 double capped_deg(double log_slope, const FluvialParams& params) {
@@ -60,7 +70,9 @@ double ClassFit::greatest_log_length_m(std::size_t id) const {
 
 double ClassFit::typical_log_slope(std::size_t id) const {
     const ClassCountry& own = country_->by_class[id];
-    return median_log_slope(log_slope_, own.raised_cells.empty() ? own.cells : own.raised_cells);
+    if (own.raised_cells.empty()) return median_log_slope(log_slope_, own.cells);
+    return median_log_slope(log_slope_, own.raised_cells) +
+           kMassifLogSlope * plain_share(settings_->legend.classes[id]);
 }
 
 void ClassFit::blend() {
@@ -137,7 +149,10 @@ std::vector<double> ClassFit::peaks_m(const SolvedGround& ground) const {
         const float log_length_m = log_length_m_[nearest[i]];
         const auto step = static_cast<std::size_t>(std::clamp((log_length_m - first) * kSteps, 0.0, 255.0));
         const float added_m = unresolved[step].height_m(law_->soil(log_slope_[nearest[i]], log_length_m));
-        heights_m[country_->classes[nearest[i]]].push_back(ground.height_m[i] + slope[i] * added_m);
+        const std::uint8_t id = country_->classes[nearest[i]];
+        const auto share =
+            static_cast<float>(math::lerp(1.0, kShoulderShare, plain_share(settings_->legend.classes[id])));
+        heights_m[id].push_back(ground.height_m[i] + share * slope[i] * added_m);
     }
     std::vector<double> peaks(hillslopes_.size());
     for (std::size_t id = 0; id < peaks.size(); ++id) {
