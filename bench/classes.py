@@ -23,7 +23,10 @@ def baked(land: NDArray[np.bool_], width_km: float, keys: dict[str, float], seed
         sheet = gdal.GetDriverByName("MEM").Create("", PIXELS, PIXELS)
         sheet.WriteArray(land.astype(np.uint8) * 255)
         gdal.GetDriverByName("PNG").CreateCopy(str(folder / "map.png"), sheet)
-        classes = [{"name": "sea", "color": "#000000", "sea": True}, {"name": "land", "color": "#ffffff", **keys}]
+        classes = [
+            {"name": "sea", "color": "#000000", "sea": True},
+            {"name": "land", "color": "#ffffff", **keys},
+        ]
         (folder / "legend.json").write_text(json.dumps({"classes": classes}))
         planet = {"template": "map.png", "legend": "legend.json", "width_km": width_km, "cell_m": CELL_M}
         (folder / "manifest.json").write_text(json.dumps({"seed": seed, "planet": planet}))
@@ -38,7 +41,9 @@ def main() -> None:
     for peak_m, slope_deg in PICTURED:
         keys = {"peak_m": float(peak_m), "slope_deg": float(slope_deg)}
         runs = [baked(np.hypot(x, y) < 0.4, 20, keys, seed) for seed in SEEDS]
-        print(f"16 km island, {peak_m} m at {slope_deg}°:", ", ".join(f"{h:.0f} m at {s:.1f}°" for h, s in runs))
+        print(
+            f"16 km island, {peak_m} m at {slope_deg}°:", ", ".join(f"{h:.0f} m at {s:.1f}°" for h, s in runs)
+        )
     for uplift in UPLIFTS_MM_YR:
         runs = [baked(x > -0.48, 4.8, {"uplift_mm_yr": uplift}, seed) for seed in SEEDS]
         print(f"600 cells with one coast, {uplift} mm/yr:", ", ".join(f"{s:.2f}°" for _, s in runs))

@@ -22,7 +22,9 @@ def highest_tile(world: Path, factor: float) -> str:
     """The tile with the greatest mean height above the sea, which is the most work."""
     land = np.maximum(geology(world), 0)
     side = round(TILE_CELLS / factor)
-    sums = np.add.reduceat(np.add.reduceat(land, range(0, land.shape[0], side)), range(0, land.shape[1], side), 1)
+    sums = np.add.reduceat(
+        np.add.reduceat(land, range(0, land.shape[0], side)), range(0, land.shape[1], side), 1
+    )
     row, column = np.unravel_index(np.argmax(sums), sums.shape)
     return f"{column},{row}"
 

@@ -33,7 +33,9 @@ def run_record(world: Path) -> Any:
 
 def result_of(*arguments: str) -> Any:
     """Runs a command and returns what it says under --json."""
-    output = subprocess.run([str(BINARY), *arguments, "--json", "--quiet"], stdout=subprocess.PIPE, check=True)
+    output = subprocess.run(
+        [str(BINARY), *arguments, "--json", "--quiet"], stdout=subprocess.PIPE, check=True
+    )
     return json.loads(output.stdout)
 
 

@@ -115,6 +115,33 @@ struct Ground {
     Mask closed;
 };
 
+/// Roughening a shore leaves specks of sea just inside it. A crater would take one for a painted lake, and
+/// drain its floor there.
+void fill_specks(const Context& ctx, const Legend& legend, const Grid<std::uint8_t>& classes,
+                 Ground& ground) {
+    constexpr std::uint64_t kMostCells = 64;
+    const Frame& frame = ground.frame;
+    const Regions sea = find_regions(ctx, frame, ground.land, 0);
+    const auto in_crater = [&](int x, int y) {
+        return legend.classes[classes(frame.column(x), y)].crater.has_value();
+    };
+    std::vector<bool> is_speck;
+    is_speck.reserve(sea.regions.size());
+    for (const Regions::Region& region : sea.regions)
+        is_speck.push_back(region.cells <= kMostCells && !region.on_edge);
+    for (const Regions::Run& run : sea.runs) {
+        if (!in_crater(run.first - 1, run.y) && !in_crater(run.end, run.y)) is_speck[run.region] = false;
+    }
+    for (const Regions::Run& run : sea.runs) {
+        if (!is_speck[run.region]) continue;
+        // On the seam, one neighbour is the rest of the speck.
+        const float bank_m = std::max(ground.height_m(frame.column(run.first - 1), run.y),
+                                      ground.height_m(frame.column(run.end), run.y));
+        std::fill(ground.land.row(run.y) + run.first, ground.land.row(run.y) + run.end, 1);
+        std::fill(ground.height_m.row(run.y) + run.first, ground.height_m.row(run.y) + run.end, bank_m);
+    }
+}
+
 /// Brings the crater's ground down to any water that was painted inside it.
 void make_banks(const Context& ctx, const Frame& frame, const Mask& water, Grid<float>& above_m) {
     if (largest(ctx, water) == 0) return;
@@ -200,6 +227,7 @@ std::vector<CraterBasin> stamp_craters(const Context& ctx, const Frame& frame, c
     const std::vector<Patch> patches = find_patches(ctx, frame, legend, classes);
     if (patches.empty()) return {};
     Ground ground{frame, level_of(sea_level_m), land, height_m, sparse_grid<std::uint8_t>(frame)};
+    fill_specks(ctx, legend, classes, ground);
     std::vector<CraterBasin> basins;
     for (std::size_t k = 0; k < patches.size(); ++k) {
         stamp(ctx, patches[k], seed["craters"][static_cast<std::int64_t>(k)], ground, basins);

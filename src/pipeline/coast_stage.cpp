@@ -19,35 +19,8 @@ bool has_craters(const Legend& legend) {
                                [](const LegendClass& kind) { return kind.crater.has_value(); });
 }
 
-/// Roughening a shore leaves specks of sea just inside it. A crater would take one for a painted lake, and
-/// drain its floor there.
-void fill_specks_in_craters(const Context& ctx, const Legend& legend, Geology& geology) {
-    constexpr std::uint64_t kMostCells = 64;
-    const Frame& frame = geology.frame;
-    const Regions sea = find_regions(ctx, frame, geology.land, 0);
-    const auto in_crater = [&](int x, int y) {
-        return legend.classes[geology.classes(frame.column(x), y)].crater.has_value();
-    };
-    std::vector<bool> is_speck;
-    is_speck.reserve(sea.regions.size());
-    for (const Regions::Region& region : sea.regions)
-        is_speck.push_back(region.cells <= kMostCells && !region.on_edge);
-    for (const Regions::Run& run : sea.runs) {
-        if (!in_crater(run.first - 1, run.y) && !in_crater(run.end, run.y)) is_speck[run.region] = false;
-    }
-    for (const Regions::Run& run : sea.runs) {
-        if (!is_speck[run.region]) continue;
-        // On the seam, one neighbour is the rest of the speck.
-        const float bank_m = std::max(geology.height_m(frame.column(run.first - 1), run.y),
-                                      geology.height_m(frame.column(run.end), run.y));
-        std::fill(geology.land.row(run.y) + run.first, geology.land.row(run.y) + run.end, 1);
-        std::fill(geology.height_m.row(run.y) + run.first, geology.height_m.row(run.y) + run.end, bank_m);
-    }
-}
-
 /// Stamps the craters, and returns the lakes on their floors.
 std::vector<Lake> add_craters(const Context& ctx, const Manifest& manifest, Geology& geology) {
-    fill_specks_in_craters(ctx, manifest.legend, geology);
     std::vector<Lake> lakes;
     for (const CraterBasin& basin :
          stamp_craters(ctx, geology.frame, manifest.legend, geology.classes, geology.land,

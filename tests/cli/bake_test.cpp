@@ -194,7 +194,12 @@ TEST_F(Painted, AStoredWorldRunsAgainWithoutItsSources) {
                    R"("width_km": 6, "overlay": "marks.png", "overlay_legend": "marks/legend.json")");
     run("thalweg bake marked.json --out w && thalweg bake marked.json --out bare --set planet.overlay=");
     EXPECT_EQ(here.read("w/geology.tif"), here.read("bare/geology.tif")) << "Inert marks change no bit.";
-    EXPECT_THAT(here.read("w/overlay.json"), HasSubstr("town"));
+    // The first patch is 9 pixels by 40, of 37.5 m, in the north-west corner.
+    const Json town = json_at(here.read("w/overlay.json"), "features").items.at(0);
+    EXPECT_EQ(town.find("mark")->text, "town");
+    EXPECT_NEAR(town.find("area_m2")->real, 9 * 40 * 37.5 * 37.5, 10000);
+    EXPECT_NEAR(town.find("centre_m")->items.at(0).real, 4.5 * 37.5, 20);
+    EXPECT_NEAR(town.find("centre_m")->items.at(1).real, 20 * 37.5, 20);
     const Json marks = json_at(run("thalweg plan marked.json --json").out, "overlay.marks");
     EXPECT_EQ(marks.items.at(0).find("pieces")->integer, 2);
 

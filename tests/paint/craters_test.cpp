@@ -98,6 +98,22 @@ TEST(Craters, AFloorBelowTheSeaIsALagoon) {
     EXPECT_EQ(find_regions({}, kRound, world.land, 0).regions.size(), 2U);
 }
 
+TEST(Craters, ASpeckOfSeaLeavesItClosedButAPaintedLakeDrainsIt) {
+    const auto holed = [](double radius) {
+        const Shape shape = [=](int x, int y) {
+            return disc(100, 80, 64)(x, y) && !disc(120, 80, radius)(x, y);
+        };
+        return Stamped(kRound, shape, false);
+    };
+    const Stamped speck = holed(3);
+    ASSERT_EQ(speck.basins.size(), 1U);
+    EXPECT_EQ(speck.pits(), std::vector{speck.basins[0].lowest});
+    const Stamped lake = holed(10);
+    EXPECT_TRUE(lake.basins.empty());
+    EXPECT_TRUE(lake.pits().empty());
+    EXPECT_EQ(lake.land(120, 80), 0);
+}
+
 TEST(Craters, AnyPatchIsOneClosedCrater) {
     const std::vector<Shape> shapes{
         [](int x, int y) { return x > 30 && y > 20 && x < 170 && y < 140 && (x < 90 || y < 70); },
