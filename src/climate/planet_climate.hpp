@@ -6,12 +6,12 @@
 #include <array>
 
 #include "climate/climate_params.hpp"
+#include "climate/months.hpp"
 #include "core/context.hpp"
 #include "core/grid.hpp"
 
 namespace thalweg {
 
-constexpr int kMonths = 12;
 /// The heights of the northern winter and summer.
 constexpr int kJanuary = 0;
 constexpr int kJuly = 6;
@@ -32,6 +32,9 @@ struct MonthClimate {
 /// All on one coarse grid, whose size does not depend on the relief's.
 struct PlanetClimate {
     double radius_m = 0;
+    /// How far east of their pixels' centres the samples lie, in cells: under a half. The grid is tied to the
+    /// land, not to a meridian, so that a turned planet has the same climate.
+    double shift = 0;
     /// Each cell's mean height, with the sea at 0, and the share of it that is land.
     Grid<float> height_m;
     Grid<float> land;
