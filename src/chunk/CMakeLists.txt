@@ -1,0 +1,1 @@
+thalweg_room(chunk PUBLIC thalweg::detail)
