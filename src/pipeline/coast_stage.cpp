@@ -63,16 +63,25 @@ void run_coast_stage(const Context& ctx, World& world, RunLog& log) {
     const Manifest& manifest = world.manifest;
     Geology& geology = world.geology;
     const Frame& frame = geology.frame;
+    Grid<float>& sediment_m = geology.fields["sediment"];
+    const GlacierGround under_ice{frame, geology.sea_level_m, geology.height_m, geology.land, sediment_m};
+    Grid<float> fjord_depth_m;
+    if (manifest.glaciers.grade > 0) {
+        log.begin("glaciers");
+        Glaciation ice = carve_with_ice(ctx, under_ice, manifest.glaciers, Seed(manifest.seed)["glaciers"]);
+        geology.fields["glaciation"] = std::move(ice.grade);
+        fjord_depth_m = std::move(ice.fjord_depth_m);
+    }
     if (manifest.adds_detail()) {
         log.begin("thermal");
         shed_coarse_talus(ctx, frame, manifest.detail.thermal, geology.land, geology.height_m);
     }
 
-    Grid<float>& sediment_m = geology.fields["sediment"];
     if (manifest.shapes_coast()) {
         log.begin("coast");
         world.coast = add_coast(ctx, manifest, geology, sediment_m);
     }
+    if (!fjord_depth_m.empty()) deepen_fjords(ctx, under_ice, std::exchange(fjord_depth_m, {}));
     log.begin("lakes");
     std::vector<Lake> lakes = add_lakes(ctx, manifest, geology, sediment_m);
     if (sediment_m.empty()) geology.fields.erase("sediment");

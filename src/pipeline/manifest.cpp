@@ -75,6 +75,7 @@ std::vector<Param> declare(Manifest& manifest) {
     fluvial.add("fill_every", &manifest.fill_every,
                 {"", 0, 1e6, "Accepted and needless: the solver makes no pits to fill."});
     declare(pipeline.group("alluvium"), manifest.alluvium);
+    declare(pipeline.group("glaciers"), manifest.glaciers);
     declare(pipeline.group("coast"), manifest.coast);
     declare(pipeline.group("water"), manifest.water);
     declare(pipeline.group("build_zones"), manifest.build_zones);
@@ -89,6 +90,7 @@ Manifest default_manifest(std::string_view source_kind) {
     if (source_kind == "plates") return manifest;
 
     manifest.elevation_m.reset();
+    manifest.glaciers.fjord_depth_m = 0;
     if (manifest.painted()) {
         manifest.fluvial.hillslope_area_m2 = 0;
         manifest.fluvial.grade = 0;

@@ -11,6 +11,7 @@
 #include "coast/coast_params.hpp"
 #include "detail/detail_params.hpp"
 #include "erosion/fluvial_params.hpp"
+#include "erosion/glaciers.hpp"
 #include "paint/legend.hpp"
 #include "paint/marks.hpp"
 #include "paint/planet_params.hpp"
@@ -61,6 +62,7 @@ struct Manifest {
     FluvialParams fluvial;
     int fill_every = 1;
     AlluviumParams alluvium;
+    GlacierParams glaciers;
     CoastParams coast;
     WaterParams water;
     BuildZoneParams build_zones;

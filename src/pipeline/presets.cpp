@@ -53,6 +53,19 @@ constexpr std::array kPresets{
             "fluvial": {"peak_m": 1320, "hypsometry": 0, "grade": 0.01, "gullying": 0.6},
             "alluvium": {"depth_m": 25, "sea_rise_m": 15},
             "strata": {"contrast": 0.3}}})"},
+    Preset{"fjords", "A coast that ice has carved: fjords, U-shaped troughs, hanging valleys and cirques.",
+           R"({
+        "layers": {"snow": {"height_m": [620, 9000], "slope_deg": [0, 52]}},
+        "pipeline": {
+            "plates": {"convergent_mm_yr": [3, 6], "band_km": [5, 7], "low_uplift_fraction": [0.03, 0.06],
+                       "hill_fraction": 0.1},
+            "continent": {"land_fraction": [0.6, 0.65]},
+            "fluvial": {"peak_m": 1020, "hypsometry": 0, "grade": 0.006, "gullying": 0.4},
+            "alluvium": {"depth_m": 0, "sea_rise_m": 0},
+            "glaciers": {"grade": 1},
+            "coast": {"surf_reach_m": 25, "deposit_reach_m": 120, "river_m3_per_km2": 3e4},
+            "thermal": {"coarse_passes": 0},
+            "strata": {"contrast": 0.25}}})"},
 };
 
 }  // namespace

@@ -75,11 +75,12 @@ void measure_world(const Context& ctx, World& world, const Range<double>& elevat
     const Manifest& manifest = world.manifest;
     find_drainage(ctx, world, log);
     log.begin("statistics");
-    world.statistics = measure(ctx, world.ground(),
-                               {.elevation_m = elevation_m,
-                                .m = manifest.fluvial.m,
-                                .n = manifest.fluvial.n,
-                                .surveyed = manifest.source.kind == "file" && !manifest.erodes()});
+    world.statistics = measure(
+        ctx, world.ground(),
+        {.elevation_m = elevation_m,
+         .m = manifest.fluvial.m,
+         .n = manifest.fluvial.n,
+         .surveyed = (manifest.source.kind == "file" && !manifest.erodes()) || manifest.glaciers.grade > 0});
     log.end();
 }
 
