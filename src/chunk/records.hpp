@@ -55,7 +55,7 @@ static_assert(sizeof(Site) == 20);
 /// The country round one point of a lattice of about 1 km. Chunks interpolate between profiles, so a region
 /// has no edge.
 struct RegionProfile {
-    /// The family that prevails along rivers, on the shore, on flats and on steep ground. Any two may meet.
+    /// The family that prevails along rivers, on the shore, on flats and on steep ground.
     Family river = Family::mountain_stream;
     Family coast = Family::beach;
     Family flat = Family::plain;

@@ -13,9 +13,6 @@ constexpr int kPeriods = 8;
 constexpr int kLevelsPerPeriod = 512;
 constexpr int kLevels = kPeriods * kLevelsPerPeriod;
 
-// The tilt is a very long wave, because a plane would not close round a cylinder.
-constexpr double kTiltWaveM = 11000;
-constexpr double kFoldWaveM = 1100;
 constexpr double kBreakWaveM = 130;
 
 /// A thicker period spaces the steps further apart, but makes them no higher.
@@ -54,16 +51,19 @@ Couplet couplet(double t, double hard_share) {
 
 }  // namespace
 
+BedLie::BedLie(double dip_deg)
+    : tilt_m(deviation_m(math::tan(math::radians(dip_deg)), kTiltWaveM)),
+      folds_m(deviation_m(0.4 * math::tan(math::radians(dip_deg)), kFoldWaveM)) {}
+
 Strata::Strata(const StrataParams& params, const Frame& frame, Seed seed)
     : column_(build_column(params, frame.cell_m, seed["beds"])),
       full_column_(build_column({params.period_m, 1.0, params.dip_deg}, frame.cell_m, seed["beds"])),
       levels_per_m_(static_cast<float>(kLevelsPerPeriod / params.period_m)),
       contrast_(static_cast<float>(params.contrast)),
       stepping_(stepping_at(params.contrast)),
-      tilt_m_(deviation_m(math::tan(math::radians(params.dip_deg)), kTiltWaveM)),
-      fold_m_(deviation_m(0.4 * math::tan(math::radians(params.dip_deg)), kFoldWaveM)),
-      tilt_(seed["tilt"], {.wavelength_m = kTiltWaveM, .period_m = frame.period_m()}),
-      folds_(seed["folds"], {.wavelength_m = kFoldWaveM, .period_m = frame.period_m()}),
+      lie_(params.dip_deg),
+      tilt_(seed["tilt"], {.wavelength_m = BedLie::kTiltWaveM, .period_m = frame.period_m()}),
+      folds_(seed["folds"], {.wavelength_m = BedLie::kFoldWaveM, .period_m = frame.period_m()}),
       breaks_(seed["breaks"], {.wavelength_m = kBreakWaveM, .octaves = 2, .period_m = frame.period_m()}) {}
 
 std::vector<Strata::Level> Strata::build_column(const StrataParams& params, double cell_m, Seed seed) {
@@ -121,7 +121,8 @@ void Strata::apply(const SampleWindow& part, Sheet& sheet) const {
         run.sample(tilt_, tilt);
         run.sample(folds_, folds);
         for (int i = 0; i < run.count; ++i) {
-            const double at = (double{height[i]} + tilt_m_ * tilt[i] + fold_m_ * folds[i]) * levels_per_m_;
+            const double at =
+                (double{height[i]} + lie_.tilt_m * tilt[i] + lie_.folds_m * folds[i]) * levels_per_m_;
             const auto whole = static_cast<std::int64_t>(at) - (at < 0 ? 1 : 0);
             const auto share = static_cast<float>(at - static_cast<double>(whole));
             const Level* level = &column_[whole & (kLevels - 1)];

@@ -8,6 +8,16 @@
 
 namespace thalweg {
 
+/// How beds lie. Each part is a noise, seeded by its name, that is scaled by its deviation and added to a
+/// height. The tilt is a very long wave, because a plane would not close round a cylinder.
+struct BedLie {
+    static constexpr double kTiltWaveM = 11000;
+    static constexpr double kFoldWaveM = 1100;
+
+    explicit BedLie(double dip_deg);
+    float tilt_m, folds_m;
+};
+
 /// Tilted, folded beds. Where rock is bare, a hard bed stands out as a ledge and a soft one lies back.
 class Strata {
 public:
@@ -35,7 +45,7 @@ private:
     float contrast_;
     /// 0 for scattered ledges, up to 1 for unbroken cliffs and benches.
     float stepping_;
-    float tilt_m_, fold_m_;
+    BedLie lie_;
     Noise tilt_, folds_, breaks_;
 };
 
