@@ -1,1 +1,1 @@
-thalweg_room(globe PUBLIC thalweg::core PRIVATE thalweg::erosion hwy::hwy)
+thalweg_room(globe PUBLIC thalweg::core PRIVATE thalweg::erosion)

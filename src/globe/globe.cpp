@@ -1,11 +1,13 @@
 #include "globe/globe.hpp"
 
-#include "globe/sphere_noise.hpp"
+#include "globe/boundaries.hpp"
+#include "globe/landforms.hpp"
+#include "globe/waters.hpp"
 
 namespace thalweg {
+namespace {
 
-// Noise alone, until the tectonics are in.
-Globe make_globe(const Context& ctx, Seed seed, const GlobeParams& params) {
+Globe blank_globe(const Context& ctx, const GlobeParams& params) {
     Globe globe{.mesh = SphereMesh(ctx, params.regions), .radius_km = params.radius_km};
     GlobeContributions& parts = globe.parts;
     for (auto* field :
@@ -17,13 +19,25 @@ Globe make_globe(const Context& ctx, Seed seed, const GlobeParams& params) {
     for (auto* field : {&globe.plate, &globe.crust, &globe.boundary})
         *field = RegionField<std::uint8_t>(params.regions);
     globe.receiver = RegionField<int>(params.regions);
-    globe.plates.resize(1);
-    SphereNoise(seed, {12000, 100}).at(ctx.simd, globe.mesh.centres(), globe.elevation_m.data());
-    for (int i = 0; i < params.regions; ++i) {
-        const float above = globe.elevation_m[i] - 0.6F;
-        globe.elevation_m[i] = above > 0 ? 900 * above * above : std::max(-5000.0F, 6000 * above);
-        globe.receiver[i] = i;
-    }
+    return globe;
+}
+
+}  // namespace
+
+Globe make_globe(const Context& ctx, Seed seed, const GlobeParams& params) {
+    Globe globe = blank_globe(ctx, params);
+    const Skeleton skeleton(ctx);
+    PlateMap map = drift_plates(skeleton, seed["drift"], params);
+    globe.boundaries = settle_boundaries(skeleton, seed["boundaries"], map);
+    globe.plates = map.plates;
+    const Settings settings = survey_settings(skeleton, seed["settings"], map, globe.boundaries);
+    ctx.progress(0.1);
+    const RegionField<float> platform = raise_landforms(skeleton, seed["landforms"], params, settings, globe);
+    raise_hotspots(skeleton, seed["hotspots"], params, map, globe);
+    ctx.progress(0.7);
+    pour_sea(ctx, params.land_share, platform, globe);
+    cut_valleys(ctx, params.erosion, globe);
+    ctx.progress(1.0);
     return globe;
 }
 

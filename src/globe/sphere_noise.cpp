@@ -74,7 +74,7 @@ HWY_INLINE V simplex_at(D d, const SphereNoise::Octave& octave, V px, V py, V pz
                   corner(hn::Not(hn::And(v_over_u, w_over_u)), hn::Or(v_over_u, hn::Not(w_over_v)),
                          hn::Or(w_over_u, w_over_v), 1.0F / 3) +
                   simplex_corner(d, key + step_u + step_v + step_w, x - half, y - half, z - half);
-    return sum * hn::Set(d, 0x1p-31F / 0.0060F);
+    return sum * hn::Set(d, 0x1p-31F / 0.00964F);
 }
 
 /// `count` is a whole number of vectors of any width.
@@ -85,7 +85,7 @@ void sphere_noise_kernel(std::span<const SphereNoise::Octave> octaves, bool ridg
     for (const SphereNoise::Octave octave : octaves) {
         for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
             auto value = simplex_at(d, octave, hn::LoadU(d, x + i), hn::LoadU(d, y + i), hn::LoadU(d, z + i));
-            if (ridged) value = hn::Set(d, 1.38F) - hn::Abs(value) * hn::Set(d, 1.7F);
+            if (ridged) value = hn::Set(d, 1.2F) - hn::Abs(value) * hn::Set(d, 1.5F);
             hn::StoreU(hn::LoadU(d, out + i) + value * hn::Set(d, octave.amplitude), d, out + i);
         }
     }
