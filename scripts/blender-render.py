@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy
 from mathutils import Vector
 
 
@@ -43,11 +44,11 @@ def add_object(name: str, data: Any) -> Any:
 
 def light_scene(scene: Any) -> None:
     sun = add_object("Sun", bpy.data.lights.new("Sun", "SUN"))
-    sun.data.energy = 4.6
+    sun.data.energy = 6.0
     sun.data.color = (1.0, 0.93, 0.82)
-    sun.rotation_euler = direction(265, 30).to_track_quat("Z", "Y").to_euler()
+    sun.rotation_euler = direction(262, 21).to_track_quat("Z", "Y").to_euler()
     scene.world = bpy.data.worlds.new("Sky")
-    scene.world.color = (0.30, 0.42, 0.62)
+    scene.world.color = (0.22, 0.32, 0.50)
     scene.view_settings.view_transform = "Standard"
 
 
@@ -61,7 +62,10 @@ def main() -> None:
     options = parser.parse_args(sys.argv[sys.argv.index("--") + 1 :])
 
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    bpy.ops.import_scene.gltf(filepath=str(options.world), loglevel=30)
+    # Blender 3.4 reads a file's normals with numpy.bool, which Debian 12's NumPy lacks.
+    shading = "NORMALS" if bpy.app.version >= (3, 5) or "bool" in vars(numpy) else "SMOOTH"
+    print(f"Shading: {shading}")
+    bpy.ops.import_scene.gltf(filepath=str(options.world), import_shading=shading, loglevel=30)
     scene = bpy.context.scene
     tiles = [each for each in scene.objects if each.type == "MESH" and each.name.startswith("Ground")]
     east, south = check_ground(tiles)

@@ -13,19 +13,19 @@ struct Look {
 };
 
 constexpr std::array kGrounds{
-    Look{"grass meadow pasture lawn turf prairie plain lowland", 0x66803c},
-    Look{"forest wood tree pine conifer taiga fir", 0x34502c},
+    Look{"grass meadow pasture lawn turf prairie plain lowland", 0x64783e},
+    Look{"forest wood tree pine conifer taiga fir", 0x425a32},
     Look{"jungle rainforest mangrove", 0x28542a},
     Look{"moss fern", 0x506c30},
     Look{"reed marsh swamp bog wetland fen peat", 0x5a6438},
     Look{"heath moor tundra scrub shrub bush", 0x6e6a48},
     Look{"savanna steppe straw field farm crop wheat", 0xa89c58},
     Look{"flower blossom", 0x94905c},
-    Look{"rock cliff stone granite crag boulder mountain slate", 0x78726a},
-    Look{"scree gravel talus pebble shingle rubble", 0x948a78},
+    Look{"rock cliff stone granite crag boulder mountain slate", 0x726d66},
+    Look{"scree gravel talus pebble shingle rubble", 0x8a8270},
     Look{"sand beach dune desert shore coast", 0xd2bf94},
     Look{"sandstone clay canyon mesa laterite badland", 0xae7450},
-    Look{"mud silt riverbed seabed bank", 0x6c604a},
+    Look{"mud silt riverbed seabed bank", 0x625c48},
     Look{"dirt soil earth path road trail track", 0x82684a},
     Look{"ash basalt lava volcan cinder coal crater obsidian burn", 0x3c3836},
     Look{"chalk salt limestone marble", 0xdcd8ca},
@@ -90,7 +90,7 @@ struct Tint {
 /// Colours as whole words, in which loops vectorise.
 using PackedRow = std::array<std::int32_t, kMeshTileSamples>;
 
-std::int32_t pack(float r, float g, float b) {
+[[gnu::always_inline]] inline std::int32_t pack(float r, float g, float b) {
     const auto byte = [](float value) {
         return static_cast<int>(std::min(std::max(value + 0.5F, 0.0F), 255.0F));
     };
@@ -144,15 +144,17 @@ Grid<Colour> paint_tile(Simd simd, const MeshTile& tile, const TileWater& water,
     const int width = tile.width();
     const double cell_m = tile.grid.cell_x_m;
     const Noise patches(Seed{seed}["texture"], {.wavelength_m = 500 * cell_m, .octaves = 7, .gain = 0.72});
+    const Noise crowns(Seed{seed}["crowns"], {.wavelength_m = 7 * cell_m, .octaves = 2, .gain = 0.8});
+    const Frame frame{tile.grid.width, tile.grid.height, cell_m};
     // Coarse cells bend less, so a hollow is judged by its depth against the root of its width.
     const auto per_hollow_m = static_cast<float>(1.5 / std::sqrt(cell_m));
 
     Grid<Colour> picture(width, tile.height());
-    std::array<float, kMeshTileSamples> noise{};
+    std::array<float, kMeshTileSamples> noise{}, grain{};
     PackedRow row{};
     for (int y = 0; y < tile.height(); ++y) {
-        patches.row(simd, {tile.grid.width, tile.grid.height, cell_m}, tile.first.x, tile.first.y + y,
-                    std::span(noise).first(width));
+        patches.row(simd, frame, tile.first.x, tile.first.y + y, std::span(noise).first(width));
+        crowns.row(simd, frame, tile.first.x, tile.first.y + y, std::span(grain).first(width));
         const Colour* layers = tile.colour.row(y);
         for (int x = 0; x < width; ++x) row[x] = layers[x].r << 16 | layers[x].g << 8 | layers[x].b;
         const float* north = tile.padded_row(y - kReach);
@@ -167,8 +169,10 @@ Grid<Colour> paint_tile(Simd simd, const MeshTile& tile, const TileWater& water,
             const float crest = limited((here[x] - around_m) * per_hollow_m);
             // Plants yellow on crests and in dry patches. Hollows see less sky.
             const float leafy = std::max(tint.g - tint.r, 0.0F);
-            const float dry = 0.55F * limited(0.6F * noise[x]) + 0.6F * crest;
-            const float light = 1 + 0.16F * crest + 0.025F * noise[x];
+            const float dry = 0.9F * limited(0.6F * noise[x]) + 0.7F * crest;
+            // Dark green is woodland, which is mottled by its trees' crowns.
+            const float wooded = math::smoothstep(8.0F, 20.0F, leafy) * math::smoothstep(118.0F, 92.0F, tint.g);
+            const float light = 1 + 0.18F * crest + 0.025F * noise[x] + (0.012F + 0.1F * wooded) * grain[x];
             tint = {(tint.r + 1.3F * leafy * dry) * light, (tint.g + 0.4F * leafy * dry) * light,
                     (tint.b + 0.3F * leafy * dry) * light};
 

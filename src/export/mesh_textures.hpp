@@ -8,7 +8,7 @@
 namespace thalweg {
 
 /// Shared by a river's ribbon and the bed under it, which stands in for it from afar.
-constexpr Colour kRiverColour = rgb(0x2f6470);
+constexpr Colour kRiverColour = rgb(0x28525e);
 
 /// What such ground looks like, by the words in its name: "red_sand", "PineForest". A name with no known word
 /// gets an earthy colour of its own.
