@@ -138,7 +138,7 @@ Colour natural_colour(std::string_view layer) {
 }
 
 Grid<Colour> paint_tile(Simd simd, const MeshTile& tile, const TileWater& water, std::int64_t seed) {
-    constexpr Tint kShallows = Tint::of(rgb(0x3ea6a4));
+    constexpr Tint kShallows = Tint::of(rgb(0x48b4ac));
     constexpr Tint kDeeps = Tint::of(rgb(0x0c3660));
     constexpr int kReach = MeshTile::kMargin;
     const int width = tile.width();
@@ -171,7 +171,8 @@ Grid<Colour> paint_tile(Simd simd, const MeshTile& tile, const TileWater& water,
             const float leafy = std::max(tint.g - tint.r, 0.0F);
             const float dry = 0.9F * limited(0.6F * noise[x]) + 0.7F * crest;
             // Dark green is woodland, which is mottled by its trees' crowns.
-            const float wooded = math::smoothstep(8.0F, 20.0F, leafy) * math::smoothstep(118.0F, 92.0F, tint.g);
+            const float wooded =
+                math::smoothstep(8.0F, 20.0F, leafy) * math::smoothstep(118.0F, 92.0F, tint.g);
             const float light = 1 + 0.18F * crest + 0.025F * noise[x] + (0.012F + 0.1F * wooded) * grain[x];
             tint = {(tint.r + 1.3F * leafy * dry) * light, (tint.g + 0.4F * leafy * dry) * light,
                     (tint.b + 0.3F * leafy * dry) * light};
@@ -179,7 +180,7 @@ Grid<Colour> paint_tile(Simd simd, const MeshTile& tile, const TileWater& water,
             const float depth_m = std::max(levels_m[x] - here[x], 0.0F);
             tint = tint.towards(Tint::of(kRiverColour),
                                 static_cast<float>(rivers[x]) / 255 * (1 - limited(4 * depth_m)));
-            tint = tint.towards(kShallows, limited(depth_m * (0.5F + 0.2F * depth_m)));
+            tint = tint.towards(kShallows, limited(depth_m * (1.2F + 0.2F * depth_m)));
             tint = tint.towards(kDeeps, limited(depth_m * (0.06F + 0.006F * depth_m)));
             row[x] = pack(tint.r, tint.g, tint.b);
         }
