@@ -28,6 +28,7 @@ constexpr std::size_t kBandsPerBatch = 64;
 constexpr std::uint8_t kPaethFilter = 4;
 
 int pixel_bytes(PngFormat format) {
+    if (format == PngFormat::rgba8) return 4;
     if (format == PngFormat::rgb8) return 3;
     return format == PngFormat::grey16 ? 2 : 1;
 }
@@ -104,10 +105,10 @@ public:
         if (shape.width < 1 || shape.height < 1) throw std::logic_error("a PNG must have a pixel");
         band_bytes_ = std::max<std::size_t>(1, kBandBytes / row_bytes_) * row_bytes_;
         const char depth = format_ == PngFormat::grey16 ? 16 : 8;
-        const char colour = format_ == PngFormat::rgb8 ? 2 : 0;
+        const int colour = format_ == PngFormat::rgba8 ? 6 : (format_ == PngFormat::rgb8 ? 2 : 0);
         sink_("\x89PNG\r\n\x1a\n" +
               make_chunk("IHDR", big_endian(shape.width) + big_endian(shape.height) +
-                                     std::string{depth, colour, 0, 0, 0}) +
+                                     std::string{depth, static_cast<char>(colour), 0, 0, 0}) +
               make_chunk("IDAT", "\x78\x01"));
     }
 

@@ -17,6 +17,7 @@ enum class PngFormat {
     grey8,
     grey16,  ///< std::uint16_t samples in the machine's byte order.
     rgb8,    ///< Three bytes a pixel.
+    rgba8,   ///< Four.
 };
 
 struct PngShape {

@@ -42,6 +42,10 @@ void OutputFile::write(const void* bytes, std::size_t size) {
     }
 }
 
+void OutputFile::seek(std::size_t offset) {
+    if (::lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) throw_write_error(path_, errno);
+}
+
 void OutputFile::close() {
     if (::close(std::exchange(descriptor_, -1)) != 0) throw_write_error(path_, errno);
 }

@@ -15,6 +15,8 @@ public:
     ~OutputFile();
 
     void write(const void* bytes, std::size_t size);
+    /// The next write starts `offset` bytes into the file, which may be past its end.
+    void seek(std::size_t offset);
     /// Must be called: some file systems report a full disk only now.
     void close();
 

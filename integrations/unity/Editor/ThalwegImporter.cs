@@ -1,0 +1,316 @@
+// Builds and joins Unity terrains from a folder that `thalweg export --to unity` wrote.
+// Keep one copy in an Editor folder, and choose Tools > Thalweg > Import Terrain...
+using System;
+using System.Collections.Generic;
+using System.IO;
+using UnityEditor;
+using UnityEditor.SceneManagement;
+using UnityEngine;
+using UnityEngine.SceneManagement;
+
+namespace Thalweg
+{
+    public static class ThalwegImporter
+    {
+        const string Format = "thalweg-unity";
+        const int Version = 1;
+        const string Title = "Import Thalweg terrain";
+
+        // The fields are named as in import.json, and JsonUtility fills them.
+#pragma warning disable 0649
+        [Serializable]
+        class Settings
+        {
+            public string format;
+            public int version;
+            public string level;
+            public string asset_folder;
+            public int heightmap_resolution;
+            public int alphamap_resolution;
+            public float[] size;
+            public float[] spawn;
+            public Layer[] layers;
+            public Tile[] tiles;
+        }
+
+        [Serializable]
+        class Layer
+        {
+            public string name;
+            public string asset;
+            public int[] colour;
+        }
+
+        [Serializable]
+        class Tile
+        {
+            public int x;
+            public int z;
+            public float[] position;
+            public string heights;
+            public string[] splats;
+        }
+#pragma warning restore 0649
+
+        [MenuItem("Tools/Thalweg/Import Terrain...")]
+        public static void ChooseAndImport()
+        {
+            string path = EditorUtility.OpenFilePanel("Open the export's import.json", "", "json");
+            if (string.IsNullOrEmpty(path)) return;
+            try
+            {
+                Selection.activeGameObject = Import(path);
+            }
+            catch (InvalidDataException fault)
+            {
+                EditorUtility.DisplayDialog(Title, fault.Message, "OK");
+            }
+        }
+
+        /// <summary>
+        /// Makes the terrains of an import.json in the open scene, or updates those of an earlier import, and
+        /// returns their parent. If a file is missing or has the wrong length, it throws InvalidDataException
+        /// and changes nothing.
+        /// </summary>
+        public static GameObject Import(string jsonPath)
+        {
+            string folder = Path.GetDirectoryName(Path.GetFullPath(jsonPath));
+            Settings settings = ReadSettings(jsonPath);
+            CheckFiles(settings, folder);
+
+            string assets = MakeFolder(MakeFolder("Assets", "Thalweg"), settings.asset_folder);
+            Dictionary<string, Terrain> earlier = FindTerrains(assets);
+            GameObject root = FindRoot(earlier.Values) ?? new GameObject(settings.level);
+            var joined = new Dictionary<Vector2Int, Terrain>();
+            try
+            {
+                TerrainLayer[] layers = Array.ConvertAll(settings.layers, layer => FindOrMakeLayer(layer, assets));
+                foreach (Tile tile in settings.tiles)
+                {
+                    string name = "Terrain_x" + tile.x + "_z" + tile.z;
+                    EditorUtility.DisplayProgressBar(Title, name, (float)joined.Count / settings.tiles.Length);
+                    string path = assets + "/" + name + ".asset";
+                    TerrainData data = FindOrMakeData(path);
+                    SetHeights(data, settings, Path.Combine(folder, tile.heights));
+                    SetLayers(data, settings, layers, Array.ConvertAll(tile.splats, file => Path.Combine(folder, file)));
+                    EditorUtility.SetDirty(data);
+
+                    Terrain terrain;
+                    if (!earlier.TryGetValue(path, out terrain)) terrain = MakeTerrain(data, name, root);
+                    earlier.Remove(path);
+                    terrain.transform.localPosition = ToVector(tile.position);
+                    terrain.gameObject.SetActive(true);
+                    joined[new Vector2Int(tile.x, tile.z)] = terrain;
+                }
+            }
+            finally
+            {
+                EditorUtility.ClearProgressBar();
+            }
+
+            // A smaller export leaves terrains over. They may hold the user's trees, so they are only turned off.
+            foreach (Terrain spare in earlier.Values) spare.gameObject.SetActive(false);
+            Join(joined);
+            PlaceSpawn(settings, root);
+            AssetDatabase.SaveAssets();
+            EditorSceneManager.MarkSceneDirty(root.scene);
+            return root;
+        }
+
+        static Settings ReadSettings(string path)
+        {
+            Settings settings = null;
+            try
+            {
+                if (File.Exists(path)) settings = JsonUtility.FromJson<Settings>(File.ReadAllText(path));
+            }
+            catch (ArgumentException)
+            {
+                // It is not JSON, which the message below covers.
+            }
+            if (settings == null || settings.format != Format)
+                throw new InvalidDataException(path + " is not the import.json of a Thalweg export for Unity.");
+            if (settings.version != Version)
+                throw new InvalidDataException(path + " needs the ThalwegImporter.cs in its own Editor folder.");
+            return settings;
+        }
+
+        static void CheckFiles(Settings settings, string folder)
+        {
+            long length = 2L * settings.heightmap_resolution * settings.heightmap_resolution;
+            foreach (Tile tile in settings.tiles)
+            {
+                var heights = new FileInfo(Path.Combine(folder, tile.heights));
+                if (!heights.Exists || heights.Length != length) throw Damaged(heights.FullName);
+                foreach (string splat in tile.splats)
+                {
+                    if (!File.Exists(Path.Combine(folder, splat))) throw Damaged(Path.Combine(folder, splat));
+                }
+            }
+        }
+
+        static InvalidDataException Damaged(string path)
+        {
+            return new InvalidDataException(path + " is missing or damaged. Export again.");
+        }
+
+        static string MakeFolder(string parent, string name)
+        {
+            string path = parent + "/" + name;
+            if (!AssetDatabase.IsValidFolder(path)) AssetDatabase.CreateFolder(parent, name);
+            return path;
+        }
+
+        // By the paths of their data, so that the user may rename and move them.
+        static Dictionary<string, Terrain> FindTerrains(string assets)
+        {
+            var found = new Dictionary<string, Terrain>();
+            for (int i = 0; i < SceneManager.sceneCount; i++)
+            {
+                Scene scene = SceneManager.GetSceneAt(i);
+                if (!scene.isLoaded) continue;
+                foreach (GameObject top in scene.GetRootGameObjects())
+                {
+                    foreach (Terrain terrain in top.GetComponentsInChildren<Terrain>(true))
+                    {
+                        string path = AssetDatabase.GetAssetPath(terrain.terrainData);
+                        if (path.StartsWith(assets + "/Terrain_x", StringComparison.Ordinal)) found[path] = terrain;
+                    }
+                }
+            }
+            return found;
+        }
+
+        static GameObject FindRoot(IEnumerable<Terrain> terrains)
+        {
+            foreach (Terrain terrain in terrains)
+            {
+                if (terrain.transform.parent != null) return terrain.transform.parent.gameObject;
+            }
+            return null;
+        }
+
+        // A new layer gets a plain colour. One that exists is the user's, and stays as it is.
+        static TerrainLayer FindOrMakeLayer(Layer layer, string assets)
+        {
+            string path = MakeFolder(assets, "Layers") + "/" + layer.asset;
+            var found = AssetDatabase.LoadAssetAtPath<TerrainLayer>(path + ".terrainlayer");
+            if (found != null) return found;
+
+            // Terrain shaders read alpha as smoothness.
+            var colour = new Color32((byte)layer.colour[0], (byte)layer.colour[1], (byte)layer.colour[2], 0);
+            var texture = new Texture2D(2, 2, TextureFormat.RGBA32, false);
+            texture.SetPixels32(new[] { colour, colour, colour, colour });
+            texture.Apply();
+            AssetDatabase.CreateAsset(texture, path + ".asset");
+            var made = new TerrainLayer { diffuseTexture = texture, tileSize = new Vector2(8, 8) };
+            AssetDatabase.CreateAsset(made, path + ".terrainlayer");
+            return made;
+        }
+
+        // It must be an asset before it is painted, or its splat textures are not saved.
+        static TerrainData FindOrMakeData(string path)
+        {
+            var data = AssetDatabase.LoadAssetAtPath<TerrainData>(path);
+            if (data != null) return data;
+            data = new TerrainData();
+            AssetDatabase.CreateAsset(data, path);
+            return data;
+        }
+
+        static void SetHeights(TerrainData data, Settings settings, string file)
+        {
+            int side = settings.heightmap_resolution;
+            byte[] bytes = File.ReadAllBytes(file);
+            var heights = new float[side, side];
+            for (int z = 0, at = 0; z < side; z++)
+            {
+                for (int x = 0; x < side; x++, at += 2) heights[z, x] = (bytes[at] | bytes[at + 1] << 8) / 65535f;
+            }
+            // A new resolution changes the size, so it comes first.
+            if (data.heightmapResolution != side) data.heightmapResolution = side;
+            data.size = ToVector(settings.size);
+            data.SetHeights(0, 0, heights);
+        }
+
+        static void SetLayers(TerrainData data, Settings settings, TerrainLayer[] layers, string[] files)
+        {
+            if (layers.Length == 0) return;
+            int side = settings.alphamap_resolution;
+            Color32[][] splats = Array.ConvertAll(files, file => ReadSplat(file, side));
+            var weights = new float[side, side, layers.Length];
+            for (int z = 0, at = 0; z < side; z++)
+            {
+                for (int x = 0; x < side; x++, at++)
+                {
+                    float sum = 0;
+                    for (int i = 0; i < layers.Length; i++) sum += weights[z, x, i] = splats[i / 4][at][i % 4];
+                    for (int i = 0; i < layers.Length; i++) weights[z, x, i] /= Math.Max(sum, 1);
+                }
+            }
+            if (data.alphamapResolution != side) data.alphamapResolution = side;
+            data.terrainLayers = layers;
+            data.SetAlphamaps(0, 0, weights);
+        }
+
+        // South row first. It reads the file itself: the texture importer would resize, compress and recolour it.
+        static Color32[] ReadSplat(string file, int side)
+        {
+            var texture = new Texture2D(2, 2, TextureFormat.RGBA32, false, true);
+            try
+            {
+                if (!texture.LoadImage(File.ReadAllBytes(file)) || texture.width != side || texture.height != side)
+                    throw Damaged(file);
+                return texture.GetPixels32();
+            }
+            finally
+            {
+                UnityEngine.Object.DestroyImmediate(texture);
+            }
+        }
+
+        static Terrain MakeTerrain(TerrainData data, string name, GameObject root)
+        {
+            GameObject made = Terrain.CreateTerrainGameObject(data);
+            made.name = name;
+            made.transform.SetParent(root.transform, false);
+            Terrain terrain = made.GetComponent<Terrain>();
+            terrain.drawInstanced = true;
+            // Neighbours are not saved with a scene; this joins them again when it is loaded.
+            terrain.allowAutoConnect = true;
+            return terrain;
+        }
+
+        static void Join(Dictionary<Vector2Int, Terrain> terrains)
+        {
+            foreach (KeyValuePair<Vector2Int, Terrain> each in terrains)
+            {
+                Func<int, int, Terrain> beside = (east, north) =>
+                {
+                    Terrain found;
+                    terrains.TryGetValue(new Vector2Int(each.Key.x + east, each.Key.y + north), out found);
+                    return found;
+                };
+                each.Value.SetNeighbors(beside(-1, 0), beside(0, 1), beside(1, 0), beside(0, -1));
+                each.Value.Flush();
+            }
+        }
+
+        static void PlaceSpawn(Settings settings, GameObject root)
+        {
+            if (settings.spawn == null || settings.spawn.Length != 3) return;
+            Transform spawn = root.transform.Find("Spawn");
+            if (spawn == null)
+            {
+                spawn = new GameObject("Spawn").transform;
+                spawn.SetParent(root.transform, false);
+            }
+            spawn.localPosition = ToVector(settings.spawn);
+        }
+
+        static Vector3 ToVector(float[] numbers)
+        {
+            return new Vector3(numbers[0], numbers[1], numbers[2]);
+        }
+    }
+}
