@@ -8,6 +8,7 @@
 
 #include "cli/commands.hpp"
 #include "core/error.hpp"
+#include "export/export_world.hpp"
 #include "pipeline/presets.hpp"
 #include "pipeline/text.hpp"
 #include "pipeline/version.hpp"
@@ -25,6 +26,7 @@ constexpr const char* kExamples = R"(Examples:
   thalweg plan manifest.json            what it will become, and what that will cost
   thalweg bake manifest.json            that world, in Bake_001/
   thalweg tiles world                   the same maps, cut into tiles
+  thalweg export world --to unreal      a folder that the engine can import
   thalweg stats world                   figures and a verdict
 
 Exit codes: 0 done, 1 the run failed, 2 the input is wrong.
@@ -62,6 +64,12 @@ constexpr const char* kTilesExamples = R"(Examples:
   thalweg tiles world
   thalweg tiles world --tile-cells 504 --only 3,2 --only 4,2 --out near-town
   thalweg tiles world --shard 0/8          one of eight jobs that share a folder)";
+
+constexpr const char* kExportExamples = R"(Examples:
+  thalweg export world --to unreal                  then follow world/export/unreal/IMPORT.md
+  thalweg export world --to unity --size 4097
+  thalweg export world --to gltf --max-error 0.5
+  thalweg export Bake_001 --to godot --window 20000 8000 2049 2049 --out valley)";
 
 constexpr const char* kStatsExamples = R"(Examples:
   thalweg stats world
@@ -103,6 +111,7 @@ public:
         add_bake_flags(plan, "Where to draw the input maps (default: plan)");
         add_bake_command();
         add_tiles_command();
+        add_export_command();
 
         CLI::App& stats =
             add_command("stats", run_stats, "Measure a world or an elevation file", kStatsExamples);
@@ -225,6 +234,29 @@ private:
                  "Every Nth tile, starting at I, which counts from 0");
         tiles.add_flag("--no-detail", result_.no_detail, "The upsampled geology alone");
         add_setting_flags(tiles);
+    }
+
+    void add_export_command() {
+        CLI::App& app =
+            add_command("export", run_export, "Write a stored world for an engine, a 3D program or a GIS",
+                        kExportExamples);
+        add_text(app, "WORLD", result_.input, "", "A world's folder")->required();
+        add_text(app, "--to", result_.target, "TARGET", ("One of " + export_target_names()).c_str());
+        add_text(app, "--out", result_.out, "DIR", "The export's folder (default: WORLD/export/TARGET)");
+        add_window(app, "Just W x H final samples, from column X and row Y; 0 0 is the north-west");
+        add_text(app, "--size", result_.export_size, "N",
+                 "Samples along the longer side (default: what the target takes that best keeps the detail)");
+        add_text(app, "--max-error", result_.max_error, "M",
+                 "A mesh's greatest vertical error, in metres (default: 1)");
+    }
+
+    void add_window(CLI::App& app, const char* help) {
+        const auto take = [this](const CLI::results_t& values) {
+            result_.window = values;
+            if (values.size() == 4) return true;
+            throw InputError("--window takes four numbers, X Y W H, as in --window 2000 1500 1009 1009.");
+        };
+        app.add_option("--window", CLI::callback_t(take), help)->type_size(4)->type_name("X Y W H");
     }
 
     void add_preset(CLI::App& app) {

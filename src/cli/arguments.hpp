@@ -30,6 +30,11 @@ struct Arguments {
     std::vector<std::string> only;
     std::string tile_cells;
     std::string shard;
+    /// Of `export`, as typed.
+    std::string target;
+    std::vector<std::string> window;
+    std::string export_size;
+    std::string max_error;
     bool no_detail = false;
     bool resume = false;
     bool markdown = false;

@@ -11,6 +11,7 @@ void run_generate(const Arguments& arguments, Console& console);
 void run_plan(const Arguments& arguments, Console& console);
 void run_bake(const Arguments& arguments, Console& console);
 void run_tiles(const Arguments& arguments, Console& console);
+void run_export(const Arguments& arguments, Console& console);
 void run_stats(const Arguments& arguments, Console& console);
 void run_palette(const Arguments& arguments, Console& console);
 void run_schema(const Arguments& arguments, Console& console);

@@ -16,12 +16,6 @@ struct Taps {
     std::vector<float> weight;
 };
 
-double kernel(Interpolation interpolation, double distance) {
-    if (interpolation == Interpolation::linear) return std::max(0.0, 1.0 - distance);
-    if (distance < 1.0) return 1.0 + distance * distance * (1.5 * distance - 2.5);
-    return distance < 2.0 ? -0.5 * (distance - 1.0) * math::square(2.0 - distance) : 0.0;
-}
-
 /// Output sample i lies at input position `start + i * step`; `fold` brings an index into the grid.
 template <class Fold>
 Taps make_taps(int outputs, double start, double step, Interpolation interpolation, const Fold& fold) {
@@ -32,7 +26,7 @@ Taps make_taps(int outputs, double start, double step, Interpolation interpolati
         const double centre = start + i * step;
         const int first = static_cast<int>(std::floor(centre - reach)) + 1;
         const auto weight = [&](int k) {
-            return kernel(interpolation, std::abs(first + k - centre) / width);
+            return kernel_weight(interpolation, std::abs(first + k - centre) / width);
         };
         double total = 0.0;
         for (int k = 0; k < taps.count; ++k) total += weight(k);
@@ -76,6 +70,12 @@ int floor_int(float x) {
 }
 
 }  // namespace
+
+double kernel_weight(Interpolation interpolation, double distance) {
+    if (interpolation == Interpolation::linear) return std::max(0.0, 1.0 - distance);
+    if (distance < 1.0) return 1.0 + distance * distance * (1.5 * distance - 2.5);
+    return distance < 2.0 ? -0.5 * (distance - 1.0) * math::square(2.0 - distance) : 0.0;
+}
 
 Grid<float> resample(const Context& ctx, const Frame& from, const Grid<float>& values, const Frame& to,
                      Interpolation interpolation) {

@@ -12,6 +12,9 @@ enum class Interpolation {
     cubic,   ///< Catmull-Rom: smooth, and passes through the samples.
 };
 
+/// The weight of a sample that lies `distance` cells away, 0 or more.
+double kernel_weight(Interpolation interpolation, double distance);
+
 /// `values`, which lie on `from`, at the world positions of `to`. Onto a coarser frame the kernel widens,
 /// so that it averages rather than aliases. It wraps on a cylinder; at a flat edge the last sample repeats.
 Grid<float> resample(const Context& ctx, const Frame& from, const Grid<float>& values, const Frame& to,

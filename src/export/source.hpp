@@ -63,7 +63,7 @@ struct GroundBand {
     std::vector<std::span<const std::uint8_t>> layers;
 };
 
-/// Cut to the window. A reach that leaves it and returns is several, so ids are kept but need not be indices.
+/// Cut to the window. A reach that leaves it and returns is several, so all are numbered afresh.
 struct ExportVectors {
     Waters waters;
     std::vector<BuildZone> build_zones;

@@ -103,15 +103,7 @@ void run_coast_stage(const Context& ctx, World& world, RunLog& log) {
 void write_outlines(const World& world, const StagedFolder& folder) {
     const Georeference& place = world.geology.place;
     write_waters(folder.file(kRiversFile), folder.file(kLakesFile), place, world.waters);
-    std::vector<PolygonFeature> features;
-    for (const BuildZone& zone : world.build_zones) {
-        features.push_back({zone.outline,
-                            {{"id", static_cast<double>(features.size())},
-                             {"area_m2", zone.area_m2},
-                             {"mean_slope_deg", zone.mean_slope_deg, 2},
-                             {"mean_height_m", zone.mean_height_m, 2}}});
-    }
-    write_polygons(folder.file("build_zones.geojson"), place, features);
+    write_build_zones(folder.file(kBuildZonesFile), place, world.build_zones);
 }
 
 }  // namespace thalweg

@@ -140,7 +140,7 @@ struct Commenter {
             return plain && (!changed ||
                              std::ranges::find(defaults, prefix + member.key, &Param::key) == defaults.end());
         });
-        return fmt::format("{}{}\"{}\": {},\n", indent, live ? "" : "// ", rule.key, to_line(rule));
+        return fmt::format("{}{}{}: {},\n", indent, live ? "" : "// ", to_line(rule.key), to_line(rule));
     }
 
     std::string group(const Json& values, const std::string& prefix, const std::string& indent) const {

@@ -17,12 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMostLayers = 254;
-
-bool is_device_name(std::string_view name) {
-    const bool port = name.size() == 4 && (name.starts_with("com") || name.starts_with("lpt")) &&
-                      name[3] >= '0' && name[3] <= '9';
-    return port || name == "con" || name == "prn" || name == "aux" || name == "nul";
-}
+constexpr std::size_t kLongestLayerName = 64;
 
 /// Layers have the user's own names, so each must exist before its rule can be declared.
 void add_layers(const Json& document, const std::string& name, Manifest& manifest) {
@@ -33,26 +28,21 @@ void add_layers(const Json& document, const std::string& name, Manifest& manifes
     };
     if (layers->kind != Json::Kind::object) refuse(*layers, "layers must be an object of rules by name.");
     for (const Json& layer : layers->items) {
-        const auto is_plain = [](unsigned char letter) {
-            return std::isalnum(letter) || letter == '_' || letter == '-';
-        };
-        if (layer.key.empty() || layer.key.size() > 64 || !std::ranges::all_of(layer.key, is_plain)) {
+        // A dot would part the name in a key such as layers.NAME.weight.
+        const auto is_allowed = [](char32_t letter) { return letter >= ' ' && letter != '.'; };
+        const std::u32string letters = code_points(layer.key);
+        if (letters.empty() || letters.size() > kLongestLayerName ||
+            !std::ranges::all_of(letters, is_allowed)) {
             refuse(layer,
-                   fmt::format("\"{}\" cannot name a layer's file. Use up to 64 of A-Z, a-z, 0-9, _ and -.",
-                               abridge(layer.key)));
+                   fmt::format(
+                       "\"{}\" cannot name a layer. Use 1 to {} characters, with no dot, tab or line break.",
+                       abridge(layer.key), kLongestLayerName));
         }
         const std::string lowered = lower_case(layer.key);
-        if (is_device_name(lowered)) {
-            refuse(layer, fmt::format("\"{}\" cannot name a layer's file on Windows. Choose another name.",
-                                      layer.key));
-        }
         for (const auto& other : manifest.layers) {
             if (other.first == layer.key || lower_case(other.first) != lowered) continue;
-            refuse(
-                layer,
-                fmt::format(
-                    R"(layer "{0}" would share a file with "{1}" where case is ignored. Did you mean "{1}"?)",
-                    layer.key, other.first));
+            refuse(layer, fmt::format(R"(layer "{0}" differs from "{1}" in case alone. Did you mean "{1}"?)",
+                                      layer.key, other.first));
         }
         manifest.layers.try_emplace(layer.key);
         if (manifest.layers.size() > kMostLayers) {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/context.hpp"
+#include "pipeline/detail_bands.hpp"
 #include "surface/surface.hpp"
 
 namespace thalweg {
@@ -39,14 +40,11 @@ struct MapSettings {
     Frame frame;
     Range<double> elevation_m;
     bool shaded = false;
-    /// Put before each layer's name.
+    /// Put before the stem of each layer's file.
     std::string layer_prefix;
     /// Gives the overlay's marks on a window. Empty where there is no overlay.
     std::function<Grid<std::uint8_t>(const SampleWindow&)> marks;
 };
-
-/// Gives a detailer that can fill any window within its argument.
-using DetailerFor = std::function<std::shared_ptr<const Detailer>(const SampleWindow&)>;
 
 class MapStream {
 public:

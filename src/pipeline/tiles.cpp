@@ -8,15 +8,10 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
-#include "pipeline/class_rules.hpp"
 #include "pipeline/detail_stage.hpp"
-#include "pipeline/lenient_json.hpp"
+#include "pipeline/stored_world.hpp"
 #include "pipeline/tile_folder.hpp"
 #include "pipeline/version.hpp"
-#include "store/geojson.hpp"
-#include "store/skim_waters.hpp"
-#include "store/world_files.hpp"
-#include "water/near_waters.hpp"
 
 namespace thalweg {
 namespace {
@@ -34,112 +29,6 @@ constexpr int kPlanetTileCells = 2500;
 constexpr int kUsualTileCells = 1024;
 /// For more blocks than this, picking out their rivers would save little.
 constexpr std::size_t kMostBlocksToPickFor = 256;
-
-struct StoredWorld {
-    fs::path folder;
-    std::string fingerprint;
-    WorldHeader header;
-    Manifest manifest;
-    DetailRules rules;
-};
-
-void refuse_contradiction(Manifest stored, Manifest asked, const fs::path& folder) {
-    const std::vector<Param> stored_params = declare(stored);
-    for (const Param& param : declare(asked)) {
-        const auto own = std::ranges::find(stored_params, param.key, &Param::key);
-        const std::string value = own == stored_params.end() ? "unset" : to_line(value_of(*own));
-        if (value == to_line(value_of(param))) continue;
-        throw InputError(
-            fmt::format("{} is {} in {}, not {}. Tiles follow the stored settings: leave the option out, or "
-                        "make the world "
-                        "again with it.",
-                        param.key, value, folder.string(), to_line(value_of(param))));
-    }
-}
-
-StoredWorld open_world(const TileRequest& request) {
-    StoredWorld world{request.world};
-    world.header = read_world_header(world.folder);
-    world.fingerprint = world_fingerprint(world.folder);
-    const fs::path manifest_file = world.folder / "manifest.json";
-    ManifestSources sources{.document = read_lenient_json(manifest_file), .file = manifest_file};
-    world.manifest = load_manifest(sources);
-    if (const std::string& stage = world.header.meta.stage; stage != "coast" && stage != "detail") {
-        // A stage that is already late enough must stay, since it decides which grid `size` counts.
-        throw InputError(
-            fmt::format("{0} stopped before the coast stage, which tiles need. Finish it with: thalweg "
-                        "generate {0}{1} --out {0}",
-                        world.folder.string(), world.manifest.runs_coast_stage() ? "" : " --stage coast"));
-    }
-    if (world.manifest.seed != world.header.meta.seed) {
-        throw InputError(fmt::format(
-            "{}: its seed is not that of the world beside it, {}. Restore it, or make the world again.",
-            manifest_file.string(), world.header.meta.seed));
-    }
-    sources.assignments = request.assignments;
-    refuse_contradiction(world.manifest, load_manifest(sources), world.folder);
-
-    std::erase_if(world.header.field_names,
-                  [](const std::string& name) { return !detail_reads_field(name); });
-    world.rules = detail_rules(world.manifest);
-    world.header.has_classes = world.header.has_classes && world.rules.classes.any();
-    return world;
-}
-
-/// Makes detailers, each with the part of the geology that it needs for one window.
-class Detailers {
-public:
-    /// They serve `boxes`, or the whole world if there are none.
-    Detailers(const StoredWorld& world, DetailMode mode, std::optional<std::vector<SampleBox>> boxes)
-        : world_(world),
-          mode_(mode),
-          boxes_(std::move(boxes)),
-          waters_(skim_waters(world.folder / kRiversFile, world.folder / kLakesFile,
-                              world.header.geology_frame, world.header.place)) {}
-
-    std::shared_ptr<const Detailer> read(const Context& ctx, const SampleWindow& window) {
-        const WorldHeader& header = world_.header;
-        const SampleWindow needed = geology_window(header.geology_frame, header.meta.frame,
-                                                   world_.rules.params, mode_, window, header.has_classes);
-        const auto local = std::make_shared<Local>();
-        parallel_for(ctx, 2, [&](int job) {
-            if (job == 0) {
-                std::call_once(indexed_, [&] { index_waters(); });
-            } else {
-                local->geology = read_geology(ctx, world_.folder, header, needed);
-            }
-        });
-        if (world_fingerprint(world_.folder) != world_.fingerprint) {
-            throw RunError(fmt::format("{} changed while its tiles were being made. Run the command again.",
-                                       world_.folder.string()));
-        }
-        DetailSource source = detail_source(world_.manifest, local->geology, waters_, header.meta.spawn_pad);
-        source.first_x = needed.x;
-        source.first_y = needed.y;
-        return {local, &local->detailer.emplace(source, header.meta.frame, world_.rules.params,
-                                                Seed(header.meta.seed), mode_, world_.rules.classes, index_)};
-    }
-
-private:
-    struct Local {
-        Geology geology;
-        std::optional<Detailer> detailer;
-    };
-
-    void index_waters() {
-        if (boxes_) keep_waters_near(world_.header.meta.frame, *boxes_, kWaterDistanceCapM, waters_);
-        index_.emplace(waters_, world_.header.meta.frame);
-        waters_ = {};
-    }
-
-    const StoredWorld& world_;
-    DetailMode mode_;
-    std::optional<std::vector<SampleBox>> boxes_;
-    /// Until they are in the index, which all the detailers share.
-    Waters waters_;
-    std::optional<WaterIndex> index_;
-    std::once_flag indexed_;
-};
 
 /// The world's tiles, and those of them that a request chooses, block by block.
 class Tiling {
@@ -248,7 +137,8 @@ Json index_of(const StoredWorld& world, const TileRequest& request, const Tiling
                          {"wraps", meta.frame.wraps},
                          {"elevation_m", meta.elevation_m},
                          {"sea_level_m", world.header.sea_level_m},
-                         {"maps", stream.names()}});
+                         {"maps", stream.names()},
+                         {"layers", stacked_layers(world.manifest.layers)}});
 }
 
 /// Makes the tiles together, unless they lie so far apart that each is better made alone.
@@ -283,7 +173,7 @@ HeightTally write_block(const Context& ctx, const MapStream& stream, const TileF
 
 TileResult write_tiles(const Context& ctx, TileRequest request, RunLog& log) {
     log.begin("source");
-    const StoredWorld world = open_world(request);
+    const StoredWorld world = open_world(request.world, request.assignments);
     const WorldMeta& meta = world.header.meta;
     if (request.tile_cells == 0)
         request.tile_cells = world.manifest.painted() ? kPlanetTileCells : kUsualTileCells;
@@ -302,9 +192,7 @@ TileResult write_tiles(const Context& ctx, TileRequest request, RunLog& log) {
             detailers.emplace(world, mode, boxes);
         }
     });
-    const MapStream stream(settings,
-                           Surface(meta.frame, world.header.sea_level_m, world.manifest.layers,
-                                   Seed(meta.seed), world.rules.layer_groups),
+    const MapStream stream(settings, world.surface(),
                            [&](const SampleWindow& window) { return detailers->read(silent, window); });
 
     TileResult result{.folder = request.out.empty() ? request.world / kTilesFolder : request.out,

@@ -8,6 +8,7 @@
 #include "pipeline/coast_stage.hpp"
 #include "pipeline/detail_stage.hpp"
 #include "pipeline/file_source.hpp"
+#include "pipeline/file_stems.hpp"
 #include "pipeline/layout.hpp"
 #include "pipeline/lenient_json.hpp"
 #include "pipeline/load_manifest.hpp"
@@ -162,9 +163,11 @@ Json check_final_heights(const World& world, const HeightTally& tally, RunLog& l
         log.note({fmt::format("elevation_m {} clips {} of height.png. {} would clip nothing.",
                               to_line(elevation_m), percent_text(clipped_share), to_line(fitting_m))});
     }
+    const std::vector<std::string> layers = stacked_layers(world.manifest.layers);
     return Json::object({{"fitting_elevation_m", fitting_m},
                          {"clipped_share", clipped_share},
-                         {"layers", stacked_layers(world.manifest.layers)}});
+                         {"layers", layers},
+                         {"layer_files", file_stems(layers)}});
 }
 
 }  // namespace

@@ -8,5 +8,5 @@ add_library(deflate::deflate UNKNOWN IMPORTED GLOBAL)
 set_target_properties(deflate::deflate PROPERTIES
     IMPORTED_LOCATION ${DEFLATE_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${DEFLATE_INCLUDE_DIR})
 
-thalweg_room(store PUBLIC thalweg::detail
+thalweg_room(store PUBLIC thalweg::surface
     PRIVATE TIFF::TIFF deflate::deflate nlohmann_json::nlohmann_json)

@@ -245,6 +245,17 @@ Reach read_reach(const Reader& in, const Json& properties, const Json& coordinat
     return reach;
 }
 
+Polygon read_polygon(const Reader& in, const Json& coordinates) {
+    Polygon polygon;
+    for (const Json& points : in.array(coordinates, 1, "coordinates")) {
+        Ring& ring = polygon.rings.emplace_back();
+        for (const Json& point : in.array(points, 4, "coordinates")) ring.push_back(in.position(point));
+        if (ring.front() != ring.back()) in.fail("a ring is not closed");
+        ring.pop_back();
+    }
+    return polygon;
+}
+
 Lake read_lake(const Reader& in, const Json& properties, const Json& coordinates, const Waters& so_far) {
     Lake lake{.id = static_cast<int>(so_far.lakes.size()),
               .level_m = in.property(properties, "level_m", -kMaxHeightM, kMaxHeightM),
@@ -252,12 +263,7 @@ Lake read_lake(const Reader& in, const Json& properties, const Json& coordinates
               .depth_m = in.property(properties, "depth_m"),
               .outlet = in.id(properties, "outlet", so_far.reaches.size()),
               .closed = properties.contains("closed") && in.property(properties, "closed", 0, 1) > 0};
-    for (const Json& points : in.array(coordinates, 1, "coordinates")) {
-        Ring& ring = lake.shore.rings.emplace_back();
-        for (const Json& point : in.array(points, 4, "coordinates")) ring.push_back(in.position(point));
-        if (ring.front() != ring.back()) in.fail("a ring is not closed");
-        ring.pop_back();
-    }
+    lake.shore = read_polygon(in, coordinates);
     return lake;
 }
 
@@ -317,6 +323,28 @@ Waters read_waters(const fs::path& rivers_path, const fs::path& lakes_path, cons
             lakes.fail(fmt::format("it lacks lake {}, in which river {} ends", reach.lake, reach.id));
     }
     return waters;
+}
+
+void write_build_zones(const fs::path& path, const Georeference& place, std::span<const BuildZone> zones) {
+    std::vector<PolygonFeature> features;
+    for (const BuildZone& zone : zones) {
+        features.push_back({zone.outline,
+                            {{"id", static_cast<double>(features.size())},
+                             {"area_m2", zone.area_m2},
+                             {"mean_slope_deg", zone.mean_slope_deg, 2},
+                             {"mean_height_m", zone.mean_height_m, 2}}});
+    }
+    write_polygons(path, place, features);
+}
+
+void read_build_zones(const fs::path& path, const Frame& frame, const Georeference& place,
+                      const std::function<void(const BuildZone&)>& take) {
+    Reader in(path, frame, place);
+    in.read("Polygon", [&](const Json& properties, const Json& coordinates) {
+        take({read_polygon(in, coordinates), in.property(properties, "area_m2"),
+              in.property(properties, "mean_slope_deg", 0, 90),
+              in.property(properties, "mean_height_m", -kMaxHeightM, kMaxHeightM)});
+    });
 }
 
 }  // namespace thalweg

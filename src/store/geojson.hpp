@@ -2,11 +2,13 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "store/world.hpp"
+#include "surface/build_zones.hpp"
 #include "water/waters.hpp"
 
 namespace thalweg {
@@ -31,6 +33,7 @@ void write_polygons(const std::filesystem::path& path, const Georeference& place
 
 constexpr const char* kRiversFile = "rivers.geojson";
 constexpr const char* kLakesFile = "lakes.geojson";
+constexpr const char* kBuildZonesFile = "build_zones.geojson";
 
 void write_waters(const std::filesystem::path& rivers_path, const std::filesystem::path& lakes_path,
                   const Georeference& place, const Waters& waters);
@@ -38,5 +41,11 @@ void write_waters(const std::filesystem::path& rivers_path, const std::filesyste
 /// Exactly what was written. `frame` is the geology's. Throws InputError if a file is missing or damaged.
 Waters read_waters(const std::filesystem::path& rivers_path, const std::filesystem::path& lakes_path,
                    const Frame& frame, const Georeference& place);
+
+void write_build_zones(const std::filesystem::path& path, const Georeference& place,
+                       std::span<const BuildZone> zones);
+/// Hands them to `take` one by one, as a planet has very many. It throws as `read_waters` does.
+void read_build_zones(const std::filesystem::path& path, const Frame& frame, const Georeference& place,
+                      const std::function<void(const BuildZone&)>& take);
 
 }  // namespace thalweg

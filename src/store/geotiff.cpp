@@ -18,15 +18,20 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "store/geotiff_parts.hpp"
 #include "store/output_file.hpp"
 
 namespace thalweg {
 namespace {
 
 namespace fs = std::filesystem;
+using detail::open_tiff;
+using detail::set_georeference;
+using detail::set_tiff_layout;
+using detail::Tiff;
 using Bytes = std::vector<std::uint8_t>;
 
-constexpr int kTileSide = 256;
+constexpr int kTileSide = detail::kTiffTileSide;
 // `Stored` is the type of a sample in the file.
 template <class Stored>
 constexpr std::size_t kRowBytes = kTileSide * sizeof(Stored);
@@ -153,7 +158,7 @@ bool is_blank(const Grid<T>& values, const TileWindow& window) {
 template <class Stored, class T>
 std::vector<Bytes> encode_tiles(const Context& ctx, const Frame& frame, const Grid<T>& values, int first_tile,
                                 int count) {
-    assert(values.width() == frame.width && values.height() == frame.height);
+    assert(values.width() == frame.width && values.height() >= frame.height);
     // Most fields are 0 at sea.
     static const Bytes kBlank = TileEncoder<Stored>().encode(Grid<T>(), {});
     std::vector<Bytes> coded(count);
@@ -221,34 +226,6 @@ private:
     Buffer<std::uint8_t> plain_{kTileBytes<Stored>};
 };
 
-using Tiff = std::unique_ptr<TIFF, void (*)(TIFF*)>;
-
-/// Null on failure. libtiff's messages stay off the console, and its process-wide handlers are left alone.
-Tiff open_tiff(const fs::path& path, const char* mode) {
-    const auto ignore = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
-    const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
-                                                                               TIFFOpenOptionsFree);
-    if (!options) throw std::bad_alloc();
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), ignore, nullptr);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), ignore, nullptr);
-    return {TIFFOpenExt(path.c_str(), mode, options.get()), TIFFClose};
-}
-
-template <class Stored>
-void set_layout(TIFF* tiff, const Frame& frame) {
-    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, frame.width);
-    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, frame.height);
-    TIFFSetField(tiff, TIFFTAG_TILEWIDTH, kTileSide);
-    TIFFSetField(tiff, TIFFTAG_TILELENGTH, kTileSide);
-    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
-    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, int{8 * sizeof(Stored)});
-    TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, kSampleFormat<Stored>);
-    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-    TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
-    TIFFSetField(tiff, TIFFTAG_PREDICTOR, kPredictor<Stored>);
-}
-
 template <class Stored>
 bool has_our_layout(TIFF* tiff) {
     const auto is = [&]<class T>(std::uint32_t tag, T expected) {
@@ -281,42 +258,6 @@ void declare_geotiff_tags(TIFF* tiff) {
     TIFFMergeFieldInfo(tiff, fields.data(), fields.size());
 }
 
-void set_georeference(TIFF* tiff, const Frame& frame, const Georeference& place) {
-    std::vector<std::uint16_t> keys{1, 1, 0, 0};
-    std::string text;
-    const auto add = [&](int key, std::size_t location, std::size_t count, std::size_t value) {
-        for (const std::size_t word : {static_cast<std::size_t>(key), location, count, value}) {
-            keys.push_back(static_cast<std::uint16_t>(word));
-        }
-        ++keys[3];
-    };
-    const auto add_code = [&](int key, int code) { add(key, 0, 1, code); };
-    const auto add_text = [&](int key, std::string_view value) {
-        add(key, kKeyTextTag, value.size() + 1, text.size());
-        text.append(value).append("|");
-    };
-
-    add_code(kModelTypeKey, place.epsg != 0 ? kProjectedModel : kUserDefined);
-    add_code(kRasterTypeKey, kPixelIsPoint);
-    if (place.epsg != 0) {
-        add_code(kProjectedCrsKey, place.epsg);
-    } else if (!place.wkt.empty()) {
-        // How ArcGIS and GDAL carry a system that has no code.
-        add_text(kProjectedCitationKey, "ESRI PE String = " + place.wkt);
-    } else {
-        add_text(kCitationKey, kLocalGridName);
-    }
-    add_code(kLinearUnitKey, kMetre);
-
-    const std::array scale{frame.cell_m, frame.cell_m, 0.0};
-    const std::array tie{0.0, 0.0, 0.0, place.easting_m, place.northing_m, 0.0};
-    declare_geotiff_tags(tiff);
-    TIFFSetField(tiff, kPixelScaleTag, static_cast<int>(scale.size()), scale.data());
-    TIFFSetField(tiff, kTiePointTag, static_cast<int>(tie.size()), tie.data());
-    TIFFSetField(tiff, kKeyDirectoryTag, static_cast<int>(keys.size()), keys.data());
-    if (!text.empty()) TIFFSetField(tiff, kKeyTextTag, text.c_str());
-}
-
 /// `batch_of(first, count)` gives those tiles, coded.
 template <class Stored, class Batch>
 void write_tiles(const fs::path& path, const Frame& frame, const Georeference& place, const Batch& batch_of) {
@@ -327,7 +268,7 @@ void write_tiles(const fs::path& path, const Frame& frame, const Georeference& p
     const bool may_pass_4_gb = tiles * kTileBytes<Stored> > std::size_t{4'000'000'000};
     const Tiff tiff = open_tiff(path, may_pass_4_gb ? "wl8" : "wl");
     check(tiff != nullptr);
-    set_layout<Stored>(tiff.get(), frame);
+    set_tiff_layout<Stored>(tiff.get(), frame);
     set_georeference(tiff.get(), frame, place);
 
     for (int batch = 0; batch < tiles; batch += kTilesPerBatch) {
@@ -406,6 +347,78 @@ Grid<Stored> read_tiles(const Context& ctx, const fs::path& path, const Frame& f
 }
 
 }  // namespace
+
+Tiff detail::open_tiff(const fs::path& path, const char* mode) {
+    const auto ignore = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
+    const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
+                                                                               TIFFOpenOptionsFree);
+    if (!options) throw std::bad_alloc();
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), ignore, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), ignore, nullptr);
+    return {TIFFOpenExt(path.c_str(), mode, options.get()), TIFFClose};
+}
+
+template <class T>
+void detail::set_tiff_layout(TIFF* tiff, const Frame& frame) {
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, frame.width);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, frame.height);
+    TIFFSetField(tiff, TIFFTAG_TILEWIDTH, kTileSide);
+    TIFFSetField(tiff, TIFFTAG_TILELENGTH, kTileSide);
+    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, int{8 * sizeof(T)});
+    TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, kSampleFormat<T>);
+    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+    TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
+    TIFFSetField(tiff, TIFFTAG_PREDICTOR, kPredictor<T>);
+}
+
+template void detail::set_tiff_layout<float>(TIFF*, const Frame&);
+template void detail::set_tiff_layout<std::uint8_t>(TIFF*, const Frame&);
+
+void detail::set_georeference(TIFF* tiff, const Frame& frame, const Georeference& place) {
+    std::vector<std::uint16_t> keys{1, 1, 0, 0};
+    std::string text;
+    const auto add = [&](int key, std::size_t location, std::size_t count, std::size_t value) {
+        for (const std::size_t word : {static_cast<std::size_t>(key), location, count, value}) {
+            keys.push_back(static_cast<std::uint16_t>(word));
+        }
+        ++keys[3];
+    };
+    const auto add_code = [&](int key, int code) { add(key, 0, 1, code); };
+    const auto add_text = [&](int key, std::string_view value) {
+        add(key, kKeyTextTag, value.size() + 1, text.size());
+        text.append(value).append("|");
+    };
+
+    add_code(kModelTypeKey, place.epsg != 0 ? kProjectedModel : kUserDefined);
+    add_code(kRasterTypeKey, kPixelIsPoint);
+    if (place.epsg != 0) {
+        add_code(kProjectedCrsKey, place.epsg);
+    } else if (!place.wkt.empty()) {
+        // How ArcGIS and GDAL carry a system that has no code.
+        add_text(kProjectedCitationKey, "ESRI PE String = " + place.wkt);
+    } else {
+        add_text(kCitationKey, kLocalGridName);
+    }
+    add_code(kLinearUnitKey, kMetre);
+
+    const std::array scale{frame.cell_m, frame.cell_m, 0.0};
+    const std::array tie{0.0, 0.0, 0.0, place.easting_m, place.northing_m, 0.0};
+    declare_geotiff_tags(tiff);
+    TIFFSetField(tiff, kPixelScaleTag, static_cast<int>(scale.size()), scale.data());
+    TIFFSetField(tiff, kTiePointTag, static_cast<int>(tie.size()), tie.data());
+    TIFFSetField(tiff, kKeyDirectoryTag, static_cast<int>(keys.size()), keys.data());
+    if (!text.empty()) TIFFSetField(tiff, kKeyTextTag, text.c_str());
+}
+
+template <class T>
+std::vector<Bytes> detail::encode_tiff_tiles(const Context& ctx, const Grid<T>& values, int rows) {
+    const Frame frame{values.width(), rows};
+    return encode_tiles<T>(ctx, frame, values, 0, tile_count(frame));
+}
+template std::vector<Bytes> detail::encode_tiff_tiles(const Context&, const Grid<float>&, int);
+template std::vector<Bytes> detail::encode_tiff_tiles(const Context&, const Grid<std::uint8_t>&, int);
 
 void write_geotiff(const Context& ctx, const fs::path& path, const Frame& frame, const Georeference& place,
                    const Grid<float>& values) {

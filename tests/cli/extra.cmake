@@ -2,4 +2,4 @@ add_dependencies(cli_tests thalweg)
 target_compile_definitions(cli_tests PRIVATE THALWEG_PROGRAM="$<TARGET_FILE:thalweg>")
 
 find_package(PNG REQUIRED)
-target_link_libraries(cli_tests PRIVATE PNG::PNG)
+target_link_libraries(cli_tests PRIVATE GDAL::GDAL PNG::PNG)

@@ -47,8 +47,8 @@ TEST(Manifest, SaysWhatAKeyTakes) {
     }
     EXPECT_THAT(refusal(R"({"elevation_m": [5, 5]})"), HasSubstr("high above its low"));
     EXPECT_THAT(refusal(R"({"source": {"kind": "file"}})"), HasSubstr("source.path"));
-    EXPECT_THAT(refusal(R"({"layers": {"a/b": {}}})"), HasSubstr("cannot name a layer"));
-    EXPECT_THAT(refusal(R"({"layers": {"Aux": {}}})"), HasSubstr("on Windows"));
+    EXPECT_THAT(refusal(R"({"layers": {"a.b": {}}})"), HasSubstr("cannot name a layer"));
+    EXPECT_THAT(refusal(R"({"layers": {"a\nb": {}}})"), HasSubstr("cannot name a layer"));
     EXPECT_THAT(refusal(R"({"layers": {"Rock": {}}})"), HasSubstr(R"(Did you mean "rock"?)"));
 }
 
