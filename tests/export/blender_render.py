@@ -1,6 +1,6 @@
 """Imports a .glb into Blender, checks that the ground is there once, and renders it.
 
-blender --background --factory-startup --python-exit-code 1 --python blender-render.py -- \
+blender --background --factory-startup --python-exit-code 1 --python blender_render.py -- \
     WORLD.glb FOLDER [--view NAME EAST SOUTH DISTANCE AZIMUTH ALTITUDE]... [--width PIXELS] [--samples N]
 """
 
@@ -13,6 +13,8 @@ from typing import Any
 import bpy
 import numpy
 from mathutils import Vector
+
+VIEWS = [("whole", 0.5, 0.58, 1.4, 170, 45), ("close", 0.5, 0.5, 0.15, 150, 25)]
 
 
 def direction(azimuth_deg: float, altitude_deg: float) -> Any:
@@ -30,7 +32,9 @@ def check_ground(tiles: list[Any]) -> tuple[float, float]:
         sys.exit("The north-west corner is not at the origin.")
     covered = sum(tile.dimensions.x * tile.dimensions.y for tile in tiles) / (east * south)
     triangles = sum(len(tile.data.polygons) for tile in tiles)
-    print(f"Ground: {len(tiles)} tiles and {triangles} triangles cover {east:g} x {south:g} m {covered:.3f} times")
+    print(
+        f"Ground: {len(tiles)} tiles and {triangles} triangles cover {east:g} x {south:g} m {covered:.3f} times"
+    )
     if abs(covered - 1) > 1e-3:
         sys.exit("The ground should be there exactly once.")
     return east, south
@@ -53,10 +57,12 @@ def light_scene(scene: Any) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="blender-render.py")
+    parser = argparse.ArgumentParser(prog="blender_render.py")
     parser.add_argument("world", type=Path)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--view", nargs=6, action="append", help="places and distances are shares of the extent")
+    parser.add_argument(
+        "--view", nargs=6, action="append", help="places and distances are shares of the extent"
+    )
     parser.add_argument("--width", type=int, default=960)
     parser.add_argument("--samples", type=int, default=12)
     options = parser.parse_args(sys.argv[sys.argv.index("--") + 1 :])
@@ -82,7 +88,7 @@ def main() -> None:
     scene.cycles.max_bounces = 1
     scene.cycles.use_denoising = False  # Debian builds Blender without a denoiser.
 
-    for name, *numbers in options.view or ["whole .5 .55 1.1 170 42".split(), "close .5 .5 .12 150 22".split()]:
+    for name, *numbers in options.view or VIEWS:
         across, down, distance, azimuth, altitude = map(float, numbers)
         above = Vector((across * east, -down * south, 1e4))
         target = scene.ray_cast(bpy.context.evaluated_depsgraph_get(), above, (0, 0, -1))[1]
