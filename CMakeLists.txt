@@ -18,6 +18,7 @@ include(cmake/Rooms.cmake)
 foreach(room core erosion climate tectonics paint globe water coast detail surface stats store io render pipeline export cli)
     add_subdirectory(src/${room})
 endforeach()
+add_subdirectory(integrations)
 
 if(THALWEG_TESTS)
     enable_testing()
