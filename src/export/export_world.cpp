@@ -26,6 +26,7 @@ struct Target {
 };
 
 constexpr Target kTargets[] = {
+    {.name = "unreal", .write = export_unreal, .has_16_bit_heights = true},
     {.name = "unity", .write = export_unity, .has_16_bit_heights = true},
     {.name = "godot", .write = export_godot},
     {.name = "gltf", .write = export_gltf, .has_mesh = true},
