@@ -27,6 +27,7 @@ constexpr const char* kExamples = R"(Examples:
   thalweg bake manifest.json            that world, in Bake_001/
   thalweg tiles world                   the same maps, cut into tiles
   thalweg export world --to unreal      a folder that the engine can import
+  thalweg globe                         a whole planet with its climate, in globe/
   thalweg stats world                   figures and a verdict
 
 Exit codes: 0 done, 1 the run failed, 2 the input is wrong.
@@ -43,7 +44,15 @@ constexpr const char* kGenerateExamples = R"(Examples:
   thalweg generate --stage fluvial --size 447
   thalweg generate island.json --set pipeline.fluvial.k=1e-4
   thalweg generate --source-file N46E007.hgt
-  thalweg generate --source-file relief.png --source-elevation -200 1800)";
+  thalweg generate --source-file relief.png --source-elevation -200 1800
+  thalweg generate globe --at 46.5 -8.2 --extent 40     a place on the planet in globe/)";
+
+constexpr const char* kGlobeExamples = R"(Examples:
+  thalweg globe --seed 42
+  thalweg globe --regions 2000000 --plates 30 --land 0.4 --out big
+  thalweg globe --source-file earth.png --source-elevation -11000 9000     the climate of a given relief
+  thalweg bake globe/planet.json                                           the planet, 100 km round
+  thalweg generate globe --at 46.5 -8.2 --extent 40                        one place, at true scale)";
 
 constexpr const char* kPlanExamples = R"(Examples:
   thalweg plan planet.json
@@ -103,6 +112,7 @@ public:
         add_key(generate, "--stage", "stage", "NAME",
                 "Stop after forcing, fluvial, coast or detail (default)");
         add_key(generate, "--source-file", "source.path", "FILE", "Take the ground from an elevation file");
+        add_place_flags(generate);
         add_grid_flags(generate);
         add_setting_flags(generate);
 
@@ -112,6 +122,7 @@ public:
         add_bake_command();
         add_tiles_command();
         add_export_command();
+        add_globe_command();
 
         CLI::App& stats =
             add_command("stats", run_stats, "Measure a world or an elevation file", kStatsExamples);
@@ -207,6 +218,7 @@ private:
         add_text(app, "MANIFEST", result_.input, "", "Settings in JSON")->required();
         add_text(app, "--out", result_.out, "DIR", out_help);
         add_preset(app);
+        add_place_flags(app);
         add_key(app, "--size", "size", "N",
                 "Samples along the geology grid's longer side, over the same ground; 65 or more");
         add_setting_flags(app);
@@ -259,6 +271,40 @@ private:
         app.add_option("--window", CLI::callback_t(take), help)->type_size(4)->type_name("X Y W H");
     }
 
+    void add_globe_command() {
+        CLI::App& globe =
+            add_command("globe", run_globe, "Make a spherical planet, with its climate", kGlobeExamples);
+        add_text(globe, "MANIFEST", result_.input, "", "Settings in JSON; without it, the defaults");
+        add_text(globe, "--out", result_.out, "DIR", "The globe's folder (default: globe)");
+        add_key(globe, "--regions", "globe.regions", "N", "Regions of the mesh, from 2000 to 10 million");
+        add_key(globe, "--plates", "globe.plates", "N", "Tectonic plates");
+        add_key(globe, "--land", "globe.land_share", "SHARE",
+                "Share of the surface above the sea, such as 0.29");
+        add_key(globe, "--size", "globe.map_width", "N", "Width of the maps in pixels");
+        globe.add_flag_callback(
+            "--no-climate",
+            [this] {
+                keys_.push_back({"globe.climate", "false", "--no-climate"});
+            },
+            "The relief alone");
+        add_key(globe, "--source-file", "source.path", "FILE", "Take the relief from an equirectangular map");
+        add_source_elevation(globe);
+        add_setting_flags(globe);
+    }
+
+    void add_place_flags(CLI::App& app) {
+        const auto take = [this](const CLI::results_t& degrees) {
+            keys_.push_back({"source.kind", "globe", "--at"});
+            keys_.push_back({"source.latitude_deg", degrees.front(), "--at"});
+            keys_.push_back({"source.longitude_deg", degrees.back(), "--at"});
+            return true;
+        };
+        app.add_option("--at", CLI::callback_t(take), "Take the ground from this place on the seed's globe")
+            ->type_size(2)
+            ->type_name("LAT LON");
+        add_key(app, "--extent", "source.extent_km", "KM", "The side of that place");
+    }
+
     void add_preset(CLI::App& app) {
         std::string help = "Settings to start from:";
         for (const Preset& preset : presets()) help += " " + std::string(preset.name);
@@ -268,6 +314,10 @@ private:
     void add_grid_flags(CLI::App& app) {
         add_key(app, "--size", "size", "N",
                 "Samples a side of the last grid, over the same ground; 65 or more");
+        add_source_elevation(app);
+    }
+
+    void add_source_elevation(CLI::App& app) {
         const auto take = [this](const CLI::results_t& ends) {
             keys_.push_back({"source.elevation_m", ends.front() + ", " + ends.back(), "--source-elevation"});
             return true;

@@ -33,7 +33,7 @@ struct Source {
     Placement placement;
 };
 
-Source open_source(const fs::path& path, const ElevationOptions& options) {
+std::unique_ptr<RasterFile> open_heights(const fs::path& path, const ElevationOptions& options) {
     std::unique_ptr<RasterFile> file = open_raster(path);
     const RasterHeader& header = file->header;
     if (!header.transform && header.integers && !options.elevation_m) {
@@ -41,6 +41,12 @@ Source open_source(const fs::path& path, const ElevationOptions& options) {
                     "Give the heights of black and white in metres, with --source-elevation LO HI or "
                     "source.elevation_m");
     }
+    return file;
+}
+
+Source open_source(const fs::path& path, const ElevationOptions& options) {
+    std::unique_ptr<RasterFile> file = open_heights(path, options);
+    const RasterHeader& header = file->header;
     Placement placement =
         header.transform ? place_on_map(path, header, options.size) : place_on_canvas(header, options.canvas);
     return {std::move(file), std::move(placement)};
@@ -201,6 +207,34 @@ void flip(Grid<float>& values, const ElevationOptions& options) {
     }
 }
 
+std::unique_ptr<RasterFile> open_planet(const fs::path& path, const ElevationOptions& options) {
+    std::unique_ptr<RasterFile> file = open_heights(path, options);
+    const RasterHeader& header = file->header;
+    if (!header.transform) return file;
+    const GeoTransform& to_map = *header.transform;
+    // A grid of nodes has a row and a column more than a grid of cells.
+    const auto spans = [](double step, int count, double degrees) {
+        return std::abs(std::abs(step) * count - degrees) <= 1.01 * std::abs(step);
+    };
+    if (to_map[1] <= 0 || to_map[2] != 0 || to_map[4] != 0 || !spans(to_map[1], header.width, 360) ||
+        !spans(to_map[5], header.height, 180)) {
+        refuse_file(
+            path, "it does not cover a whole planet in degrees of longitude and latitude",
+            "Reproject it with gdalwarp -t_srs EPSG:4326 -te -180 -90 180 90, or make a flat world of it "
+            "with `thalweg generate --source-file`");
+    }
+    return file;
+}
+
+/// Puts north at the top and 180 degrees west at the left.
+void orient_planet(Grid<float>& values, const GeoTransform& to_map) {
+    flip(values, {.flip_y = to_map[5] > 0});
+    const int columns = values.width();
+    const auto first = static_cast<int>(std::lround(std::remainder(-180 - to_map[0], 360.0) / to_map[1]));
+    for (int y = 0; y < values.height(); ++y)
+        std::rotate(values.row(y), values.row(y) + (first + columns) % columns, values.row(y) + columns);
+}
+
 }  // namespace
 
 ElevationProbe probe_elevation(const fs::path& path, const ElevationOptions& options) {
@@ -244,6 +278,47 @@ Elevation read_elevation(const Context& ctx, const fs::path& path, const Elevati
         result.height_m =
             gaussian_blur(ctx, result.frame, result.height_m, options.smoothing_px * placement.pixel_m);
     }
+    return result;
+}
+
+ElevationProbe probe_planet_relief(const fs::path& path, const ElevationOptions& options) {
+    const RasterHeader header = open_planet(path, options)->header;
+    return {header.transform.has_value(),
+            header.width,
+            header.height,
+            {},
+            2 * sizeof(float) * header.width * header.height + kReaderBytes};
+}
+
+Elevation read_planet_relief(const Context& ctx, const fs::path& path, const ElevationOptions& options) {
+    const Source source{open_planet(path, options), {}};
+    const RasterHeader& header = source.file->header;
+    Elevation result{.georeferenced = header.transform.has_value()};
+    Notes& notes = result.notes;
+    Grid<float>& values = result.height_m = source.file->read(notes);
+    if (header.width < 2)
+        refuse_file(path, "a single column is no map", "Give a map twice as wide as it is high");
+    if (header.transform) {
+        convert_to_metres(ctx, values, height_unit_m(source, options, notes), header.scaled);
+        orient_planet(values, *header.transform);
+        if (options.elevation_m)
+            notes.emplace_back(
+                "A georeferenced file keeps its own heights, so the source's elevation range was not used.");
+    } else {
+        scale_bare_image(ctx, values, header, options.elevation_m, notes);
+        if (std::abs(header.width - 2 * header.height) > 2) {
+            notes.push_back(
+                fmt::format("An equirectangular map is twice as wide as high. This one, of {} x {}, was "
+                            "stretched from pole to pole.",
+                            header.width, header.height));
+        }
+    }
+    flip(values, options);
+    if (const auto voids = std::ranges::count_if(values, [](float h) { return std::isnan(h); }); voids > 0)
+        notes.push_back(fmt::format("Took {} void sample{} as sea.", voids, voids == 1 ? "" : "s"));
+    const auto sea_level_m = static_cast<float>(options.sea_level_m);
+    change_each(ctx, values,
+                [&](float height_m) { return std::isnan(height_m) ? -100.0F : height_m - sea_level_m; });
     return result;
 }
 

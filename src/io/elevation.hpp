@@ -64,4 +64,10 @@ ElevationProbe probe_elevation(const std::filesystem::path& path, const Elevatio
 Elevation read_elevation(const Context& ctx, const std::filesystem::path& path,
                          const ElevationOptions& options);
 
+// The same for an equirectangular map of a whole planet, which keeps its own pixels. Its left edge comes out
+// at 180 degrees west and its sea at 0, and voids are sea. It has no frame or place.
+ElevationProbe probe_planet_relief(const std::filesystem::path& path, const ElevationOptions& options);
+Elevation read_planet_relief(const Context& ctx, const std::filesystem::path& path,
+                             const ElevationOptions& options);
+
 }  // namespace thalweg

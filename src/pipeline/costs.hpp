@@ -18,6 +18,12 @@ constexpr double kBytesPerPlanetCell = 28;
 /// Of a landmass's frame, while it is solved.
 constexpr double kBytesPerLandmassCell = 60;
 constexpr double kTileBytesPerThread = 120e6;
+/// Of a globe: the climate and the debug maps, each region, and each pixel of the full-size maps.
+constexpr double kFixedGlobeBytes = 140e6;
+constexpr double kBytesPerRegion = 150;
+constexpr double kBytesPerGlobePixel = 56;
+/// A place on a globe is eroded with a margin.
+constexpr double kPlaceMargin = 1.44;
 
 // Seconds of one thread.
 

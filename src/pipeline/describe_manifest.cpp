@@ -190,7 +190,7 @@ std::string_view group_of(std::string_view key) {
 std::string defaults_text(const Param& param) {
     const std::string usual = to_line(value_of(param));
     std::string text = fmt::format("`{}`", usual);
-    for (const char* kind : {"painting", "file", "block"}) {
+    for (const char* kind : {"painting", "file", "globe", "block"}) {
         Manifest manifest = default_manifest(kind);
         for (const Param& other : declare(manifest)) {
             if (other.key != param.key || other.key == "source.kind") continue;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/error.hpp"
 #include "pipeline/class_rules.hpp"
@@ -94,6 +95,9 @@ void overlay(const Json& document, const std::string& name, const fs::path& fold
         manifest.source.path = resolve_path(folder, manifest.source.path);
         if (!manifest.places.contains("source.kind")) manifest.source.kind = "file";
     }
+    const bool names_globe = document.find("globe") || (source && source->find("latitude_deg"));
+    if (names_globe && manifest.source.kind == "plates" && !manifest.places.contains("source.kind"))
+        manifest.source.kind = "globe";
     if (const Json* planet = document.find("planet")) settle_planet(*planet, name, folder, manifest);
 }
 
@@ -131,6 +135,10 @@ void check(const Manifest& manifest) {
     if (manifest.source.kind == "file" && manifest.source.path.empty()) {
         refuse("source.kind", "a file source needs its file. Set source.path, or pass --source-file.");
     }
+    if (manifest.globe.map_width != 0 && manifest.globe.map_width < kLeastMapWidth) {
+        refuse("globe.map_width", fmt::format("a globe's maps must be {} pixels wide or more, not {}.",
+                                              kLeastMapWidth, manifest.globe.map_width));
+    }
     if (stacked_layers(manifest.layers).empty()) {
         refuse("layers", "every layer has weight 0, but the layers must sum to 255. Give one a weight.");
     }
@@ -139,6 +147,41 @@ void check(const Manifest& manifest) {
         refuse("source.erode_yr",
                "source.erode_yr takes more than a million steps. Shorten it, or raise "
                "pipeline.fluvial.dt_yr.");
+    }
+}
+
+/// Checks a place on a globe, and fits the canvas to its extent.
+void settle_place(Manifest& manifest) {
+    const SourceParams& source = manifest.source;
+    if (source.latitude_deg.has_value() != source.longitude_deg.has_value()) {
+        refuse_key(manifest, source.latitude_deg ? "source.latitude_deg" : "source.longitude_deg",
+                   "a place needs both source.latitude_deg and source.longitude_deg. Set the other, or pass "
+                   "--at LAT LON.");
+    }
+    if (source.extent_km) {
+        const double extent_cm = 1e5 * *source.extent_km;
+        if (manifest.places.contains("quad_cm") && !manifest.places.contains("vertices_per_side")) {
+            manifest.vertices_per_side =
+                1 + static_cast<int>(
+                        std::clamp(std::round(extent_cm / manifest.quad_cm), kLeastSide - 1.0, 0x1p20));
+        }
+        manifest.quad_cm = extent_cm / (manifest.vertices_per_side - 1);
+        if (manifest.quad_cm < 1 || manifest.quad_cm > 1e6) {
+            refuse_key(
+                manifest, "source.extent_km",
+                fmt::format(
+                    "{} samples over {} km are not from 1 cm to 10 km apart. Change vertices_per_side.",
+                    manifest.vertices_per_side, *source.extent_km));
+        }
+    }
+    const double extent_km = (manifest.vertices_per_side - 1) * manifest.quad_cm / 1e5;
+    if (const double most_km = manifest.globe.surface.radius_km / 2; extent_km > most_km + 1e-6) {
+        refuse_key(
+            manifest, "source.extent_km",
+            fmt::format(
+                "{:.5g} km of this globe is too curved to lie flat. Lower the extent to {} km, half its "
+                "radius, or bake the planet.json of `thalweg globe`.",
+                extent_km, most_km));
     }
 }
 
@@ -213,6 +256,16 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
     } else {
         groups.push_back({{"planet"}, "source.kind is not \"painting\""});
     }
+    if (manifest.on_globe()) {
+        groups.push_back({{"pipeline.plates", "pipeline.continent", "pipeline.faults", "pipeline.relief",
+                           "pipeline.volcanoes", "pipeline.plateau", "pipeline.fluvial.steps",
+                           "pipeline.fluvial.dt_yr", "pipeline.fluvial.levels", "pipeline.fluvial.peak_m",
+                           "pipeline.fluvial.hypsometry", "source.uplift_mm_yr"},
+                          "a place takes its land, heights and uplift from the globe"});
+    } else {
+        groups.push_back({{"globe", "source.latitude_deg", "source.longitude_deg", "source.extent_km"},
+                          "source.kind is not \"globe\""});
+    }
     if (kind == "file" || kind == "block") {
         groups.push_back(
             {{"pipeline.plates",
@@ -253,6 +306,7 @@ Manifest load_manifest(const ManifestSources& sources) {
     if (source.detail) defaults.geology_factor = Manifest().geology_factor;
     Manifest manifest = overlay_all(sources, defaults);
     check(manifest);
+    if (manifest.on_globe()) settle_place(manifest);
     if (manifest.painted()) load_planet(sources.file, manifest);
     detail_rules(manifest);  // Refuses a layer's unknown class before any work is done.
     return manifest;

@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "erosion/existing_ground.hpp"
 #include "pipeline/file_source.hpp"
+#include "pipeline/globe_source.hpp"
 #include "tectonics/block.hpp"
 #include "tectonics/plate_world.hpp"
 
@@ -54,6 +55,17 @@ void add_sea(const Context& ctx, const Forcing& forcing, Geology& geology) {
     });
 }
 
+Geology settle_in_sea(const Context& ctx, const Manifest& manifest, const Frame& frame,
+                      const Forcing& forcing, Landscape landscape, RunLog& log) {
+    log.begin("sea");
+    Geology geology{
+        frame, {}, manifest.sea_level_m, std::move(landscape.forcing.land), std::move(landscape.height_m)};
+    keep_fields(ctx, manifest.fluvial.k, landscape, geology);
+    landscape = {};
+    add_sea(ctx, forcing, geology);
+    return geology;
+}
+
 Geology raise_ground(const Context& ctx, const Manifest& manifest, const Frame& frame, RunLog& log) {
     const Seed seed(manifest.seed);
     const bool plates = manifest.source.kind == "plates";
@@ -73,13 +85,7 @@ Geology raise_ground(const Context& ctx, const Manifest& manifest, const Frame& 
         landscape = {forcing->initial_height_m(ctx, frame), forcing->sample(ctx, frame)};
     }
 
-    log.begin("sea");
-    Geology geology{
-        frame, {}, manifest.sea_level_m, std::move(landscape.forcing.land), std::move(landscape.height_m)};
-    keep_fields(ctx, manifest.fluvial.k, landscape, geology);
-    landscape = {};
-    add_sea(ctx, *forcing, geology);
-    return geology;
+    return settle_in_sea(ctx, manifest, frame, *forcing, std::move(landscape), log);
 }
 
 /// The solver holds a frame's edge still, which would leave it standing as a wall. This moves each land
@@ -141,6 +147,26 @@ void add_alluvium(const Context& ctx, const Manifest& manifest, const Frame& fra
         parallel_cells(ctx, frame, [&](std::size_t i) { thickness_m[i] += landscape.fill_m[i]; });
     }
     landscape.fill_m = std::move(thickness_m);
+}
+
+Geology make_place(const Context& ctx, Manifest& manifest, const Frame& frame, RunLog& log) {
+    Surroundings round = visit_globe(ctx, manifest, frame, log);
+    log.begin("forcing");
+    const Locality place(ctx, frame, std::move(round), manifest.tectonics.lithology, manifest.fluvial,
+                         seed_of_place(manifest));
+    Landscape landscape;
+    if (manifest.erodes()) {
+        StageRecord& stage = log.begin("fluvial");
+        landscape = place.solve(ctx);
+        stage.cell_steps = landscape.cell_steps;
+        Manifest laid = manifest;
+        if (!place.has_sea()) laid.alluvium.sea_rise_m = 0;
+        add_alluvium(ctx, laid, place.padded(), landscape);
+    } else {
+        landscape = place.sketch(ctx);
+    }
+    place.crop(ctx, landscape);
+    return settle_in_sea(ctx, manifest, frame, place, std::move(landscape), log);
 }
 
 Geology make_geology(const Context& ctx, const Manifest& manifest, const Frame& frame, RunLog& log) {

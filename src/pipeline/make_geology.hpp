@@ -11,6 +11,9 @@ namespace thalweg {
 /// painting, see painted_source.hpp.
 Geology make_geology(const Context& ctx, const Manifest& manifest, const Frame& frame, RunLog& log);
 
+/// The same for a place on a globe. What the manifest left to the globe is written into it.
+Geology make_place(const Context& ctx, Manifest& manifest, const Frame& frame, RunLog& log);
+
 /// Lays the manifest's alluvium, and adds its thickness to `landscape.fill_m`.
 void add_alluvium(const Context& ctx, const Manifest& manifest, const Frame& frame, Landscape& landscape);
 

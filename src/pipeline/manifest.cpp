@@ -11,8 +11,9 @@ constexpr double kEarthSnowLineM = 2800;
 void declare(const ParamGroup& group, SourceParams& params) {
     group.add("kind", &params.kind,
               {.help = "Where the ground comes from: moving plates, an elevation file, the painting of a "
-                       "planet block, or the uniformly rising block that solvers are compared on.",
-               .choices = {"plates", "file", "painting", "block"}});
+                       "planet block, a place on the globe of a globe block, or the uniformly rising block "
+                       "that solvers are compared on.",
+               .choices = {"plates", "file", "painting", "globe", "block"}});
     group.add("path", &params.path, {.help = "The elevation file, relative to the manifest."});
     group.add("elevation_m", &params.elevation_m,
               {"m", -kGreatestHeightM, kGreatestHeightM,
@@ -37,6 +38,14 @@ void declare(const ParamGroup& group, SourceParams& params) {
         "detail", &params.detail,
         {.help = "Gives a file roughness, gullies, scree and river beds, on a grid that is 4 times as fine "
                  "unless pipeline.geology_factor is set."});
+    group.add("latitude_deg", &params.latitude_deg,
+              {"degrees", -90, 90,
+               "North of the globe's equator, to the world's centre. \"auto\" picks a mountain coast."});
+    group.add("longitude_deg", &params.longitude_deg, {"degrees", -360, 360, "East on the globe, likewise."});
+    group.add("extent_km", &params.extent_km,
+              {"km", 2, 2000,
+               "The side of that world. It sets quad_cm, or vertices_per_side if only quad_cm is given. "
+               "\"auto\" keeps both."});
 }
 
 }  // namespace
@@ -65,6 +74,7 @@ std::vector<Param> declare(Manifest& manifest) {
              {"", 1, 64, "Components along a streaming cell's side, kept for an engine's import."});
     declare(root.group("source"), manifest.source);
     declare(root.group("planet"), manifest.planet);
+    declare(root.group("globe"), manifest.globe);
 
     const ParamGroup pipeline = root.group("pipeline");
     pipeline.add("geology_factor", &manifest.geology_factor,
@@ -97,6 +107,12 @@ Manifest default_manifest(std::string_view source_kind) {
         manifest.detail.spawn_pad_m = 0;
         return manifest;
     }
+    if (manifest.on_globe()) {
+        manifest.fluvial.grade = 0;
+        manifest.alluvium.relief_m = 400;
+        manifest.layers = default_layers(kEarthSnowLineM);
+        return manifest;
+    }
     manifest.fluvial.levels = 1;
     if (source_kind == "file") {
         manifest.geology_factor = 1;
@@ -115,8 +131,10 @@ Json resolved_settings(Manifest manifest) {
     std::vector<Param> params = declare(manifest);
     const char* other_width = manifest.planet.width_km > 0 ? "planet.circumference_km" : "planet.width_km";
     std::erase_if(params, [&](const Param& param) {
-        return param.key == "pipeline.fluvial.fill_every" || param.key == other_width ||
-               (!manifest.painted() && param.key.starts_with("planet."));
+        const bool of_globe = param.key.starts_with("globe.") || param.key == "source.latitude_deg" ||
+                              param.key == "source.longitude_deg" || param.key == "source.extent_km";
+        return (of_globe && !manifest.on_globe()) || param.key == "pipeline.fluvial.fill_every" ||
+               param.key == other_width || (!manifest.painted() && param.key.starts_with("planet."));
     });
     return values_of(params);
 }

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "atlas/atlas_params.hpp"
 #include "coast/coast_params.hpp"
 #include "detail/detail_params.hpp"
 #include "erosion/fluvial_params.hpp"
@@ -42,6 +43,7 @@ struct SourceParams {
     double uplift_mm_yr = 0.0;
     bool coast = false;
     bool detail = false;
+    std::optional<double> latitude_deg, longitude_deg, extent_km;
 };
 
 struct Manifest {
@@ -56,6 +58,7 @@ struct Manifest {
     int streaming_grid_components = 2;
     SourceParams source;
     PlanetParams planet;
+    AtlasParams globe;
     int geology_factor = 4;
     TectonicParams tectonics;
     FluvialParams fluvial;
@@ -75,6 +78,7 @@ struct Manifest {
     Places places;
 
     bool painted() const { return source.kind == "painting"; }
+    bool on_globe() const { return source.kind == "globe"; }
     /// Whether the run goes as far as the solver and has something for it to do.
     bool erodes() const { return stage != "forcing" && (source.kind != "file" || source.erode_yr > 0); }
     bool runs_coast_stage() const { return stage == "coast" || runs_detail_stage(); }

@@ -9,6 +9,7 @@
 #include "pipeline/detail_stage.hpp"
 #include "pipeline/file_source.hpp"
 #include "pipeline/file_stems.hpp"
+#include "pipeline/globe_source.hpp"
 #include "pipeline/layout.hpp"
 #include "pipeline/lenient_json.hpp"
 #include "pipeline/load_manifest.hpp"
@@ -119,6 +120,10 @@ Caption caption_of(const World& world) {
     const std::string file = repair_utf8(fs::path(manifest.source.path).filename().string());
     Caption caption{manifest.source.kind == "file" ? file : fmt::format("Seed {}", manifest.seed),
                     {{"Source", manifest.source.kind}}};
+    if (manifest.on_globe()) {
+        caption.title += ", " + coordinates_text(manifest.source.latitude_deg.value_or(0),
+                                                 manifest.source.longitude_deg.value_or(0));
+    }
     if (manifest.source.kind != "file") {
         caption.facts.emplace_back("Stage", last_stage(manifest));
     } else if (manifest.erodes()) {
@@ -194,6 +199,11 @@ World make_world(const Context& ctx, const Manifest& manifest, RunLog& log) {
     if (manifest.painted()) {
         return make_painted_world(ctx, manifest, lay_planet(ctx, manifest, layout.geology, log),
                                   layout.final_grid, log);
+    }
+    if (manifest.on_globe()) {
+        Manifest settled = manifest;
+        Geology geology = make_place(ctx, settled, layout.geology, log);
+        return finish_world(ctx, settled, std::move(geology), layout.final_grid, log);
     }
     return finish_world(ctx, manifest, make_geology(ctx, manifest, layout.geology, log), layout.final_grid,
                         log);

@@ -5,7 +5,7 @@ find_file(THALWEG_FONT Lato-Regular.ttf REQUIRED
     PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts $ENV{HOME}/Library/Fonts
     PATH_SUFFIXES truetype/lato lato lato-fonts TTF)
 
-thalweg_room(render PUBLIC thalweg::paint thalweg::stats thalweg::water PRIVATE thalweg::io JPEG::JPEG)
+thalweg_room(render PUBLIC thalweg::atlas thalweg::paint thalweg::stats thalweg::water PRIVATE thalweg::io JPEG::JPEG)
 target_include_directories(thalweg_render SYSTEM PRIVATE ${THALWEG_STB_DIR})
 
 # The typeface goes into the program, so that pictures do not depend on the fonts of the machine that runs it.

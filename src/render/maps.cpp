@@ -10,6 +10,7 @@
 #include "render/mouths.hpp"
 #include "render/numbers.hpp"
 #include "render/rivers.hpp"
+#include "render/scale.hpp"
 #include "render/shading.hpp"
 #include "render/sheet.hpp"
 #include "render/shore.hpp"
@@ -22,45 +23,8 @@ namespace {
 constexpr Range<int> kSidePx{880, 1200};
 constexpr int kLongestPx = 2100;
 
-/// Colours for values. The ticks lie evenly along the ramp however they are spaced, and values in between
-/// are placed in proportion.
-struct Scale {
-    std::vector<float> ticks;
-    Key key;
-
-    /// `value(tick)` is what the mapped grid holds where the key says `tick`.
-    Scale(std::string heading, Ramp ramp, const std::vector<double>& labelled,
-          double (*value)(double) = nullptr)
-        : key{std::move(heading), std::move(ramp)} {
-        for (const double tick : labelled) {
-            ticks.push_back(static_cast<float>(value != nullptr ? value(tick) : tick));
-            key.labels.push_back(number_text(tick));
-        }
-    }
-
-    /// Replaces each value with its place on the ramp.
-    void place(std::span<float> values) const {
-        std::vector<float> places(values.size());
-        const float step = 1.0F / static_cast<float>(ticks.size() - 1);
-        for (std::size_t tick = 1; tick < ticks.size(); ++tick) {
-            const float from = ticks[tick - 1];
-            const float per_unit = 1.0F / (ticks[tick] - from);
-            for (std::size_t i = 0; i < values.size(); ++i)
-                places[i] += step * saturate((values[i] - from) * per_unit);
-        }
-        std::ranges::copy(places, values.begin());
-    }
-};
-
 Canvas paint(const MapBase& base, Grid<float> values, const Scale& scale) {
-    const ColourTable colours(scale.key.ramp);
-    Canvas map(base.view.pixels);
-    parallel_rows(base.ctx, map.height(), [&](int y) {
-        const std::span row(values.row(y), values.width());
-        scale.place(row);
-        std::ranges::transform(row, map.row(y), std::cref(colours));
-    });
-    return map;
+    return scale.paint(base.ctx, std::move(values));
 }
 
 DataMap uplift_class_map(const MapBase& base) {

@@ -149,4 +149,20 @@ std::string slope_plot(const SlopeFigures& slopes) {
         fmt::format("median {:.1f}°, {:.0f} % under 15°", slopes.median_deg, 100.0 * slopes.under_15_share));
 }
 
+std::string height_histogram_plot(const std::vector<double>& shares, double lowest_m, double step_m,
+                                  const std::string& result) {
+    const std::vector<double> percents = round_ticks({0.0, 115.0 * std::ranges::max(shares)}, 6);
+    Plot plot({"Height, km", round_ticks({-8.0, 6.0}, 7)},
+              {fmt::format("Surface, % in each {} m", step_m), percents});
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+        const double from_km = (lowest_m + (static_cast<double>(i) + 0.1) * step_m) / 1000;
+        const double to_km = from_km + 0.8 * step_m / 1000;
+        if (from_km < -8 || to_km > 6) continue;
+        plot.path("dot",
+                  {{from_km, 0.0}, {from_km, 100 * shares[i]}, {to_km, 100 * shares[i]}, {to_km, 0.0}});
+    }
+    plot.path("guide", {{0.0, 0.0}, {0.0, percents.back()}});
+    return plot.finish(result);
+}
+
 }  // namespace thalweg

@@ -12,5 +12,8 @@ std::string slope_area_plot(const SlopeAreaFit& fit, const std::string& slope_la
 /// There must be land.
 std::string hypsometry_plot(const Statistics& statistics);
 std::string slope_plot(const SlopeFigures& slopes);
+/// `shares` of a planet's surface, in steps of `step_m` from `lowest_m`.
+std::string height_histogram_plot(const std::vector<double>& shares, double lowest_m, double step_m,
+                                  const std::string& result);
 
 }  // namespace thalweg

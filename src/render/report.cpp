@@ -30,6 +30,7 @@ h2 { margin: 48px 0 14px; font-size: 22px; font-weight: 600; }
 .good { color: var(--good); } .note { color: var(--note); } .warning { color: var(--warning); }
 .pair { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(400px, 100%), 1fr)); gap: 24px; }
 figure { margin: 0; overflow: hidden; border: 1px solid var(--rule); border-radius: 6px; background: var(--card); }
+body > figure + figure { margin-top: 24px; }
 img { display: block; max-width: 100%; margin: auto; }
 svg { display: block; margin: 16px 14px 0; }
 figcaption { padding: 10px 16px 14px; font-size: 14px; }
@@ -165,11 +166,7 @@ std::string plots_html(const Statistics& statistics) {
     return html + "</div>\n";
 }
 
-}  // namespace
-
-std::string report_html(const Caption& caption, const Statistics& statistics, const Plate& preview,
-                        const std::vector<Plate>& maps, const std::vector<FigureSection>& sections) {
-    const Verdict verdict = judge(statistics);
+std::string heading_html(const Caption& caption) {
     std::string html = fmt::format(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
         "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -178,16 +175,53 @@ std::string report_html(const Caption& caption, const Statistics& statistics, co
         escape(caption.title), kStyle);
     for (const auto& [name, value] : caption.facts)
         html += fmt::format("<li><span>{}</span> {}\n", escape(name), escape(value));
-    html += fmt::format("</ul>\n<p class=\"summary {}\"><span>{}</span></p>\n", grade_name(verdict.grade),
+    return html + "</ul>\n";
+}
+
+/// It ends the page.
+std::string maps_html(const std::vector<Plate>& maps) {
+    std::string html = "<h2>Maps</h2>\n<div class=\"pair\">\n";
+    for (const Plate& map : maps) html += plate_html(map);
+    return html + "</div>\n</html>\n";
+}
+
+}  // namespace
+
+std::string report_html(const Caption& caption, const Statistics& statistics, const Plate& preview,
+                        const std::vector<Plate>& maps, const std::vector<FigureSection>& sections) {
+    const Verdict verdict = judge(statistics);
+    std::string html = heading_html(caption);
+    html += fmt::format("<p class=\"summary {}\"><span>{}</span></p>\n", grade_name(verdict.grade),
                         escape(verdict.summary));
     html += plate_html(preview) + findings_html(verdict);
     if (statistics.painting) html += painting_html(*statistics.painting);
     html += figures_html({"Figures", list_figures(statistics)});
     for (const FigureSection& section : sections) html += figures_html(section);
     if (statistics.measured_cells > 0) html += classes_html(statistics) + plots_html(statistics);
-    html += "<h2>Maps</h2>\n<div class=\"pair\">\n";
-    for (const Plate& map : maps) html += plate_html(map);
-    return html + "</div>\n</html>\n";
+    return html + maps_html(maps);
+}
+
+std::string globe_report_html(const GlobeReport& report) {
+    std::string html = heading_html(report.caption);
+    for (const Plate& picture : report.pictures) html += plate_html(picture);
+    if (!report.places.empty()) {
+        html +=
+            "<h2>Places</h2>\n<p class=\"aside\">Run in this folder, each command makes that place at true "
+            "scale. Any other latitude and longitude will do.</p>\n<div class=\"wide\"><table>\n";
+        for (const auto& row : report.places) {
+            html += fmt::format("<tr><th>{}<td>{}<td><code>{}</code>\n", escape(row[0]), escape(row[1]),
+                                escape(row[2]));
+        }
+        html += "</table></div>\n";
+    }
+    for (const FigureSection& section : report.sections) html += figures_html(section);
+    html += fmt::format(
+        "<h2>Heights</h2>\n<div class=\"pair\"><figure>{}<figcaption><b>Hypsometry</b> &ensp;The Earth has "
+        "two "
+        "peaks: its continents just above the sea, and its sea floor 4 to 5 km "
+        "down.</figcaption></figure></div>\n",
+        report.histogram_svg);
+    return html + maps_html(report.maps);
 }
 
 }  // namespace thalweg

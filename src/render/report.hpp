@@ -19,4 +19,16 @@ struct Plate {
 std::string report_html(const Caption& caption, const Statistics& statistics, const Plate& preview,
                         const std::vector<Plate>& maps, const std::vector<FigureSection>& sections = {});
 
+struct GlobeReport {
+    Caption caption;
+    std::vector<Plate> pictures;
+    /// A row for each: its name, its height and the command that makes its ground.
+    Table places;
+    std::vector<FigureSection> sections;
+    std::string histogram_svg;
+    std::vector<Plate> maps;
+};
+
+std::string globe_report_html(const GlobeReport& report);
+
 }  // namespace thalweg

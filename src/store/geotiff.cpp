@@ -52,16 +52,27 @@ constexpr int kTilesPerBatch = 256;
 constexpr std::uint32_t kPixelScaleTag = 33550;
 constexpr std::uint32_t kTiePointTag = 33922;
 constexpr std::uint32_t kKeyDirectoryTag = 34735;
+constexpr std::uint32_t kKeyNumbersTag = 34736;
 constexpr std::uint32_t kKeyTextTag = 34737;
 constexpr int kModelTypeKey = 1024;
 constexpr int kRasterTypeKey = 1025;
 constexpr int kCitationKey = 1026;
+constexpr int kGeographicCrsKey = 2048;
+constexpr int kDatumKey = 2050;
+constexpr int kAngularUnitKey = 2054;
+constexpr int kEllipsoidKey = 2056;
+constexpr int kSemiMajorKey = 2057;
+constexpr int kSemiMinorKey = 2058;
 constexpr int kProjectedCrsKey = 3072;
 constexpr int kProjectedCitationKey = 3073;
 constexpr int kLinearUnitKey = 3076;
 constexpr int kProjectedModel = 1;
+constexpr int kGeographicModel = 2;
+constexpr int kPixelIsArea = 1;
 constexpr int kPixelIsPoint = 2;
 constexpr int kMetre = 9001;
+constexpr int kDegree = 9102;
+constexpr int kWgs84 = 4326;
 constexpr int kUserDefined = 32767;
 
 /// The samples that a tile covers. The tile itself is always whole, padded with zeros.
@@ -254,13 +265,44 @@ void declare_geotiff_tags(TIFF* tiff) {
                              name.data()};
     };
     const std::array fields{field(kPixelScaleTag, TIFF_DOUBLE), field(kTiePointTag, TIFF_DOUBLE),
-                            field(kKeyDirectoryTag, TIFF_SHORT), field(kKeyTextTag, TIFF_ASCII)};
+                            field(kKeyDirectoryTag, TIFF_SHORT), field(kKeyNumbersTag, TIFF_DOUBLE),
+                            field(kKeyTextTag, TIFF_ASCII)};
     TIFFMergeFieldInfo(tiff, fields.data(), fields.size());
 }
 
+struct WholeSphere {
+    double radius_m;
+};
+
+void set_georeference(TIFF* tiff, const Frame& frame, WholeSphere sphere) {
+    const bool earth = sphere.radius_m == 6371e3;
+    std::vector<std::uint16_t> keys{1, 1, 0, 0};
+    const auto add = [&](std::uint16_t key, std::uint16_t value, std::uint16_t location = 0) {
+        keys.insert(keys.end(), {key, location, 1, value});
+        ++keys[3];
+    };
+    add(kModelTypeKey, kGeographicModel);
+    add(kRasterTypeKey, kPixelIsArea);
+    add(kGeographicCrsKey, earth ? kWgs84 : kUserDefined);
+    if (!earth) {
+        add(kDatumKey, kUserDefined);
+        add(kAngularUnitKey, kDegree);
+        add(kEllipsoidKey, kUserDefined);
+        add(kSemiMajorKey, 0, kKeyNumbersTag);
+        add(kSemiMinorKey, 0, kKeyNumbersTag);
+    }
+    const std::array scale{360.0 / frame.width, 180.0 / frame.height, 0.0};
+    const std::array tie{0.0, 0.0, 0.0, -180.0, 90.0, 0.0};
+    declare_geotiff_tags(tiff);
+    TIFFSetField(tiff, kPixelScaleTag, static_cast<int>(scale.size()), scale.data());
+    TIFFSetField(tiff, kTiePointTag, static_cast<int>(tie.size()), tie.data());
+    TIFFSetField(tiff, kKeyDirectoryTag, static_cast<int>(keys.size()), keys.data());
+    if (!earth) TIFFSetField(tiff, kKeyNumbersTag, 1, &sphere.radius_m);
+}
+
 /// `batch_of(first, count)` gives those tiles, coded.
-template <class Stored, class Batch>
-void write_tiles(const fs::path& path, const Frame& frame, const Georeference& place, const Batch& batch_of) {
+template <class Stored, class Place, class Batch>
+void write_tiles(const fs::path& path, const Frame& frame, const Place& place, const Batch& batch_of) {
     const auto check = [&](bool ok) {
         if (!ok) throw_write_error(path, errno != 0 ? errno : EIO);
     };
@@ -282,8 +324,8 @@ void write_tiles(const fs::path& path, const Frame& frame, const Georeference& p
     check(TIFFWriteDirectory(tiff.get()) == 1);
 }
 
-template <class Stored, class T>
-void write_grid(const Context& ctx, const fs::path& path, const Frame& frame, const Georeference& place,
+template <class Stored, class Place, class T>
+void write_grid(const Context& ctx, const fs::path& path, const Frame& frame, const Place& place,
                 const Grid<T>& values) {
     write_tiles<Stored>(path, frame, place, [&](int first, int count) {
         return encode_tiles<Stored>(ctx, frame, values, first, count);
@@ -433,6 +475,11 @@ void write_geotiff(const Context& ctx, const fs::path& path, const Frame& frame,
 void write_byte_geotiff(const Context& ctx, const fs::path& path, const Frame& frame,
                         const Georeference& place, const Grid<std::uint8_t>& values) {
     write_grid<std::uint8_t>(ctx, path, frame, place, values);
+}
+
+void write_globe_geotiff(const Context& ctx, const fs::path& path, double radius_m,
+                         const Grid<float>& values) {
+    write_grid<float>(ctx, path, {values.width(), values.height()}, WholeSphere{radius_m}, values);
 }
 
 PackedField pack_field(const Context& ctx, const Frame& frame, const Grid<float>& values) {

@@ -23,6 +23,11 @@ void write_geotiff(const Context& ctx, const std::filesystem::path& path, const 
 void write_byte_geotiff(const Context& ctx, const std::filesystem::path& path, const Frame& frame,
                         const Georeference& place, const Grid<std::uint8_t>& values);
 
+/// An equirectangular map of a whole sphere, in degrees, with its left edge at 180 degrees west. A sphere of
+/// the Earth's mean radius is given WGS 84, so that it lines up with other maps.
+void write_globe_geotiff(const Context& ctx, const std::filesystem::path& path, double radius_m,
+                         const Grid<float>& values);
+
 /// The two halves of `write_geotiff`, which give the same file.
 PackedField pack_field(const Context& ctx, const Frame& frame, const Grid<float>& values);
 void write_geotiff(const std::filesystem::path& path, const Frame& frame, const Georeference& place,

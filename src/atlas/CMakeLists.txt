@@ -1,0 +1,1 @@
+thalweg_room(atlas PUBLIC thalweg::globe thalweg::climate thalweg::tectonics)
