@@ -62,9 +62,10 @@ public:
         const Rank* second = second_.data();
         for (std::size_t x = 0; x < ground; ++x) {
             const int weight = second[x] >> kIdBits;
-            const int both = weight + (first[x] >> kIdBits);
-            const auto blend = static_cast<int>(
-                255.0F * static_cast<float>(weight) / static_cast<float>(both > 0 ? both : 1) + 0.5F);
+            const int both = std::max(1, weight + (first[x] >> kIdBits));
+            // The nearest 255th. Dividing as floats gives the same whole number, and vectorises.
+            const auto blend =
+                static_cast<int>(static_cast<float>(510 * weight + both) / static_cast<float>(2 * both));
             const std::uint32_t base = ~first[x] & kIdMask;
             const std::uint32_t overlay = ~(weight > 0 ? second[x] : first[x]) & kIdMask;
             words[x] = base << 27 | overlay << 22 | blend << 14;

@@ -120,10 +120,11 @@ public:
         : png_(path, {texels, texels, PngFormat::rgba8}),
           texels_(texels),
           first_layer_(first_layer),
+          shares_(4 * texels),
           samples_(4 * (texels + 1)),
           above_(4 * texels),
           here_(4 * texels) {
-        for (int i = 0; i < 4 * texels; ++i) shares_.push_back(share(i / 4));
+        for (int i = 0; i < 4 * texels; ++i) shares_[i] = share(i / 4);
     }
 
     void take(const TileRow& row) {
@@ -233,8 +234,8 @@ std::string import_page(const ExportFacts& facts, const Layout& layout,
 2. Choose **Tools > Thalweg > Import Terrain...** and open this folder's `import.json`.
 3. Give the terrain layers in `Assets/Thalweg` your own textures.
 
-Importing again updates the same terrains. It replaces their heights and layer weights, and keeps your textures, trees
-and objects.
+Importing again updates the same terrains. It keeps your sculpting, textures, trees and objects, and replaces the
+layers' weights.
 
 ## By hand
 

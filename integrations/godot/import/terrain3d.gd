@@ -3,9 +3,10 @@ extends EditorScript
 ## Fills the open scene's Terrain3D from the export that this script came with: choose File > Run.
 ##
 ## It adds the node if the scene has none. Of each region it replaces the heights and the control map, and
-## keeps the colours and foliage. The add-on's types are not named, so that this file loads without it.
+## keeps sculpting, colours and foliage. The add-on's types are not named, so that this file loads without it.
 
 const ExportFolder := preload("export_folder.gd")
+const Sculpting := preload("sculpting.gd")
 const MOST_TEXTURES: int = 32
 
 
@@ -46,6 +47,9 @@ static func import_into(scene: Node, path: String, make: Callable) -> String:
 		directory = folder.data_folder("terrain3d")
 		DirAccess.make_dir_recursive_absolute(directory)
 		terrain.set("data_directory", directory)
+	var sculpting := Sculpting.new(directory, folder.settings)
+	if not sculpting.fault().is_empty():
+		return sculpting.fault()
 	var region_size: int = settings["region_size"]
 	terrain.call("change_region_size", region_size)
 	terrain.set("vertex_spacing", settings["vertex_spacing"])
@@ -57,10 +61,10 @@ static func import_into(scene: Node, path: String, make: Callable) -> String:
 		if not folder.fault.is_empty():
 			return folder.fault
 		var first := Vector2i(entry["first_region"][0], entry["first_region"][1])
-		_fill_regions(data, first, region_size, heights, control)
+		_fill_regions(data, first, region_size, heights, control, sculpting)
+		data.call("save_directory", directory)
 	data.call("calc_height_range", true)
 	data.call("update_maps")
-	data.call("save_directory", directory)
 	_add_textures(terrain.get("assets"), folder.settings["layers"], make)
 	return ""
 
@@ -74,15 +78,20 @@ static func _find_terrain(scene: Node) -> Node:
 
 ## Regions are named by whole numbers. Terrain3DData.import_images would find them from metres, which may round
 ## into the wrong one, and would drop what they hold besides these two maps.
-static func _fill_regions(data: Object, first: Vector2i, size: int, heights: Image, control: Image) -> void:
+static func _fill_regions(
+	data: Object, first: Vector2i, size: int, heights: Image, control: Image, sculpting: Sculpting
+) -> void:
 	for z: int in range(0, heights.get_height(), size):
 		for x: int in range(0, heights.get_width(), size):
 			@warning_ignore("integer_division")
 			var location: Vector2i = first + Vector2i(x / size, z / size)
-			if not data.call("has_region", location):
+			var is_new: bool = not data.call("has_region", location)
+			if is_new:
 				data.call("add_region_blank", location, false)
 			var region: Object = data.call("get_region", location)
-			region.call("set_height_map", heights.get_region(Rect2i(x, z, size, size)))
+			var current: Image = null if is_new else region.call("get_height_map")
+			var fresh: Image = heights.get_region(Rect2i(x, z, size, size))
+			region.call("set_height_map", sculpting.carry("x%d_z%d" % [location.x, location.y], current, fresh))
 			region.call("set_control_map", control.get_region(Rect2i(x, z, size, size)))
 			region.call("set_modified", true)
 

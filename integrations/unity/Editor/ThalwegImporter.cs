@@ -15,6 +15,8 @@ namespace Thalweg
         const string Format = "thalweg-unity";
         const int Version = 1;
         const string Title = "Import Thalweg terrain";
+        // Unity keeps a height in 32766 steps, so a smaller change than this is not the user's.
+        const float Rounding = 1.5f / 32766;
 
         // The fields are named as in import.json, and JsonUtility fills them.
 #pragma warning disable 0649
@@ -69,8 +71,8 @@ namespace Thalweg
 
         /// <summary>
         /// Makes the terrains of an import.json in the open scene, or updates those of an earlier import, and
-        /// returns their parent. If a file is missing or has the wrong length, it throws InvalidDataException
-        /// and changes nothing.
+        /// returns their parent. Sculpting is carried over. If it cannot be, or a file is missing or has the wrong
+        /// length, it throws InvalidDataException and changes nothing.
         /// </summary>
         public static GameObject Import(string jsonPath)
         {
@@ -79,6 +81,8 @@ namespace Thalweg
             CheckFiles(settings, folder);
 
             string assets = MakeFolder(MakeFolder("Assets", "Thalweg"), settings.asset_folder);
+            string generated = MakeFolder(assets, "Generated");
+            CheckSculptingFits(settings, assets, generated);
             Dictionary<string, Terrain> earlier = FindTerrains(assets);
             GameObject root = FindRoot(earlier.Values) ?? new GameObject(settings.level);
             var joined = new Dictionary<Vector2Int, Terrain>();
@@ -87,13 +91,17 @@ namespace Thalweg
                 TerrainLayer[] layers = Array.ConvertAll(settings.layers, layer => FindOrMakeLayer(layer, assets));
                 foreach (Tile tile in settings.tiles)
                 {
-                    string name = "Terrain_x" + tile.x + "_z" + tile.z;
+                    string name = NameOf(tile);
                     EditorUtility.DisplayProgressBar(Title, name, (float)joined.Count / settings.tiles.Length);
                     string path = assets + "/" + name + ".asset";
-                    TerrainData data = FindOrMakeData(path);
-                    SetHeights(data, settings, Path.Combine(folder, tile.heights));
-                    SetLayers(data, settings, layers, Array.ConvertAll(tile.splats, file => Path.Combine(folder, file)));
+                    string last = generated + "/" + name + ".bytes";
+                    TerrainData data = AssetDatabase.LoadAssetAtPath<TerrainData>(path);
+                    float[,] sculpting = FindSculpting(data, last);
+                    if (data == null) data = MakeData(path);
+                    SetHeights(data, settings, Path.Combine(folder, tile.heights), sculpting);
                     EditorUtility.SetDirty(data);
+                    File.Copy(Path.Combine(folder, tile.heights), last, true);
+                    SetLayers(data, settings, layers, Array.ConvertAll(tile.splats, file => Path.Combine(folder, file)));
 
                     Terrain terrain;
                     if (!earlier.TryGetValue(path, out terrain)) terrain = MakeTerrain(data, name, root);
@@ -105,6 +113,8 @@ namespace Thalweg
             }
             finally
             {
+                // Even after a failure, so that the terrains agree with their copies in Generated.
+                AssetDatabase.SaveAssets();
                 EditorUtility.ClearProgressBar();
             }
 
@@ -112,7 +122,6 @@ namespace Thalweg
             foreach (Terrain spare in earlier.Values) spare.gameObject.SetActive(false);
             Join(joined);
             PlaceSpawn(settings, root);
-            AssetDatabase.SaveAssets();
             EditorSceneManager.MarkSceneDirty(root.scene);
             return root;
         }
@@ -152,6 +161,11 @@ namespace Thalweg
         static InvalidDataException Damaged(string path)
         {
             return new InvalidDataException(path + " is missing or damaged. Export again.");
+        }
+
+        static string NameOf(Tile tile)
+        {
+            return "Terrain_x" + tile.x + "_z" + tile.z;
         }
 
         static string MakeFolder(string parent, string name)
@@ -209,23 +223,77 @@ namespace Thalweg
         }
 
         // It must be an asset before it is painted, or its splat textures are not saved.
-        static TerrainData FindOrMakeData(string path)
+        static TerrainData MakeData(string path)
         {
-            var data = AssetDatabase.LoadAssetAtPath<TerrainData>(path);
-            if (data != null) return data;
-            data = new TerrainData();
+            var data = new TerrainData();
             AssetDatabase.CreateAsset(data, path);
             return data;
         }
 
-        static void SetHeights(TerrainData data, Settings settings, string file)
+        // From 0 to 1, by [z, x].
+        static float[,] ReadHeights(string file, int side)
         {
-            int side = settings.heightmap_resolution;
             byte[] bytes = File.ReadAllBytes(file);
             var heights = new float[side, side];
             for (int z = 0, at = 0; z < side; z++)
             {
                 for (int x = 0; x < side; x++, at += 2) heights[z, x] = (bytes[at] | bytes[at + 1] << 8) / 65535f;
+            }
+            return heights;
+        }
+
+        // The metres by which the user has moved each sample since the import of `last`. Null if none has moved.
+        static float[,] FindSculpting(TerrainData data, string last)
+        {
+            if (data == null || !File.Exists(last)) return null;
+            int side = data.heightmapResolution;
+            if (new FileInfo(last).Length != 2L * side * side) throw CannotKeepSculpting(last);
+            float[,] imported = ReadHeights(last, side), moved = data.GetHeights(0, 0, side, side);
+            float rangeM = data.size.y;
+            bool any = false;
+            for (int z = 0; z < side; z++)
+            {
+                for (int x = 0; x < side; x++)
+                {
+                    float change = moved[z, x] - imported[z, x];
+                    bool sculpted = Math.Abs(change) > Rounding;
+                    moved[z, x] = sculpted ? change * rangeM : 0;
+                    any |= sculpted;
+                }
+            }
+            return any ? moved : null;
+        }
+
+        static void CheckSculptingFits(Settings settings, string assets, string generated)
+        {
+            foreach (Tile tile in settings.tiles)
+            {
+                var data = AssetDatabase.LoadAssetAtPath<TerrainData>(assets + "/" + NameOf(tile) + ".asset");
+                if (data == null) continue;
+                bool fits = data.heightmapResolution == settings.heightmap_resolution &&
+                            Math.Abs(data.size.x / settings.size[0] - 1) < 1e-5 &&
+                            Math.Abs(data.size.z / settings.size[2] - 1) < 1e-5;
+                string last = generated + "/" + NameOf(tile) + ".bytes";
+                if (!fits && FindSculpting(data, last) != null) throw CannotKeepSculpting(last);
+            }
+        }
+
+        static InvalidDataException CannotKeepSculpting(string last)
+        {
+            return new InvalidDataException(
+                Path.GetFileNameWithoutExtension(last) + " has been edited, and this export has another size, so the " +
+                "edits cannot be kept. Export at the earlier size, or delete " + Path.GetDirectoryName(last) +
+                " to discard them.");
+        }
+
+        static void SetHeights(TerrainData data, Settings settings, string file, float[,] sculpting)
+        {
+            int side = settings.heightmap_resolution;
+            float[,] heights = ReadHeights(file, side);
+            for (int z = 0; sculpting != null && z < side; z++)
+            {
+                for (int x = 0; x < side; x++)
+                    heights[z, x] = Math.Min(1, Math.Max(0, heights[z, x] + sculpting[z, x] / settings.size[1]));
             }
             // A new resolution changes the size, so it comes first.
             if (data.heightmapResolution != side) data.heightmapResolution = side;

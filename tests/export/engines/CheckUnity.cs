@@ -72,6 +72,7 @@ static class CheckUnity
     static void Main(string[] arguments)
     {
         string first = Path.Combine(arguments[0], "unity"), smaller = first + "-smaller";
+        Directory.SetCurrentDirectory(arguments[0]);
         EditorUtility.Chosen = first + "/import.json";
         ThalwegImporter.ChooseAndImport();
         GameObject root = Selection.activeGameObject;
@@ -86,7 +87,6 @@ static class CheckUnity
         var texture = new Texture2D(1, 1, TextureFormat.RGBA32, false);
         kept.terrainData.terrainLayers[1].diffuseTexture = texture;
         root.name = kept.gameObject.name = "Renamed";
-        kept.terrainData.Heights[0, 0] = 1;
         int objects = GameObject.All.Count, assets = AssetDatabase.Assets.Count;
         foreach (string export in new[] { first, smaller, first })
         {
@@ -95,6 +95,24 @@ static class CheckUnity
             Require(kept.terrainData.terrainLayers[1].diffuseTexture == texture, "the user's texture is kept");
             Compare(root, export + ".txt");
         }
+
+        // A mound of 20 m rides on ground that the next export raises by 256 steps.
+        TerrainData data = kept.terrainData;
+        float mound = data.Heights[1, 2] += 20 / data.size.y, beside = data.Heights[2, 1];
+        EditorUtility.Chosen = smaller + "/import.json";
+        ThalwegImporter.ChooseAndImport();
+        Require(EditorUtility.Shown.Contains("cannot be kept") && data.Heights[1, 2] == mound, "another size is refused");
+        string raw = first + "/heights/height_x0_z0.raw";
+        byte[] bytes = File.ReadAllBytes(raw);
+        File.WriteAllBytes(raw, bytes.Select((value, i) => (byte)(value + i % 2)).ToArray());
+        ThalwegImporter.Import(first + "/import.json");
+        Require(Math.Abs(data.Heights[1, 2] - mound - 256 / 65535.0) < 1 / 32766.0, "sculpting is carried over");
+        Require(Math.Abs(data.Heights[2, 1] - beside - 256 / 65535.0) < 1e-7, "other ground is the export's");
+        File.WriteAllBytes(raw, bytes);
+        Directory.Delete(Directory.GetDirectories("Assets", "Generated", SearchOption.AllDirectories).Single(), true);
+        AssetDatabase.Refresh();
+        ThalwegImporter.Import(first + "/import.json");
+        Require(data.Heights[1, 2] < mound - 0.03, "sculpting can be discarded");
 
         File.WriteAllText(smaller + "/heights/height_x0_z0.raw", "cut short");
         foreach (string file in new[] { "/import.json", "/IMPORT.md" })

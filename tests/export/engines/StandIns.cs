@@ -172,6 +172,15 @@ namespace UnityEngine
             Heights = heights;
         }
 
+        // With the precision that Unity stores.
+        public float[,] GetHeights(int left, int bottom, int width, int height)
+        {
+            var stored = new float[height, width];
+            for (int y = 0; y < height; y++)
+                for (int x = 0; x < width; x++) stored[y, x] = (int)(Heights[y, x] * 32766) / 32766f;
+            return stored;
+        }
+
         public void SetAlphamaps(int x, int y, float[,,] map)
         {
             if (map.GetLength(0) != alphamapResolution || map.GetLength(2) != terrainLayers.Length)
@@ -240,11 +249,13 @@ namespace UnityEditor
         static readonly HashSet<string> Folders = new HashSet<string> { "Assets" };
         public static bool IsValidFolder(string path) { return Folders.Contains(path); }
         public static void SaveAssets() { }
+        public static void Refresh() { Folders.RemoveWhere(path => !Directory.Exists(path)); }
 
         public static string CreateFolder(string parent, string name)
         {
             if (!IsValidFolder(parent) || name.IndexOfAny("/\\\"|.".ToCharArray()) >= 0 || !Folders.Add(parent + "/" + name))
                 throw new ArgumentException(name);
+            Directory.CreateDirectory(parent + "/" + name);
             return "guid";
         }
 

@@ -101,6 +101,24 @@ func _check_drawing(world: Node3D) -> void:
 	_require(wrong == 0, "the ground is drawn where it is")
 
 
+## A mound of 20 m rides on ground that the next export levels at 7 m, and an export of another size is refused.
+func _check_sculpting(picture: String, heights: Callable, import: Callable) -> void:
+	var sculpted: Image = heights.call()
+	sculpted.set_pixel(2, 1, Color(sculpted.get_pixel(2, 1).r + 20, 0, 0))
+	var path: String = ProjectSettings.globalize_path(EXPORT.path_join(picture))
+	var level := Image.load_from_file(path)
+	level.fill(Color(7, 0, 0))
+	level.save_exr(path)
+	_require(import.call() == "", "a changed export is imported")
+	var after: Image = heights.call()
+	_require(absf(after.get_pixel(2, 1).r - 27) < 1e-4 and after.get_pixel(1, 2).r == 7, "sculpting is carried over")
+
+	var settings: String = FileAccess.get_file_as_string(EXPORT + "/import.json")
+	FileAccess.open(EXPORT + "/import.json", FileAccess.WRITE).store_string(settings.replace('"cell_m": 4', '"cell_m": 5'))
+	_require("would be lost" in import.call(), "another size is refused")
+	FileAccess.open(EXPORT + "/import.json", FileAccess.WRITE).store_string(settings)
+
+
 func _make(type: String) -> Object:
 	if type == "Terrain3D":
 		return Terrain3dStandIn.new()
@@ -136,6 +154,11 @@ func _check_terrain3d() -> void:
 		_require(absf((word >> 14 & 255) - 255 * overlay / (base + overlay)) < 0.51, "its blend is theirs")
 		_require(word & 0x3fff == 0, "its other bits are clear")
 	_report("Terrain3D's script", worst_m)
+	_check_sculpting(
+		"terrain3d/height.exr",
+		func() -> Image: return terrain.data.regions[Vector2i(-1, 0)].heights,
+		Terrain3dImport.import_into.bind(scene, EXPORT, _make)
+	)
 	scene.free()
 
 
@@ -164,4 +187,6 @@ func _check_hterrain() -> void:
 		_require(data.get_image(3).get_pixelv(pixel).a == 1, "the ground has no holes")
 	_require(data.get_image(3).get_pixel(301, 0).a + data.get_image(3).get_pixel(0, 201).a == 0, "the padding is a hole")
 	_report("HTerrain's script", worst_m)
+	_require(data.saved_in == terrain.data_directory, "the maps are saved")
+	_check_sculpting("hterrain/height_x0_z0.exr", data.get_image.bind(0), HTerrainImport.import_into.bind(scene, EXPORT))
 	scene.free()

@@ -7,6 +7,9 @@ class Region:
 	var control: Image
 	var modified: bool = false
 
+	func get_height_map() -> Image:
+		return heights
+
 	func set_height_map(map: Image) -> void:
 		heights = map
 

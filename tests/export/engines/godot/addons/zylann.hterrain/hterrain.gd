@@ -8,6 +8,7 @@ class Data:
 	const FORMATS: Array[Image.Format] = [Image.FORMAT_RF, Image.FORMAT_RGB8, Image.FORMAT_RGBA8, Image.FORMAT_RGBA8]
 	var maps: Array[Array] = [[], [], [], []]
 	var notified: Dictionary = {}
+	var saved_in: String
 	var _side: int = 0
 
 	func resize(side: int) -> void:
@@ -20,6 +21,9 @@ class Data:
 	func _edit_add_map(map: int) -> void:
 		maps[map].append(Image.create(_side, _side, false, FORMATS[map]))
 		get_image(map, -1).fill(Color.WHITE)
+
+	func save_data(directory: String) -> void:
+		saved_in = directory
 
 	func get_map_count(map: int) -> int:
 		return maps[map].size()
@@ -34,6 +38,7 @@ class Data:
 
 var data_directory: String
 var shader_type: String = "Classic4Lite"
+var collision_enabled: bool = true
 var map_scale := Vector3.ONE
 var texture_set := Resource.new()
 var _data := Data.new()
