@@ -22,7 +22,7 @@ Vec3 spin_for(Vec3 at, Vec3 way, float mm_yr) {
 
 /// Shelves and inland seas make the continents larger than the land.
 double continental_share(const GlobeParams& params) {
-    return params.land_share + 0.34 * params.land_share * (1.0 - params.land_share);
+    return params.land_share + 0.235 * params.land_share * (1.0 - params.land_share);
 }
 
 /// The planet before the drift.
@@ -39,23 +39,26 @@ struct OldWorld {
 void gather_continents(const Skeleton& skeleton, Seed seed, const GlobeParams& params,
                        std::span<const Vec3> warped, OldWorld& old) {
     constexpr float kKmPerUnit = 900;
-    old.heartland = Vec3::towards(seed["latitude"].uniform(-35, 35), seed["longitude"].uniform(-180, 180));
-    old.outline_km = skeleton.noise(seed["outline"], {11000, 2000, 0.7}, warped);
+    // A spinning planet tips until its excess mass lies towards the equator (Gold 1955).
+    constexpr float kPolarDeficit = 1.1F;
+    old.heartland = Vec3::towards(seed["latitude"].uniform(-25, 25), seed["longitude"].uniform(-180, 180));
+    old.outline_km = skeleton.noise(seed["outline"], {12000, 2000, 0.55}, warped);
     old.continent_km = skeleton.noise(seed["shore"], {2200, 400, 0.6}, warped);
-    const float gathering = between(seed["gathering"], 1.5, 2.3);
+    const float gathering = between(seed["gathering"], 1.7, 2.7);
     for (int cell = 0; cell < kCells; ++cell) {
         old.outline_km[cell] =
-            kKmPerUnit * (old.outline_km[cell] + gathering * warped[cell].dot(old.heartland));
-        old.continent_km[cell] = old.outline_km[cell] + 0.27F * kKmPerUnit * old.continent_km[cell];
+            kKmPerUnit * (old.outline_km[cell] + gathering * warped[cell].dot(old.heartland) -
+                          kPolarDeficit * math::square(warped[cell].z));
+        old.continent_km[cell] = old.outline_km[cell] + 0.22F * kKmPerUnit * old.continent_km[cell];
     }
     // Collisions will swallow a little.
-    const float edge_km = exceeded_by(old.continent_km, std::min(0.97, 1.12 * continental_share(params)));
+    const float edge_km = exceeded_by(old.continent_km, std::min(0.97, 1.25 * continental_share(params)));
     old.belt = skeleton.noise(seed["sutures"], {9000, 2000, 0.35});
     const Field kept = skeleton.noise(seed["kept sutures"], {6000, 2000});
     for (int cell = 0; cell < kCells; ++cell) {
         old.outline_km[cell] -= edge_km;
         old.continent_km[cell] -= edge_km;
-        old.belt[cell] = math::bump(old.belt[cell] / 0.42F) * smoothstep(-0.3F, 0.7F, kept[cell]);
+        old.belt[cell] = math::bump(old.belt[cell] / 0.36F) * smoothstep(-0.5F, 0.5F, kept[cell]);
     }
 }
 
@@ -71,7 +74,7 @@ void cut_plates(const Skeleton& skeleton, Seed seed, int count, std::span<const 
             const Vec3 at = random_direction(seed[k][candidate]);
             float room = 2;
             for (const Vec3 core : cores) room = std::min(room, (core - at).length());
-            room *= 1.0F + 0.25F * at.dot(old.heartland);
+            room *= 1.0F + 0.12F * at.dot(old.heartland);
             if (room > most_room) std::tie(best, most_room) = std::pair(at, room);
         }
         cores.push_back(best);
@@ -100,6 +103,8 @@ struct Drifter {
     int cells = 0;
     /// The share that is continent.
     float continent = 0;
+
+    bool oceanic() const { return continent < 0.25F; }
 };
 
 /// Sends two plates of the supercontinent into their neighbours, as India and Arabia were.
@@ -130,7 +135,7 @@ void stage_collisions(const Skeleton& skeleton, Seed seed, const OldWorld& old,
     for (std::size_t rank = seams[1].length > 20 ? 1 : 0; rank < seams.size() && staged < 2; ++rank) {
         const Seam& seam = seams[rank];
         if (seam.length == 0 || taken[seam.a]) continue;
-        const float mm_yr = between(seed[staged], 32, 46) * (staged == 0 ? 1.0F : 0.55F);
+        const float mm_yr = between(seed[staged], 30, 40) * (staged == 0 ? 1.0F : 0.55F);
         drifters[seam.a].spin = drifters[seam.b].spin + spin_for(seam.middle.unit(), seam.across, mm_yr);
         taken[seam.a] = taken[seam.b] = true;
         staged += count >= 8 ? 1 : 2;
@@ -151,10 +156,12 @@ std::vector<Drifter> set_adrift(const Skeleton& skeleton, Seed seed, const OldWo
         drifter.middle = drifter.middle.unit();
         drifter.continent /= static_cast<float>(std::max(drifter.cells, 1));
         // Slabs pull plates of ocean along faster than those with a continent's keel (Forsyth & Uyeda 1975).
-        const bool oceanic = drifter.continent < 0.25F;
-        const float mm_yr = oceanic ? between(seed[k]["speed"], 40, 65) : -between(seed[k]["speed"], 28, 48);
-        drifter.spin = drifter.middle.cross(old.heartland) * (mm_yr / kKmPerRadian) +
+        const bool oceanic = drifter.oceanic();
+        const float mm_yr = oceanic ? between(seed[k]["speed"], 40, 65) : -between(seed[k]["speed"], 30, 50);
+        const Vec3 axis = drifter.middle.cross(old.heartland);
+        drifter.spin = axis * (mm_yr / kKmPerRadian / (0.2F + 0.8F * axis.length())) +
                        random_direction(seed[k]["stray"]) * ((oceanic ? 26.0F : 16.0F) / kKmPerRadian);
+        if (!oceanic) drifter.spin = {0.7F * drifter.spin.x, 0.7F * drifter.spin.y, 1.1F * drifter.spin.z};
     }
     stage_collisions(skeleton, seed["collisions"], old, drifters);
     return drifters;
@@ -163,7 +170,7 @@ std::vector<Drifter> set_adrift(const Skeleton& skeleton, Seed seed, const OldWo
 /// Gives each cell to the plate with the best claim to have drifted there.
 PlateMap move_plates(const Skeleton& skeleton, Seed seed, const GlobeParams& params, const OldWorld& old,
                      const std::vector<Drifter>& drifters) {
-    const double drift_myr = 60.0 * std::min(1.0, 1.6 * (1.0 - params.land_share));
+    const double drift_myr = 72.0 * std::min(1.0, 1.6 * (1.0 - params.land_share));
     PlateMap map{{}, std::vector<std::uint8_t>(kCells), Field(kCells), Field(kCells)};
     std::vector<Rotation> back;
     for (const Drifter& drifter : drifters) {
@@ -172,23 +179,26 @@ PlateMap move_plates(const Skeleton& skeleton, Seed seed, const GlobeParams& par
     }
     const Field offshore = skeleton.noise(seed["offshore"], {9000, 3000});
     const SphereMesh& mesh = skeleton.mesh();
-    skeleton.each([&](int cell) {
+    const auto contest = [&](int cell, std::vector<int>& next_chance) {
         float best = -1e9F;
         float best_inside_km = 0;
         SphereMesh::Place origin{};
         for (std::size_t k = 0; k < drifters.size(); ++k) {
-            const Vec3 from = back[k](skeleton.at(cell));
-            if (k > 0 && from.dot(drifters[k].middle) < -0.1F) continue;
-            const auto place = SphereMesh::Place::of(from);
+            if (k > 0 && cell < next_chance[k]) continue;
+            const auto place = SphereMesh::Place::of(back[k](skeleton.at(cell)));
             const float inside_km = mesh.sample_linear(old.inside_km[k], place);
-            float claim = inside_km;
-            if (inside_km > 0) {
+            const bool oceanic = drifters[k].oceanic();
+            float claim =
+                inside_km + (oceanic ? 800.0F : 0.0F);  // A plate that is far out of the running sits out the
+                                                        // next cells, which lie in a row.
+            next_chance[k] = cell + static_cast<int>((-2000 - claim) / (1.6F * Skeleton::kSpacingKm));
+            if (claim > 0) {
                 // The sea floor ahead of a continent gives way, so trenches come to lie along its shore, or
                 // some way off it.
-                const float stand_off_km = 200 + 700 * smoothstep(0.0F, 1.2F, offshore[cell]);
+                const float stand_off_km = 60 + 800 * smoothstep(0.2F, 1.2F, offshore[cell]);
                 const float afloat =
                     smoothstep(-150.0F, 350.0F, mesh.sample_linear(old.outline_km, place) + stand_off_km);
-                claim *= (drifters[k].continent < 0.25F ? 1.0F : 0.3F) + 12 * afloat * afloat;
+                claim *= (oceanic ? 1.0F : 0.3F) + (oceanic ? 3.0F : 14.0F) * afloat * afloat;
             }
             if (claim <= best) continue;
             std::tie(best, best_inside_km, origin) = std::tuple(claim, inside_km, place);
@@ -197,7 +207,12 @@ PlateMap move_plates(const Skeleton& skeleton, Seed seed, const GlobeParams& par
         // Crust stretches before it parts.
         map.inland_km[cell] = std::min(mesh.sample_linear(old.continent_km, origin), best_inside_km + 90);
         map.old_belt[cell] = mesh.sample_linear(old.belt, origin);
-    });
+    };
+    const auto band = [&](int first, int end) {
+        std::vector<int> next_chance(drifters.size());
+        for (int cell = first; cell < end; ++cell) contest(cell, next_chance);
+    };
+    parallel_bands(skeleton.ctx(), kCells, band, 1000);
     map.inland_km = skeleton.signed_distance(map.inland_km);
     const float edge_km = exceeded_by(map.inland_km, continental_share(params));
     for (float& km : map.inland_km) km -= edge_km;
@@ -311,7 +326,7 @@ void mend_plates(const Skeleton& skeleton, std::vector<std::uint8_t>& plate) {
 }
 
 PlateMap drift_plates(const Skeleton& skeleton, Seed seed, const GlobeParams& params) {
-    const std::vector<Vec3> warped = skeleton.warped(seed["warp"], {9000, 900, 0.47}, 480);
+    const std::vector<Vec3> warped = skeleton.warped(seed["warp"], {10000, 1100, 0.53}, 560);
     OldWorld old;
     gather_continents(skeleton, seed["continents"], params, warped, old);
     cut_plates(skeleton, seed["plates"], std::min({params.plates, 5 + params.plates / 3, 20}), warped, old);

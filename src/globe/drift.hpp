@@ -20,7 +20,7 @@ struct PlateMap {
     }
 };
 
-/// Cuts a supercontinent and the ocean round it into plates, and turns each about its Euler pole for 60
+/// Cuts a supercontinent and the ocean round it into plates, and turns each about its Euler pole for 72
 /// million years. Gaps are young oceans, whose shores therefore match. Where plates overlap, the more buoyant
 /// one stays. Small plates then break off the edges of the large ones.
 PlateMap drift_plates(const Skeleton& skeleton, Seed seed, const GlobeParams& params);

@@ -43,6 +43,8 @@ struct Ground {
     float floor_age_myr = 0;
     /// Across the ridge's axis, with its offsets.
     float axis_km = 0;
+    /// To the fault that joins two of its segments.
+    float transform_km = 1e9F;
     float activity = 0;
 
     float base_m() const { return crust_m + sea_floor_m; }
@@ -60,7 +62,7 @@ public:
         for (int i = 0; i < std::ssize(lanes_); ++i) {
             lanes_[i] = {
                 kLaneKm * (static_cast<float>(i) + static_cast<float>(seed[i]["edge"].uniform(-0.42, 0.42))),
-                static_cast<float>(seed[i]["offset"].uniform(-110, 110)),
+                static_cast<float>(seed[i]["offset"].uniform(-170, 170)),
                 static_cast<float>(150 + 900 * square(seed[i]["depth"].unit()))};
         }
     }
@@ -94,33 +96,35 @@ private:
     void lay_crust(const Setting& setting, const Texture& texture, float behind_km, Ground& ground) const {
         const float active = ramp(0.05F, 0.4F, setting.trench) * ramp(900, 400, std::abs(behind_km));
         const float held = ramp(0.1F, 0.5F, setting.collision) * ramp(900, 400, std::abs(behind_km));
-        float inland_km = setting.inland_km + 88 * (1 - 0.6F * std::max(active, held)) * texture.shore;
+        float inland_km = setting.inland_km + (40 + 60 * ramp(0.8F, -1.0F, setting.swell)) *
+                                                  (1 - 0.6F * std::max(active, held)) * texture.shore;
         // No continent reaches past a trench.
         inland_km -= active * positive(inland_km - (behind_km - 95)) * ramp(-330, -120, behind_km);
 
         // Passive margins sag as they cool, and drown. Farther in, the craton has swells and basins.
-        const float shelf_km = lerp(330 + 130 * std::clamp(-setting.swell, -1.5F, 2.5F), 60.0F, active);
+        const float shelf_km = lerp(110 + 650 * ramp(0.7F, -1.5F, setting.swell), 60.0F, active);
         const float rise = positive(inland_km) / (positive(inland_km) + shelf_km);
         const float upland =
-            ramp(0.2F, 1.7F, setting.swell + 0.35F * texture.relief) * ramp(30, 330, inland_km);
+            ramp(0.35F, 2.0F, setting.swell + 0.35F * texture.relief) * ramp(30, 330, inland_km);
         const float craton_m = -270 + 700 * rise + (45 + 60 * rise) * texture.relief + 55 * setting.swell +
-                               22 * texture.crags + upland * (720 + 105 * texture.crags);
+                               14 * texture.crags + upland * (620 + 75 * texture.crags);
 
-        const float slope_km = math::hypot(lerp(170.0F, 80.0F, active), blur_km_);
-        ground.continent = ramp(-slope_km, 0.1F * slope_km, inland_km);
-        ground.platform = ramp(-0.3F * slope_km, 0.1F * slope_km, inland_km);
+        const float slope_km = math::hypot(lerp(230.0F + 35 * texture.relief, 90.0F, active), blur_km_);
+        // The slope is steepest at the top.
+        ground.continent = square(ramp(-1.35F * slope_km, 0.05F * slope_km, inland_km));
+        ground.platform = ramp(-0.25F * slope_km, 0.05F * slope_km, inland_km);
         // Sediment from the land builds a continental rise, unless a trench swallows it.
-        const float apron_m = 1500 * (1 - active) * decay(positive(-inland_km) / 330);
+        const float apron_m = 1900 * (1 - active) * decay(positive(-inland_km) / 380);
         ground.crust_m = lerp(kOldFloorM + apron_m, craton_m, ground.continent);
         ground.old_ranges_m = mountains_ * ground.continent * ramp(-40, 200, inland_km) * setting.old_belt *
-                              positive(820 + 330 * texture.folds + 140 * texture.crags);
+                              positive(950 + 400 * texture.folds + 150 * texture.crags);
     }
 
     /// A ridge is a staircase of segments square to the spreading, joined by transform faults on small
     /// circles about the Euler pole (Morgan 1968). Their scars run on as fracture zones. Returns the scar's
     /// depth.
-    float offset_ridge(const Setting& setting, Ground& ground) const {
-        const float lane_km = std::clamp(setting.lane_km, 0.0F, 20100.0F) + 2 * kLaneKm;
+    float offset_ridge(const Setting& setting, const Texture& texture, Ground& ground) const {
+        const float lane_km = std::clamp(setting.lane_km + 11 * texture.wiggle, 0.0F, 20100.0F) + 2 * kLaneKm;
         const auto fault = static_cast<std::size_t>(lane_km / kLaneKm + 0.5F);
         const auto offset_km = [&](std::size_t lane) {
             const float middle_km = 0.5F * (lanes_[lane].start_km + lanes_[lane + 1].start_km);
@@ -128,13 +132,16 @@ private:
         };
         const float from_fault_km = lane_km - lanes_[fault].start_km;
         const float step_km = 10 + 0.6F * blur_km_;
-        ground.axis_km = setting.across_ridge_km +
-                         lerp(offset_km(fault - 1), offset_km(fault), ramp(-step_km, step_km, from_fault_km));
-        return lanes_[fault].fracture_m * narrow(from_fault_km, 32);
+        const float before_km = setting.across_ridge_km + offset_km(fault - 1);
+        const float after_km = setting.across_ridge_km + offset_km(fault);
+        const float stretch = 1 / std::sqrt(std::max(0.4F, 1 - square(setting.obliquity)));
+        ground.axis_km = stretch * lerp(before_km, after_km, ramp(-step_km, step_km, from_fault_km));
+        if (before_km * after_km < 0) ground.transform_km = std::abs(from_fault_km);
+        return lanes_[fault].fracture_m * positive(1 + 0.35F * texture.shore) * narrow(from_fault_km, 32);
     }
 
     void spread_sea_floor(const Setting& setting, const Texture& texture, Ground& ground) const {
-        const float fracture_m = offset_ridge(setting, ground);
+        const float fracture_m = offset_ridge(setting, texture, ground);
         const float clear = square(setting.one_ridge);
         const float ridge_km =
             lerp(setting.ridge_km, math::hypot(ground.axis_km, setting.beyond_ridge_km), clear);
@@ -143,14 +150,14 @@ private:
         const float depth_m =
             age_myr < 20 ? 2600 + 365 * std::sqrt(age_myr) : 5650 - 2473 * decay(0.0278F * age_myr);
         // Slow ridges are rough, and have a valley along the axis. Sediment buries the hills of old floor.
-        const float slow = ramp(45, 17, setting.half_rate_mm_yr);
+        const float slow = ramp(40, 14, setting.half_rate_mm_yr);
         const float bare = 0.3F + 0.7F * decay(age_myr / 55);
-        const float hills_m = bare * ((65 + 60 * slow) * texture.crags - 1.1F * clear * fracture_m) -
-                              600 * slow * narrow(ridge_km, 22);
-        const float plateau = ramp(1.6F, 2.7F, 0.75F * setting.swell + 0.55F * texture.relief);
-        const float seamounts = ramp(2.2F, 4.2F, texture.crags + 0.5F * texture.shore);
-        const float above_m =
-            -kOldFloorM - depth_m + hills_m + 170 * setting.swell + 70 * texture.relief + 1.5F * age_myr;
+        const float hills_m = bare * ((80 + 90 * slow) * texture.crags - 1.1F * clear * fracture_m) +
+                              380 * bump(age_myr / 22) - 700 * slow * narrow(ridge_km, 22);
+        const float plateau = ramp(1.35F, 3.0F, 0.75F * setting.swell + 0.55F * texture.relief);
+        const float seamounts = ramp(2.3F, 4.6F, 0.4F * texture.shore - texture.crags);
+        const float above_m = -kOldFloorM - depth_m + hills_m + 210 * setting.swell + 110 * texture.relief +
+                              270 + 0.9F * age_myr;
         // Floods of basalt and seamounts stop well short of the surface.
         const float room_m = positive(-1300 - ground.crust_m - above_m);
         const float deep = 1 - ground.continent;
@@ -168,7 +175,8 @@ private:
         const float collided = setting.collision / strength;
         const float km = behind_km - lerp(125.0F, -50.0F, collided);
         const float soft_km = 0.35F * blur_km_;
-        const float front = ramp(-soft_km, 150 + soft_km, km);
+        const float front =
+            ramp(-soft_km - 15, 165 + soft_km, km + (8 + 14 * collided) * (texture.folds + texture.crags));
         const float back_km = 260 + setting.plateau * lerp(330.0F, 900.0F, collided);
         const float past_back_km = km - back_km - (25 + 60 * collided * setting.plateau) * texture.shore;
         const float lift_m = mountains_ * strength * ramp(0.0F, 0.8F, ground.continent);
@@ -178,7 +186,7 @@ private:
 
         const float peaks =
             positive(1 + 0.21F * texture.folds + 0.11F * texture.crags + 0.1F * texture.relief);
-        const float crest_m = lerp(3100.0F, 4500.0F, collided) * front * square(ramp(680, 40, km)) * peaks;
+        const float crest_m = lerp(3300.0F, 4400.0F, collided) * front * square(ramp(680, 40, km)) * peaks;
         const float rim_m = 900 * setting.plateau * front * bump((past_back_km + 70) / 170) * peaks;
         // Far behind, the squeeze breaks the crust into ranges and basins, like the Tian Shan.
         const float broken =
@@ -196,9 +204,10 @@ private:
 
     void sink_slab(const Setting& setting, const Texture& texture, float behind_km, Ground& ground) const {
         // The plate bulges before it bends down.
-        const float trench = narrow(behind_km, 85);
-        ground.trenches_m = setting.trench * (1 - ground.platform) *
-                            (280 * bump((behind_km + 230) / 190) - trench * (9000 + ground.base_m()));
+        const float trench = narrow(behind_km, 72);
+        ground.trenches_m =
+            setting.trench * (1 - ground.platform) *
+            (280 * bump((behind_km + 230) / 190) - trench * (8300 + 520 * texture.relief + ground.base_m()));
 
         const float opened = ramp(0.2F, 0.75F, setting.island_arc);
         const float basin = opened * ramp(250, 400, behind_km - 22 * texture.shore) *
@@ -208,9 +217,11 @@ private:
         ground.platform *= 1 - ramp(0.0F, 0.3F, basin);
 
         // Volcanoes stand where the slab is about 100 km down.
-        const float summit_m = lerp(-520.0F, 520.0F, setting.continental_arc) + 430 * texture.crags +
-                               520 * texture.relief + 250 * texture.shore;
-        const float arc = opened * std::min(1.0F, 1.1F * bump((behind_km - 205) / (175 + 0.3F * blur_km_)));
+        const float summit_m = lerp(-650.0F, 560.0F, setting.continental_arc) + 560 * texture.crags +
+                               480 * texture.relief + 420 * texture.shore;
+        const float arc =
+            opened *
+            std::min(1.0F, 1.1F * bump((behind_km - 205) / (160 + 22 * texture.wiggle + 0.3F * blur_km_)));
         const float cones_m = 520 * narrow(behind_km - 260, 70) * positive(0.7F + texture.crags);
         ground.arcs_m =
             arc * positive(summit_m - ground.height_m()) + mountains_ * setting.cordillera * cones_m;
@@ -219,9 +230,17 @@ private:
 
     /// A sunken floor between raised shoulders, on a broad dome.
     void open_rift(const Setting& setting, const Texture& texture, Ground& ground) const {
-        const float km = std::abs(setting.rift_km + 24 * texture.wiggle);
-        const float shoulders_m = (950 + 210 * texture.crags) * narrow(km - 85, 95) + 620 * bump(km / 650);
-        const float floor_m = (1500 + 220 * texture.shore) * narrow(km, 62);
+        // It is a string of half-grabens: wide and deep or pinched out, with the higher shoulder on alternate
+        // sides.
+        const float open = ramp(-1.3F, 0.9F, texture.shore);
+        const float across_km = setting.rift_km + 24 * texture.wiggle + 7 * texture.crags;
+        const float km = std::abs(across_km);
+        const float lean =
+            1 + 0.6F * std::clamp(texture.wiggle, -1.0F, 1.0F) * std::clamp(across_km / 60, -1.0F, 1.0F);
+        const float shoulders_m =
+            lean * (250 + 400 * open) * (1 + 0.35F * texture.crags) * narrow(km - 95, 115) +
+            (480 + 70 * texture.crags + 130 * texture.relief) * bump(km / 650);
+        const float floor_m = (550 + 900 * open) * narrow(km, 45 + 45 * open);
         ground.rifts_m = setting.rift * ground.continent * (shoulders_m - floor_m);
         ground.activity = std::max(ground.activity, 0.7F * setting.rift * bump(km / 350));
     }
@@ -274,6 +293,7 @@ void record_plate(Membership member, const Setting& setting, const Ground& groun
         (plate == sides[0] || plate == sides[1])) {
         plate = sides[ground.axis_km > 0 ? 0 : 1];
         kind = std::abs(ground.axis_km) < band_km ? PlateBoundary::ridge : PlateBoundary::none;
+        if (ground.transform_km < 0.8F * band_km) kind = PlateBoundary::transform;
     }
     globe.plate[region] = plate;
     globe.boundary[region] = static_cast<std::uint8_t>(kind);

@@ -73,7 +73,7 @@ private:
 
 /// Even slow or glancing convergence builds ranges, given time.
 float vigour(const BoundaryPoint& point) {
-    return std::sqrt(smoothstep(1.0F, 48.0F, point.closing_mm_yr));
+    return std::sqrt(smoothstep(0.0F, 38.0F, point.closing_mm_yr));
 }
 
 void survey_closing(const Skeleton& skeleton, Seed seed, const PlateMap& map,
@@ -93,14 +93,14 @@ void survey_closing(const Skeleton& skeleton, Seed seed, const PlateMap& map,
         // A slab that rolls back tears the arc from its continent; one that does not squeezes it (Uyeda &
         // Kanamori 1979).
         const float squeezed =
-            upper[cell] * smoothstep(0.85F, 0.35F, skeleton.sample(rollback, beside.point(cell).at));
+            upper[cell] * smoothstep(1.0F, 0.5F, skeleton.sample(rollback, beside.point(cell).at));
         const float sinking = 1 - lower[cell];
         setting.behind_km = behind_km;
         setting.collision = power * lower[cell] * (0.45F + 0.55F * upper[cell]);
         setting.cordillera = power * sinking * squeezed;
         setting.island_arc = present * std::sqrt(strength[cell]) * sinking * (1 - squeezed);
         setting.trench = power * sinking;
-        setting.plateau = smoothstep(0.35F, 1.35F, strength[cell] + 0.3F * thickening[cell]);
+        setting.plateau = smoothstep(0.4F, 1.45F, strength[cell] + 0.33F * thickening[cell]);
         setting.continental_arc = upper[cell];
 
         // Ranges stand on continent: it fills the seam of a collision, and reaches out to a cordillera's
@@ -130,14 +130,15 @@ void survey_rifts(const Skeleton& skeleton, std::span<const BoundaryPoint> bound
 void survey_ridges(const Skeleton& skeleton, const PlateMap& map, std::span<const BoundaryPoint> boundaries,
                    Settings& settings) {
     const Beside beside(skeleton, boundaries, [](const BoundaryPoint& p) {
-        return p.kind == PlateBoundary::ridge && p.closing_mm_yr < -6;
+        return p.closing_mm_yr < -std::max(5.0F, 0.33F * p.sliding_mm_yr) &&
+               std::min(p.upper_continent, p.lower_continent) <= 0.5F;
     });
     const auto pole_of = [&](const BoundaryPoint& p) {
         return (map.plates[p.upper].spin - map.plates[p.lower].spin).unit();
     };
     const Field clear = beside.clearance(true);
     const Field half_rate = beside.spread(
-        10, [](const BoundaryPoint& p) { return std::clamp(-0.5F * p.closing_mm_yr, 17.0F, 55.0F); });
+        10, [](const BoundaryPoint& p) { return std::clamp(-0.33F * p.closing_mm_yr, 14.0F, 45.0F); });
     const Field obliquity = beside.spread(
         2, [&](const BoundaryPoint& p) { return -p.across.dot(pole_of(p).level_at(p.at).unit()); });
     for (int cell = 0; cell < kCells; ++cell) {

@@ -15,10 +15,16 @@ float exceeded_by(std::span<const float> values, double share) {
     return *wanted;
 }
 
-Skeleton::Skeleton(const Context& ctx) : ctx_(ctx), mesh_(ctx, kCells), around_(kCells) {
+Skeleton::Skeleton(const Context& ctx) : ctx_(ctx), mesh_(ctx, kCells), around_(kCells), poleward_(kCells) {
     each([&](int cell) {
         const SphereMesh::Neighbours found = mesh_.neighbours(cell);
         for (int k = 0; k < 8; ++k) around_[cell][k] = k < found.count ? found.regions[k] : cell;
+        poleward_[cell] = {{{cell, cell}, {cell, cell}}};
+        for (const int other : found) {
+            if (mesh_.ring_of(other) == mesh_.ring_of(cell)) continue;
+            auto& ends = poleward_[cell][other > cell ? 1 : 0];
+            ends[ends[0] == cell ? 0 : 1] = other;
+        }
     });
 }
 
@@ -68,18 +74,24 @@ std::vector<int> Skeleton::nearest(std::span<const Vec3> sites) const {
         closeness[cell] = std::max(offered, closeness[cell]);
     };
     for (int site = 0; site < std::ssize(sites); ++site) {
-        for (const int cell : around_[mesh_.region_at(sites[site])]) offer(cell, site);
+        const int home = mesh_.region_at(sites[site]);
+        offer(home, site);
+        for (const int cell : around_[home]) offer(cell, site);
     }
-    const auto sweep = [&](const SphereMesh::Ring& ring) {
+    const auto sweep = [&](const SphereMesh::Ring& ring, int side) {
         const int last = ring.first + ring.count - 1;
         for (int cell = ring.first; cell <= last; ++cell) {
-            for (const int other : around_[cell]) offer(cell, site_of[other]);
+            for (const int other : poleward_[cell][side]) offer(cell, site_of[other]);
         }
-        for (int cell = last; cell >= ring.first; --cell) offer(cell, site_of[around_[cell][0]]);
+        const auto pass_on = [&](int cell, int from) {
+            if (at(cell).dot(sites[site_of[from]]) > closeness[cell]) offer(cell, site_of[from]);
+        };
+        for (int cell = ring.first; cell <= last; ++cell) pass_on(cell, around_[cell][1]);
+        for (int cell = last; cell >= ring.first; --cell) pass_on(cell, around_[cell][0]);
     };
     const auto rings = mesh_.rings();
-    std::for_each(rings.begin(), rings.end(), sweep);
-    std::for_each(rings.rbegin(), rings.rend(), sweep);
+    for (const SphereMesh::Ring& ring : rings) sweep(ring, 0);
+    for (auto ring = rings.rbegin(); ring != rings.rend(); ++ring) sweep(*ring, 1);
     return site_of;
 }
 

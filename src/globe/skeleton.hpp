@@ -85,6 +85,8 @@ private:
     Context ctx_;
     SphereMesh mesh_;
     std::vector<std::array<int, 8>> around_;
+    /// The outermost two neighbours in the ring to the north, then in that to the south.
+    std::vector<std::array<std::array<int, 2>, 2>> poleward_;
 };
 
 }  // namespace thalweg

@@ -32,6 +32,7 @@ float position_on(const Ring& ring, float east) {
 }
 
 int wrapped(const Ring& ring, int step) {
+    
     while (step >= ring.count) step -= ring.count;
     return ring.first + std::max(step, 0);
 }
