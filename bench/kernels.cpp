@@ -6,6 +6,7 @@
 #include "core/noise.hpp"
 #include "erosion/drainage.hpp"
 #include "erosion/solver.hpp"
+#include "globe/globe.hpp"
 #include "tectonics/block.hpp"
 #include "tectonics/plate_world.hpp"
 #include "water/alluvium.hpp"
@@ -86,6 +87,21 @@ void distance(benchmark::State& state) {
     report(state, kMillion.size(), field.distance_m);
 }
 BENCHMARK(distance)->Unit(benchmark::kMillisecond);
+
+void globe(benchmark::State& state) {
+    const Context ctx{make_thread_pool()};
+    const GlobeParams params{.regions = static_cast<int>(state.range(0))};
+    Globe made;
+    while (state.KeepRunning()) made = make_globe(ctx, Seed(1), params);
+    report(state, params.regions, rasterise(ctx, made.mesh, made.elevation_m, 360, 180));
+}
+BENCHMARK(globe)
+    ->Arg(10'000)
+    ->Arg(204'000)
+    ->Arg(640'000)
+    ->Arg(6'400'000)
+    ->Unit(benchmark::kMillisecond)
+    ->UseRealTime();
 
 }  // namespace
 }  // namespace thalweg

@@ -30,10 +30,14 @@ Globe make_globe(const Context& ctx, Seed seed, const GlobeParams& params) {
     PlateMap map = drift_plates(skeleton, seed["drift"], params);
     globe.boundaries = settle_boundaries(skeleton, seed["boundaries"], map);
     globe.plates = map.plates;
+    // Plates move at the same speeds on a planet of any size.
+    const auto stretch = static_cast<float>(params.radius_km / kEarthRadiusKm);
+    for (GlobePlate& plate : globe.plates) plate.spin = plate.spin * (1 / stretch);
     const Settings settings = survey_settings(skeleton, seed["settings"], map, globe.boundaries);
     ctx.progress(0.1);
     const RegionField<float> platform = raise_landforms(skeleton, seed["landforms"], params, settings, globe);
     raise_hotspots(skeleton, seed["hotspots"], params, map, globe);
+    for (HotspotVolcano& volcano : globe.volcanoes) volcano.radius_km *= stretch;
     ctx.progress(0.7);
     pour_sea(ctx, params.land_share, platform, globe);
     cut_valleys(ctx, params.erosion, globe);

@@ -23,7 +23,7 @@ struct GlobePlate {
     double area_share = 0;
 };
 
-/// A point on a plate boundary. They lie about 150 km apart, in no order, whatever the mesh.
+/// A point on a plate boundary. They lie about 100 km apart, in no order, whatever the mesh.
 struct BoundaryPoint {
     Vec3 at;
     /// Along the surface, square to the boundary, into `upper`.

@@ -32,7 +32,6 @@ float position_on(const Ring& ring, float east) {
 }
 
 int wrapped(const Ring& ring, int step) {
-    
     while (step >= ring.count) step -= ring.count;
     return ring.first + std::max(step, 0);
 }

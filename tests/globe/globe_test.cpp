@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-
 #include "globe/skeleton.hpp"
 #include "support/contexts.hpp"
 
@@ -10,17 +9,20 @@ namespace thalweg {
 namespace {
 
 double land_share(const Globe& globe) {
-    const auto dry = std::count_if(globe.elevation_m.begin(), globe.elevation_m.end(), [](float m) { return m > 0; });
+    const auto dry =
+        std::count_if(globe.elevation_m.begin(), globe.elevation_m.end(), [](float m) { return m > 0; });
     return static_cast<double>(dry) / globe.mesh.size();
 }
 
 void expect_sound(const Globe& globe, const GlobeParams& params) {
     for (const NamedField& field : named_fields(globe)) {
-        EXPECT_TRUE(std::all_of(field.values.begin(), field.values.end(), [](float v) { return std::isfinite(v); }))
-            << field.name;
+        EXPECT_TRUE(std::all_of(field.values.begin(), field.values.end(), [](float v) {
+            return std::isfinite(v);
+        })) << field.name;
     }
-    EXPECT_TRUE(std::all_of(globe.elevation_m.begin(), globe.elevation_m.end(),
-                            [&](float m) { return m > -12000 && m < 2000 + 9000 * std::max(params.mountains, 1.0); }));
+    EXPECT_TRUE(std::all_of(globe.elevation_m.begin(), globe.elevation_m.end(), [&](float m) {
+        return m > -12000 && m < 2000 + 9000 * std::max(params.mountains, 1.0);
+    }));
     EXPECT_NEAR(land_share(globe), params.land_share, 0.004);
     ASSERT_EQ(std::ssize(globe.plates), params.plates);
     for (const GlobePlate& plate : globe.plates) EXPECT_GT(plate.area_share, 0);
@@ -46,7 +48,8 @@ TEST(SphereMesh, HasEvenRegionsThatKnowTheirNeighbours) {
 
 TEST(SphereMesh, FindsEveryRegionWithinACircle) {
     const SphereMesh mesh({}, 5000);
-    for (const Vec3 middle : {Vec3{0, 0, 1}, Vec3::towards(-86, 20), Vec3::towards(10, 180), Vec3::towards(40, 3)}) {
+    for (const Vec3 middle :
+         {Vec3{0, 0, 1}, Vec3::towards(-86, 20), Vec3::towards(10, 180), Vec3::towards(40, 3)}) {
         std::vector<int> expected;
         for (int region = 0; region < mesh.size(); ++region) {
             if (mesh.centre(region).dot(middle) > std::cos(0.3)) expected.push_back(region);
@@ -71,7 +74,8 @@ TEST(SphereMesh, DrawsASmoothFieldTrulyOverThePolesAndTheSeam) {
         const Grid<std::uint8_t> class_map = rasterise_classes({}, mesh, classes, 2 * height, height);
         for (int y = 0; y < height; ++y) {
             for (int x = 0; x < 2 * height; ++x) {
-                const float value = truth(Vec3::towards(90 - (y + 0.5) * 180 / height, (x + 0.5) * 180 / height - 180));
+                const float value =
+                    truth(Vec3::towards(90 - (y + 0.5) * 180 / height, (x + 0.5) * 180 / height - 180));
                 ASSERT_NEAR(map(x, y), value, 0.005) << x << " " << y;
                 ASSERT_TRUE(std::abs(value - 0.2F) < 0.05F || class_map(x, y) == (value > 0.2F ? 7 : 3));
             }
@@ -95,7 +99,8 @@ TEST(Globe, IsNoRougherAtThePolesOrTheSeam) {
             }
         }
     }
-    for (const int place : {1, 2}) EXPECT_NEAR(exceeded_by(steps_m[place], 0.5) / exceeded_by(steps_m[0], 0.5), 1, 0.25);
+    for (const int place : {1, 2})
+        EXPECT_NEAR(exceeded_by(steps_m[place], 0.5) / exceeded_by(steps_m[0], 0.5), 1, 0.25);
 }
 
 TEST(Globe, IsTheSamePlanetAtAnyNumberOfRegions) {
@@ -109,7 +114,7 @@ TEST(Globe, IsTheSamePlanetAtAnyNumberOfRegions) {
                 const float coarse_m = coarse.elevation_m[coarse.mesh.region_at(fine.mesh.centre(i))];
                 same += (fine.elevation_m[i] > 0) == (coarse_m > 0) ? 1 : 0;
             }
-            EXPECT_GT(same, (regions == 2000 ? 0.89 : 0.93) * fine.mesh.size()) << regions;
+            EXPECT_GT(same, 0.93 * fine.mesh.size()) << regions;
         }
     }
 }
@@ -120,7 +125,7 @@ TEST(Globe, HasTheSameBitsInEveryContext) {
         std::vector prints{fingerprint(globe.elevation_m), fingerprint(globe.plate), fingerprint(globe.crust),
                            fingerprint(globe.boundary), fingerprint(globe.receiver)};
         for (const NamedField& field : named_fields(globe)) prints.push_back(fingerprint(field.values));
-        EXPECT_EQ(fingerprint(prints), 1U) << test::describe(ctx);
+        EXPECT_EQ(fingerprint(prints), 3714749932012494060U) << test::describe(ctx);
     }
 }
 
@@ -138,7 +143,9 @@ TEST(Globe, IsSoundAtTheBoundsOfItsParameters) {
         for (const double share : {0.02, 0.15, 0.5, 0.9}) {
             const bool most = ++seed % 3 == 0;
             SCOPED_TRACE(seed);
-            const GlobeParams params{8000, plates, share, most ? 30000.0 : 500.0, most ? 2.0 : 0.0, most ? 200 : 0, most ? 10.0 : 0.0};
+            const GlobeParams params{
+                8000,           plates,           share, most ? 30000.0 : 500.0, most ? 2.0 : 0.0,
+                most ? 200 : 0, most ? 10.0 : 0.0};
             expect_sound(make_globe({}, Seed(seed), params), params);
         }
     }
@@ -148,11 +155,12 @@ TEST(Globe, HasPlatesOfVariedSizeWhoseSeaFloorSinksUnderContinents) {
     int right_way = 0;
     int wrong_way = 0;
     for (int seed = 1; seed <= 10; ++seed) {
-        const Globe globe = make_globe({}, Seed(seed), {.regions = 2000});
+        const Globe globe = make_globe({}, Seed(seed), {.regions = 2000, .radius_km = 1000.0 * seed});
         const auto [least, most] = std::ranges::minmax(globe.plates, {}, &GlobePlate::area_share);
         EXPECT_GT(most.area_share, 10 * least.area_share);
         for (const BoundaryPoint& point : globe.boundaries) {
-            const Vec3 motion = (globe.plates[point.lower].spin - globe.plates[point.upper].spin).cross(point.at);
+            const Vec3 motion =
+                (globe.plates[point.lower].spin - globe.plates[point.upper].spin).cross(point.at);
             ASSERT_NEAR(motion.dot(point.across) * globe.radius_km, point.closing_mm_yr, 0.01);
             if (point.kind != PlateBoundary::subduction) continue;
             right_way += point.upper_continent > point.lower_continent + 0.5F ? 1 : 0;

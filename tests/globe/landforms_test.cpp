@@ -1,5 +1,5 @@
-// Mean cross-sections of the finished elevation. Making twenty planets takes most of the time, so one test looks at
-// every landform.
+// Mean cross-sections of the finished elevation. Making twenty planets takes most of the time, so one test
+// looks at every landform.
 #include <gtest/gtest.h>
 
 #include <functional>
@@ -43,7 +43,8 @@ bool continental(const Globe& globe, const BoundaryPoint& point, float km) {
 }
 
 /// Into the upper plate.
-Sections across(const Globes& globes, Kind kind, const std::function<bool(const Globe&, const BoundaryPoint&)>& wanted) {
+Sections across(const Globes& globes, Kind kind,
+                const std::function<bool(const Globe&, const BoundaryPoint&)>& wanted) {
     Sections sections;
     for (const Globe& globe : globes) {
         for (const BoundaryPoint& point : globe.boundaries) {
@@ -59,7 +60,8 @@ Sections around(const Globes& globes, const std::function<bool(const Globe&, int
     for (const Globe& globe : globes) {
         for (int region = 0; region < globe.mesh.size(); region += 23) {
             const Vec3 at = globe.mesh.centre(region);
-            if (wanted(globe, region)) sections.add(globe, at, random_direction(Seed(region)).level_at(at).unit());
+            if (wanted(globe, region))
+                sections.add(globe, at, random_direction(Seed(region)).level_at(at).unit());
         }
     }
     return sections;
@@ -95,8 +97,9 @@ void expect_cratons_and_old_ranges(const Globes& globes) {
     EXPECT_LT(5 * roughness_m([](const Globe& globe, int i) { return globe.age_myr[i] > 2000; }),
               roughness_m([](const Globe& globe, int i) { return globe.activity[i] > 0.7F; }));
 
-    const Sections old = around(
-        globes, [](const Globe& globe, int i) { return globe.parts.old_ranges_m[i] > 700 && globe.activity[i] == 0; });
+    const Sections old = around(globes, [](const Globe& globe, int i) {
+        return globe.parts.old_ranges_m[i] > 700 && globe.activity[i] == 0;
+    });
     EXPECT_GT(old.height_m(0), old.height_m(600) + 500);
     EXPECT_LT(old.height_m(0), 2000) << "worn down";
 }
@@ -112,10 +115,13 @@ void expect_rifts(const Globes& globes) {
 }
 
 void expect_subduction_zones(const Globes& globes) {
-    const auto fast = [](const BoundaryPoint& point) { return point.closing_mm_yr > 30 && point.lower_continent < 0.1F; };
-    const Sections andes = across(globes, Kind::subduction, [&](const Globe& globe, const BoundaryPoint& point) {
-        return fast(point) && continental(globe, point, 550) && continental(globe, point, 1200);
-    });
+    const auto fast = [](const BoundaryPoint& point) {
+        return point.closing_mm_yr > 30 && point.lower_continent < 0.1F;
+    };
+    const Sections andes =
+        across(globes, Kind::subduction, [&](const Globe& globe, const BoundaryPoint& point) {
+            return fast(point) && continental(globe, point, 550) && continental(globe, point, 1200);
+        });
     EXPECT_LT(andes.height_m(0), andes.height_m(-300) - 1500) << "a trench";
     EXPECT_GT(andes.height_m(290), 2500) << "a volcanic range";
     EXPECT_GT(andes.height_m(290), andes.height_m(1200) + 2000);
@@ -127,10 +133,11 @@ void expect_subduction_zones(const Globes& globes) {
     EXPECT_GT(islands.height_m(205), -1500) << "an island arc";
     EXPECT_LT(islands.height_m(550), -3000);
 
-    const Sections japan = across(globes, Kind::subduction, [&](const Globe& globe, const BoundaryPoint& point) {
-        return fast(point) && point.upper_continent > 0.9F && !continental(globe, point, 550) &&
-               continental(globe, point, 1100);
-    });
+    const Sections japan =
+        across(globes, Kind::subduction, [&](const Globe& globe, const BoundaryPoint& point) {
+            return fast(point) && point.upper_continent > 0.9F && !continental(globe, point, 550) &&
+                   continental(globe, point, 1100);
+        });
     EXPECT_GT(japan.height_m(205), -300) << "an arc torn from its continent";
     EXPECT_LT(japan.height_m(550), -2500) << "a back-arc basin";
     EXPECT_GT(japan.height_m(1100), -300);
@@ -141,7 +148,8 @@ void expect_hotspot_chains(const Globes& globes) {
     Sections old;
     for (const Globe& globe : globes) {
         for (const HotspotVolcano& volcano : globe.volcanoes) {
-            if (globe.crust[globe.mesh.region_at(volcano.at)] == static_cast<int>(Crust::continental)) continue;
+            if (globe.crust[globe.mesh.region_at(volcano.at)] == static_cast<int>(Crust::continental))
+                continue;
             const int plate = globe.plate[globe.mesh.region_at(volcano.at)];
             const Vec3 aside = globe.plates[plate].spin.level_at(volcano.at).unit();
             if (volcano.age_myr == 0) young.add(globe, volcano.at, aside);
@@ -182,7 +190,8 @@ void expect_fracture_zones(const Globes& globes) {
         for (const BoundaryPoint& point : globe.boundaries) {
             if (!open_ridge(globe, point)) continue;
             const Vec3 start = stepped(point.at, point.across, 400);
-            const Vec3 way = (globe.plates[point.upper].spin - globe.plates[point.lower].spin).level_at(start).unit();
+            const Vec3 way =
+                (globe.plates[point.upper].spin - globe.plates[point.lower].spin).level_at(start).unit();
             const auto age_myr = [&](int km) {
                 return globe.mesh.sample(globe.age_myr, stepped(start, way, static_cast<float>(km)));
             };
@@ -194,7 +203,8 @@ void expect_fracture_zones(const Globes& globes) {
         }
     }
     EXPECT_GT(exceeded_by(jumps_myr, 0.5), 4.0F) << "the ridge is offset";
-    EXPECT_LT(fracture.height_m(0), 0.5 * (fracture.height_m(-110) + fracture.height_m(110)) - 60) << "a scar";
+    EXPECT_LT(fracture.height_m(0), 0.5 * (fracture.height_m(-110) + fracture.height_m(110)) - 60)
+        << "a scar";
 }
 
 /// From the shore towards the nearest deep water.
@@ -242,7 +252,8 @@ void expect_two_peaks(const Globes& globes) {
     for (const Globe& globe : globes) {
         std::array<double, kEarth.size()> share{};
         for (const float height_m : globe.elevation_m)
-            share[static_cast<int>(std::clamp(height_m / 1000 + 7, 0.0F, 10.0F))] += 100.0 / globe.mesh.size();
+            share[static_cast<int>(std::clamp(height_m / 1000 + 7, 0.0F, 10.0F))] +=
+                100.0 / globe.mesh.size();
         double common = 0;
         for (std::size_t bin = 0; bin < share.size(); ++bin) common += std::min(share[bin], kEarth[bin]);
         EXPECT_GT(common, 85);
@@ -256,7 +267,8 @@ void expect_no_stray_land(const Globes& globes) {
         const GlobeContributions& parts = globe.parts;
         int strays = 0;
         for (int i = 0; i < globe.mesh.size(); ++i) {
-            const bool founded = parts.crust_m[i] > -3000 || parts.arcs_m[i] > 500 || parts.hotspots_m[i] > 500;
+            const bool founded =
+                parts.crust_m[i] > -3000 || parts.arcs_m[i] > 500 || parts.hotspots_m[i] > 500;
             strays += globe.elevation_m[i] > 0 && !founded ? 1 : 0;
         }
         EXPECT_EQ(strays, 0);
@@ -266,7 +278,8 @@ void expect_no_stray_land(const Globes& globes) {
 TEST(Landforms, ShowInMeanSectionsOverTwentyPlanets) {
     const Context ctx{make_thread_pool()};
     Globes globes;
-    for (int seed = 1; seed <= 20; ++seed) globes.push_back(make_globe(ctx, Seed(seed), {.regions = 160'000}));
+    for (int seed = 1; seed <= 20; ++seed)
+        globes.push_back(make_globe(ctx, Seed(seed), {.regions = 160'000}));
     expect_collision_belts(globes);
     expect_cratons_and_old_ranges(globes);
     expect_rifts(globes);
