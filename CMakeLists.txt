@@ -19,6 +19,7 @@ foreach(room core erosion climate tectonics paint globe atlas water coast detail
     add_subdirectory(src/${room})
 endforeach()
 add_subdirectory(integrations)
+include(cmake/Install.cmake)
 
 if(THALWEG_TESTS)
     enable_testing()

@@ -2,7 +2,8 @@ find_package(CLI11 REQUIRED GLOBAL)
 
 thalweg_room(cli PUBLIC thalweg::export PRIVATE CLI11::CLI11)
 # Parsing arguments takes no time, and optimising CLI11 takes a great deal.
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(arguments.cpp completion.cpp manual.cpp
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 add_executable(thalweg main.cpp)
 target_link_libraries(thalweg PRIVATE thalweg::cli)

@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/syntax.hpp"
 #include "core/error.hpp"
 #include "export/export_world.hpp"
 #include "pipeline/presets.hpp"
@@ -87,6 +88,27 @@ constexpr const char* kStatsExamples = R"(Examples:
 constexpr const char* kSchemaExamples = R"(Examples:
   thalweg schema > thalweg.schema.json     then add "$schema": "thalweg.schema.json" to a manifest)";
 
+constexpr const char* kCompletionExamples = R"(Examples:
+  source <(thalweg completion bash)
+  thalweg completion fish > ~/.config/fish/completions/thalweg.fish)";
+
+CommandSyntax syntax_of(const CLI::App& app) {
+    CommandSyntax syntax{app.get_name(), app.get_description(), app.get_footer()};
+    for (const CLI::Option* option : app.get_options()) {
+        if (app.get_parent() && app.get_parent()->get_option_no_throw(option->get_name())) continue;
+        OptionSyntax& each = syntax.options.emplace_back();
+        for (const std::string& name : option->get_snames()) each.flags.push_back('-' + name);
+        for (const std::string& name : option->get_lnames()) each.flags.push_back("--" + name);
+        if (option->get_items_expected_max() > 0)
+            each.value = each.flags.empty() ? option->get_name() : option->get_type_name();
+        each.help = option->get_description();
+        each.required = option->get_required();
+        each.repeatable = option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
+    }
+    for (const CLI::App* command : app.get_subcommands({})) syntax.commands.push_back(syntax_of(*command));
+    return syntax;
+}
+
 class Grammar {
 public:
     Grammar() {
@@ -137,7 +159,14 @@ public:
         CLI::App& schema =
             add_command("schema", run_schema, "Print the manifest's JSON Schema", kSchemaExamples);
         schema.add_flag("--markdown", result_.markdown, "Print the reference tables instead");
+
+        add_command("manual", run_manual, "Print the man page", "Examples:\n  thalweg manual | man -l -");
+        CLI::App& completion = add_command("completion", run_completion, "Print a shell's completion script",
+                                           kCompletionExamples);
+        add_text(completion, "SHELL", result_.input, "", "bash, zsh or fish")->required();
     }
+
+    CommandSyntax syntax() const { return syntax_of(app_); }
 
     Arguments parse(int argc, const char* const* argv) {
         try {
@@ -369,6 +398,10 @@ private:
 };
 
 }  // namespace
+
+CommandSyntax program_syntax() {
+    return Grammar().syntax();
+}
 
 Arguments parse_arguments(int argc, const char* const* argv) {
     return Grammar().parse(argc, argv);

@@ -16,6 +16,8 @@ void run_stats(const Arguments& arguments, Console& console);
 void run_globe(const Arguments& arguments, Console& console);
 void run_palette(const Arguments& arguments, Console& console);
 void run_schema(const Arguments& arguments, Console& console);
+void run_manual(const Arguments& arguments, Console& console);
+void run_completion(const Arguments& arguments, Console& console);
 void run_help(const Arguments& arguments, Console& console);
 void run_version(const Arguments& arguments, Console& console);
 

@@ -141,5 +141,53 @@ TEST_F(Program, AValidatorWithTheSchemaAgreesWithTheReader) {
     EXPECT_FALSE(validate(R"({"layers": {"rock": {"slope_deg": [30, 91]}}})"));
 }
 
+TEST_F(Program, TheManPageHasEveryFlagOfEveryCommandsHelp) {
+    const std::string missing = run(R"(thalweg manual | sed 's/\\-/-/g' >page
+        for command in $(thalweg --help | sed -n '/^Subcommands/,/^$/s/^  \([a-z]*\) .*/\1/p'); do
+            sed -n "/^.SH COMMON/,/^.SH/p; /^.SS thalweg $command/,/^.S[SH]/p" page >part
+            for flag in $(thalweg $command --help | sed -n 's/^  \(-.,\)*\(--[a-z-]*\).*/\2/p'); do
+                grep -qF -- "fB$flag\\" part && echo $flag >>found || echo $command $flag
+            done
+        done)")
+                                    .out;
+    EXPECT_EQ(missing, "");
+    EXPECT_THAT(here.read("found"), testing::AllOf(HasSubstr("--tile-cells"), HasSubstr("--simd")));
+}
+
+TEST_F(Program, BashCompletesCommandsFlagsChoicesAndPaths) {
+    here.write("my world/a.json", "");
+    here.write("my.json", "");
+    here.write("offer", R"(source <(thalweg completion bash)
+        COMP_WORDS=(thalweg "$@") COMP_CWORD=$#
+        _thalweg
+        printf '%s\n' "${COMPREPLY[@]}" | LC_ALL=C sort | tr '\n' ,)");
+    const auto offers = [&](const std::string& words) { return run("bash offer " + words).out; };
+    EXPECT_EQ(offers("--threads 2 gen"), "generate,");
+    EXPECT_EQ(offers("tiles --ti"), "--tile-cells,");
+    EXPECT_EQ(offers("generate --ti"), ",");
+    EXPECT_EQ(offers("generate --stage ''"), "coast,detail,fluvial,forcing,");
+    EXPECT_EQ(offers("bake --simd = a"), "avx2,avx512,");
+    EXPECT_EQ(offers("export w --to un"), "unity,unreal,");
+    EXPECT_EQ(offers("init --preset def"), "default,");
+    EXPECT_EQ(offers("generate my"), "my world,my.json,");
+    EXPECT_EQ(offers("tiles my"), "my world,");
+    EXPECT_EQ(shell("thalweg completion csh").exit_code, 2);
+}
+
+TEST_F(Program, AnInstalledCopyBringsItsManualAndRunsItsExamples) {
+    setenv("CMAKE", THALWEG_CMAKE, 1);
+    // A component of its own keeps this from replacing the build folder's list of installed files.
+    run(R"(DESTDIR="$HERE" "$CMAKE" --install "$BIN" --component Unspecified --prefix '/my tools')");
+    run("'my tools/bin/thalweg' generate 'my tools/share/thalweg/examples/block.json' --stage fluvial --size "
+        "65");
+    EXPECT_EQ(run("gzip -dc 'my tools/share/man/man1/thalweg.1.gz'").out, run("thalweg manual").out);
+    const auto files = here.contents("my tools/share");
+    for (const char* name : {"zsh/site-functions/_thalweg", "fish/vendor_completions.d/thalweg.fish",
+                             "bash-completion/completions/thalweg", "doc/thalweg/copyright",
+                             "doc/thalweg/docs/commands.md", "thalweg/integrations/unreal/Thalweg.uplugin"}) {
+        EXPECT_TRUE(files.contains(name)) << name;
+    }
+}
+
 }  // namespace
 }  // namespace thalweg::test
