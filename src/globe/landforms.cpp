@@ -125,7 +125,7 @@ private:
     /// depth.
     float offset_ridge(const Setting& setting, const Texture& texture, Ground& ground) const {
         const float lane_km = std::clamp(setting.lane_km + 11 * texture.wiggle, 0.0F, 20100.0F) + 2 * kLaneKm;
-        const auto fault = static_cast<std::size_t>(lane_km / kLaneKm + 0.5F);
+        const auto fault = static_cast<std::size_t>((lane_km + 0.5F * kLaneKm) / kLaneKm);
         const auto offset_km = [&](std::size_t lane) {
             const float middle_km = 0.5F * (lanes_[lane].start_km + lanes_[lane + 1].start_km);
             return lanes_[lane].offset_km - setting.obliquity * (lane_km - middle_km);

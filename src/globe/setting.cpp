@@ -19,6 +19,7 @@ public:
         // A point that does not move raises nothing.
         if (points_.empty()) points_.push_back({{0, 0, 1}, {1, 0, 0}});
         std::vector<Vec3> places;
+        places.reserve(points_.size());
         for (const BoundaryPoint& point : points_) places.push_back(point.at);
         nearest_ = skeleton.nearest(places);
         for (int cell = 0; cell < kCells; ++cell) {
