@@ -68,13 +68,16 @@ int tiles_at_once(const Context& ctx, const ExportGrid& grid) {
     return static_cast<int>(std::min(8.0 * ctx.threads(), (limit.bytes - rows_bytes) / kTileBytes));
 }
 
-/// A little under the bound, which must still hold once positions and heights are rounded to floats.
+/// A little under the bound, which must still hold once positions and heights are rounded to floats. Unless
+/// that costs over a tenth of it, it holds against the rounded heights of height.png too.
 float aim_of(double max_error_m, const ExportFacts& facts) {
     if (!(max_error_m >= 0.001 && max_error_m <= 1e6))
         throw InputError(fmt::format("--max-error is {}. Give metres, from 0.001 to 1000000.", max_error_m));
     const double largest_m = std::max({facts.frame.extent_x_m(), facts.frame.extent_y_m(),
                                        std::abs(facts.elevation_m.lo), std::abs(facts.elevation_m.hi)});
-    return static_cast<float>(std::max(max_error_m / 2, 0.999 * max_error_m - 0x1p-22 * largest_m));
+    const double half_step_m = (facts.elevation_m.hi - facts.elevation_m.lo) / 65535 / 2;
+    const double margin_m = 0x1p-22 * largest_m + std::min(half_step_m, max_error_m / 10);
+    return static_cast<float>(std::max(max_error_m / 2, 0.999 * max_error_m - margin_m));
 }
 
 std::array<PackedTile, kLevels> pack_tile(Simd simd, const MeshTile& tile, const MeshWaters& waters,
