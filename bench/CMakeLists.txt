@@ -1,5 +1,5 @@
 find_package(benchmark REQUIRED)
 
 add_executable(thalweg_bench kernels.cpp)
-target_link_libraries(thalweg_bench PRIVATE thalweg::globe thalweg::tectonics thalweg::water benchmark::benchmark_main)
+target_link_libraries(thalweg_bench PRIVATE thalweg::climate thalweg::globe thalweg::tectonics thalweg::water benchmark::benchmark_main)
 set_target_properties(thalweg_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

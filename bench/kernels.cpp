@@ -2,6 +2,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
+#include "climate/climate_maps.hpp"
 #include "core/distance.hpp"
 #include "core/noise.hpp"
 #include "erosion/drainage.hpp"
@@ -102,6 +103,17 @@ BENCHMARK(globe)
     ->Arg(6'400'000)
     ->Unit(benchmark::kMillisecond)
     ->UseRealTime();
+
+void planet_climate(benchmark::State& state) {
+    const Frame map{1024, 512, 1, true};
+    Grid<float> relief_m = Noise(Seed(1), {250, 6, 0.5, map.period_m()}).grid({}, map);
+    for (float& height_m : relief_m) height_m = 1500 * (height_m - 0.5F);
+    ClimateMaps maps;
+    while (state.KeepRunning())
+        maps = map_climate({}, make_planet_climate({}, relief_m, 6.371e6, {}), relief_m);
+    report(state, map.size(), maps.rain_mm_yr);
+}
+BENCHMARK(planet_climate)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace thalweg

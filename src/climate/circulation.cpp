@@ -28,6 +28,8 @@ Months rain_belt_deg(const ClimateModel& model, const std::vector<Months>& zonal
 /// Three cells on each side of the rain belt.
 void lay_belts(ClimateModel& model, const Months& meeting_deg) {
     constexpr float kWesterliesDeg = 40;
+    constexpr float kWesterlySwing = 0.2F;
+    constexpr float kStormEdgeDeg = 12;
     constexpr float kTradeTurning = 5;
     constexpr float kWesterlyTurning = 0.12F;
     const ClimateConstants& constants = model.constants;
@@ -35,7 +37,7 @@ void lay_belts(ClimateModel& model, const Months& meeting_deg) {
         for (int month = 0; month < kMonths; ++month) {
             const float meeting = meeting_deg[month];
             const float side = parallel.latitude_deg > meeting ? 1 : -1;
-            const float edge = side * constants.tropics_deg + constants.westerly_swing * meeting;
+            const float edge = side * constants.tropics_deg + kWesterlySwing * meeting;
             const float beyond = side * (parallel.latitude_deg - edge) / kWesterliesDeg;
             float& east = parallel.belt.east[month];
             float& north = parallel.belt.north[month];
@@ -50,8 +52,13 @@ void lay_belts(ClimateModel& model, const Months& meeting_deg) {
                 east = constants.westerlies_m_s * wave * (beyond < 1 ? 1 : parallel.cosine);
                 north = side * kWesterlyTurning * east;
             }
-            parallel.storms[month] = ramp(-0.25F, 0.35F, beyond);
+            parallel.storms[month] =
+                ramp(-kStormEdgeDeg, kStormEdgeDeg,
+                     side * (parallel.latitude_deg - kWesterlySwing * meeting) - constants.storms_deg);
         }
+        // Storms feed on the contrast between the tropics and the pole, which is greatest in winter.
+        parallel.storms =
+            parallel.storms * growth(constants.winter_storms * 0.01F * (mean(parallel.sun) - parallel.sun));
     }
 }
 
@@ -70,27 +77,36 @@ Response response(float sine, float friction) {
 /// Gill's (1980) answer to heating that differs along a parallel. The low spreads west as a Rossby wave, and
 /// east along the equator, so air comes poleward and rises on a warm continent's east side and sinks on its
 /// west.
-void settle_pressure(const Context& ctx, ClimateModel& model, const std::vector<Months>& zonal_c,
-                     float friction) {
+void settle_pressure(const Context& ctx, ClimateModel& model, float friction) {
     const ClimateConstants& constants = model.constants;
-    const float spread = math::square(1e3F * constants.adjustment_km) * friction;
+    const float decay = friction / math::square(constants.gravity_wave_m_s);
+    // The moving layer is thin over mountains, so they steer it.
+    const auto depths = make_grid(ctx, model.frame(), [&](int x, int y) {
+        return growth(-constants.steering_per_km * model.ridge_km(x, y));
+    });
+    const auto depth = [&](int x, int y) { return depths(x, y); };
     const auto flow = make_grid(ctx, model.frame(), [&](int x, int y) {
-        const auto across = [&](int, int row) {
-            return response(model.parallels[row].sine, friction).across;
+        const auto across = [&](int i, int j) {
+            return depth(i, j) * response(model.parallels[j].sine, friction).across;
         };
-        return Flow<Months>{spread * model.northward(x, y, across), 0.0F,
-                            spread * response(model.parallels[y].sine, friction).down};
+        return Flow<Months>{model.northward(x, y, across), -model.eastward(x, y, across),
+                            depth(x, y) * response(model.parallels[y].sine, friction).down};
     });
-    const auto heating = make_grid(ctx, model.frame(), [&](int x, int y) {
-        const Months summer = (model.parallels[y].sun - 340.0F) * 0.01F;
-        return constants.low_per_c * (model.mean_c(x, y) + model.season_c(x, y) - zonal_c[y]) +
-               constants.low_per_mm_day * smaller(model.rain_mm_day(x, y), 12.0F) +
-               (constants.low_per_km * model.height_km(x, y) + constants.low_over_land * model.land(x, y)) *
-                   larger(summer, 0.0F);
+    const auto lift = make_grid(ctx, model.frame(), [&](int x, int y) {
+        const Parallel& parallel = model.parallels[y];
+        const Months summer = larger(parallel.sun - 340.0F, 0.0F) * 0.01F;
+        const Months heated =
+
+            constants.lift_per_mm_day * smaller(model.rain_mm_day(x, y), 12.0F) +
+            (constants.lift_per_km * model.height_km(x, y) + constants.lift_over_land * model.land(x, y)) *
+                summer;
+        const Months barred = parallel.belt.east * model.eastward(x, y, depth) +
+                              parallel.belt.north * model.northward(x, y, depth);
+        return heated * (1 / kDayS) + constants.deflection * barred;
     });
-    const std::vector<Months> zonal = zonal_means(heating);
+    const std::vector<Months> zonal = zonal_means(lift);
     const auto exchange = make_grid(ctx, model.frame(), [&](int x, int y) {
-        return Exchange<Months>{1.0F, zonal[y] - heating(x, y)};
+        return Exchange<Months>{decay, zonal[y] - lift(x, y)};
     });
     Transport<Months>(model.cells, flow, Carried::property).solve(exchange, 2, model.pressure);
 }
@@ -126,7 +142,7 @@ void blow_winds(const Context& ctx, ClimateModel& model) {
     for (std::size_t y = 0; y < zonal_c.size(); ++y) zonal_c[y] += yearly_c[y];
     lay_belts(model, rain_belt_deg(model, zonal_c));
     const float friction = 1 / (model.constants.friction_days * kDayS);
-    settle_pressure(ctx, model, zonal_c, friction);
+    settle_pressure(ctx, model, friction);
 
     model.wind = make_grid(ctx, model.frame(), [&](int x, int y) {
         const auto pressure = [&](int i, int j) { return model.pressure(i, j); };

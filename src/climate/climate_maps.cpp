@@ -9,8 +9,7 @@ namespace {
 
 constexpr int kMargin = 2;
 /// How far upwind a ridge is looked for, on a planet of the Earth's size, and what a kilometre of it takes.
-constexpr std::array<float, 3> kUpwindDeg{0.4F, 0.9F, 1.6F};
-constexpr float kShadowPerKm = 0.5F;
+constexpr std::array<float, 5> kUpwindDeg{0.5F, 1.1F, 1.8F, 2.7F, 3.8F};
 
 template <class V>
 V mix(const V& a, const V& b, float share) {
@@ -34,8 +33,8 @@ Downscaler::Downscaler(const Context& ctx, const PlanetClimate& climate, const G
         const float east = mean(weight * each_month([&](int m) { return months[m].wind.east(x, y); }));
         const float north = mean(weight * each_month([&](int m) { return months[m].wind.north(x, y); }));
         const float speed = std::sqrt(east * east + north * north + kSteadyMS * kSteadyMS);
-        return Sample{temperature_c,          rain_mm,      mean(temperature_c), kMonths * mean(rain_mm),
-                      climate.height_m(x, y), east / speed, north / speed};
+        return Sample{temperature_c,           rain_mm,      mean(temperature_c),
+                      kMonths * mean(rain_mm), east / speed, north / speed};
     });
 }
 
@@ -52,8 +51,7 @@ Downscaler::Row Downscaler::row(int y) const {
         const Sample& b = samples_((x + samples_.width()) % samples_.width(), upper + 1);
         row.samples.push_back({mix(a.temperature_c, b.temperature_c, share), mix(a.rain_mm, b.rain_mm, share),
                                mix(a.mean_c, b.mean_c, share), mix(a.rain_mm_yr, b.rain_mm_yr, share),
-                               mix(a.height_m, b.height_m, share), mix(a.east, b.east, share),
-                               mix(a.north, b.north, share)});
+                               mix(a.east, b.east, share), mix(a.north, b.north, share)});
     }
     return row;
 }
@@ -91,9 +89,7 @@ Year Downscaler::on_land(const Row& row, int x) const {
             height_m(static_cast<float>(x) + reach * step_x, static_cast<float>(row.y) + reach * step_y);
     }
     upwind_m /= kUpwindDeg.size();
-    const float lift =
-        1e-3F * (constants_.highland_rain_per_km * (own_m - mix(a.height_m, b.height_m, share)) +
-                 kShadowPerKm * (own_m - upwind_m));
+    const float lift = 1e-3F * constants_.shadow_per_km * (own_m - upwind_m);
     const float wetter = growth(lift / std::sqrt(1 + lift * lift));
     return {(mix(a.temperature_c, b.temperature_c, share) - 1e-3F * constants_.lapse_c_km * own_m).of,
             (mix(a.rain_mm, b.rain_mm, share) * wetter).of};

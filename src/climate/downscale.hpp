@@ -8,8 +8,8 @@
 
 namespace thalweg {
 
-/// The year at each pixel of a relief. Ground that stands above the climate's coarse cells is colder and
-/// wetter, and ground behind it is drier. It borrows the relief.
+/// The year at each pixel of a relief. High ground is colder. Ground that stands above what lies upwind is
+/// wetter, and ground that lies below it is drier. It borrows the relief.
 class Downscaler {
 public:
     Downscaler(const Context& ctx, const PlanetClimate& climate, const Grid<float>& relief_m,
@@ -21,7 +21,6 @@ public:
         /// The means of those two, for the sea.
         float mean_c;
         float rain_mm_yr;
-        float height_m;
         /// The wind that brings the rain; shorter than 1 where it is fickle.
         float east;
         float north;

@@ -11,7 +11,9 @@ constexpr float kTropicalAlbedo = 0.24F;
 constexpr float kLandLagMonths = 0.6F;
 /// A mixed layer 50 m deep, and how fast it loses a seasonal excess.
 constexpr float kSeaLagMonths = 5;
-constexpr float kSeaDampingWM2K = 16;
+/// A season's excess lies in the lowest air, which mixes far less than the whole column.
+constexpr float kSeasonMixingWM2K = 0.03F;
+
 /// The share of the currents' excess that a square metre of sea passes to the year's mean.
 constexpr float kCurrentCouplingWM2K = 10;
 
@@ -47,18 +49,21 @@ void balance_year(const Context& ctx, ClimateModel& model, const Grid<Months>& s
 void balance_seasons(const Context& ctx, ClimateModel& model, const Grid<Months>& sun) {
     const ClimateConstants& constants = model.constants;
     const float capacity = 1e6F * constants.air_capacity_mj_m2_k;
-    const float mixing = constants.season_mixing_w_m2_k * static_cast<float>(kEarthRadiusM * kEarthRadiusM);
+    const float mixing = kSeasonMixingWM2K * static_cast<float>(kEarthRadiusM * kEarthRadiusM);
     const auto flow = make_grid(ctx, model.frame(), [&](int x, int y) {
         return Flow<Months>{capacity * model.wind(x, y).east, capacity * model.wind(x, y).north, mixing};
     });
     const auto exchange = make_grid(ctx, model.frame(), [&](int x, int y) {
         const Months excess = sun(x, y) - mean(sun(x, y));
-        const Months sea_c = lagged(excess, kSeaLagMonths) * (1 / kSeaDampingWM2K);
+        const Months sea_c = lagged(excess, kSeaLagMonths) * (1 / constants.sea_damping_w_m2_k);
         // Ice parts the air from the sea, which then behaves as land does.
         const Months open = (1 - model.land(x, y)) * ramp(-14, -2, model.mean_c(x, y) + sea_c);
         const Months coupling = open * constants.sea_coupling_w_m2_k;
+        // Warm ground sheds heat by convection; cold ground lies under still air.
+        const Months damping = constants.land_damping_w_m2_k *
+                               growth(constants.damping_per_c * (model.temperature_c(x, y) - 15.0F));
         return Exchange<Months>{
-            coupling + (1.0F - open) * constants.land_damping_w_m2_k,
+            coupling + (1.0F - open) * damping,
             coupling * (sea_c + model.sea_excess_c(x, y)) + (1.0F - open) * lagged(excess, kLandLagMonths)};
     });
     Transport<Months>(model.cells, flow, Carried::property).solve(exchange, 2, model.season_c);

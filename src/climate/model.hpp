@@ -25,7 +25,7 @@ struct Parallel {
     Months sun;
     /// The winds that the parallel would have if it were the same all the way round.
     Velocity<Months> belt;
-    /// 1 under the storm track, 0 far from it.
+    /// About 1 under the storm track, and 0 in the tropics.
     Months storms;
 };
 
@@ -39,6 +39,8 @@ struct ClimateModel {
     std::vector<Parallel> parallels;
     Grid<float> land;
     Grid<float> height_km;
+    /// The height of the crests that air must cross.
+    Grid<float> ridge_km;
 
     /// Of the air at sea level, without the warmth of dry ground: the year's mean, and each month's excess.
     Grid<float> mean_c;

@@ -54,20 +54,27 @@ void average_relief(const Context& ctx, const Grid<float>& relief_m, double shif
     parallel_for(ctx, kRows, [&](int y) {
         std::vector<float> land(width);
         std::vector<float> height_m(width);
+        std::vector<float> square_m2(width);
         cover(1.0 * y * height / kRows, (y + 1.0) * height / kRows, [&](int row, float share) {
             const float* heights = relief_m.row(row);
             for (int x = 0; x < width; ++x) {
                 land[x] += heights[x] > 0 ? share : 0;
-                height_m[x] += share * smaller(larger(heights[x], 0), kHighestM);
+                const float above_m = smaller(larger(heights[x], 0), kHighestM);
+                height_m[x] += share * above_m;
+                square_m2[x] += share * above_m * above_m;
             }
         });
         for (int x = 0; x < kColumns; ++x) {
+            float square_km2 = 0;
             cover((x + shift) * width / kColumns, (x + 1 + shift) * width / kColumns,
                   [&](int column, float share) {
                       model.land(x, y) += share * land[(column + width) % width];
                       model.height_km(x, y) += 1e-3F * share * height_m[(column + width) % width];
+                      square_km2 += 1e-6F * share * square_m2[(column + width) % width];
                   });
             model.land(x, y) = smaller(model.land(x, y), 1);
+            const float spread_km = std::sqrt(larger(square_km2 - math::square(model.height_km(x, y)), 0));
+            model.ridge_km(x, y) = model.height_km(x, y) + model.constants.ridge_share * spread_km;
         }
     });
 }
@@ -82,6 +89,7 @@ ClimateModel first_guess(const PlanetClimateParams& params, const ClimateConstan
                        .size = static_cast<float>(std::clamp(radius_m / kEarthRadiusM, 0.5, 3.0)),
                        .land = Grid<float>(frame),
                        .height_km = Grid<float>(frame),
+                       .ridge_km = Grid<float>(frame),
                        .mean_c = Grid<float>(frame),
                        .season_c = Grid<Months>(frame),
                        .temperature_c = Grid<Months>(frame),

@@ -9,6 +9,7 @@ constexpr int kNewtonSteps = 3;
 /// A saturated column at 0 degrees C, and its growth with warmth by Clausius and Clapeyron.
 constexpr float kFreezingCapacityMm = 12;
 constexpr float kCapacityPerC = 0.066F;
+constexpr float kThinningPerKm = 0.1F;
 constexpr float kSeaHumidity = 0.9F;
 constexpr float kSoilLagMonths = 1;
 
@@ -20,45 +21,38 @@ Grid<Flow<Months>> moist_flow(const Context& ctx, const ClimateModel& model) {
     const ClimateConstants& constants = model.constants;
     return make_grid(ctx, model.frame(), [&](int x, int y) {
         // Vapour lies low, so high ground bars its way.
-        const float open = growth(-constants.blocking_per_km * model.height_km(x, y)) / model.size;
+        const float open = growth(-constants.blocking_per_km * model.ridge_km(x, y)) / model.size;
         const Parallel& parallel = model.parallels[y];
         const auto carried = [&](const Months& wind, const Months& belt) {
-            return open * (constants.belt_carry * belt + constants.monsoon_carry * (wind - belt));
+            return open * (belt + constants.monsoon_carry * (wind - belt));
         };
-        return Flow<Months>{
-            carried(model.wind(x, y).east, parallel.belt.east),
-            carried(model.wind(x, y).north, parallel.belt.north),
-            1e6F * open * (constants.calm_mixing_km2_s + constants.storm_mixing_km2_s * parallel.storms)};
+        return Flow<Months>{carried(model.wind(x, y).east, parallel.belt.east),
+                            carried(model.wind(x, y).north, parallel.belt.north),
+                            1e6F * open * constants.vapour_mixing_km2_s};
     });
 }
 
-/// Rain comes sooner where winds converge, climb a slope, bring storms or pass over sunlit ground, and later
-/// where air sinks or lies on cold water.
+/// Rain comes sooner under storms and over sunlit ground, and later over cold water and in thin air.
 Months fallout(const ClimateModel& model, int x, int y) {
     const ClimateConstants& constants = model.constants;
     const Parallel& parallel = model.parallels[y];
-    const auto height_m = [&](int i, int j) { return 1e3F * model.height_km(i, j); };
-    const Velocity<Months>& wind = model.wind(x, y);
-    const Months climb =
-        wind.east * model.eastward(x, y, height_m) + wind.north * model.northward(x, y, height_m);
-    const Months spreading = model.divergence(
-        x, y, [&](int i, int j) -> auto& { return model.wind(i, j); });
-    const Months lift = constants.upslope_s_m * climb - constants.ascent_days * kDayS * spreading +
-                        constants.inversion_per_c * model.sea_excess_c(x, y) +
+    const Months lift = constants.inversion_per_c * model.sea_excess_c(x, y) +
                         constants.sun_fallout * model.land(x, y) * (parallel.sun - 340.0F) * 0.01F;
     return growth(lift / root(1.0F + lift * lift * (1.0F / 9))) *
-           (1.0F + constants.storm_fallout * parallel.storms) * (1 / (constants.fallout_days * kDayS));
+           (1.0F + constants.storm_fallout * parallel.storms) *
+           (growth(-constants.blocking_per_km * model.height_km(x, y)) / (constants.fallout_days * kDayS));
 }
 
 /// What land gives back, in mm a day: the lesser of its water and what the heat could take (Budyko 1974).
 Months evaporate(ClimateModel& model, std::size_t i) {
     constexpr float kMmPerDayPerC = 0.14F;
+    constexpr float kRecycled = 0.95F;
     const Months ground_c = model.temperature_c[i] - model.constants.lapse_c_km * model.height_km[i];
     const Months demand = kMmPerDayPerC * larger(ground_c + 3.0F, 0.1F);
     const Months soil = lagged(model.rain_mm_day[i], kSoilLagMonths);
     const Months met = soil / root(soil * soil + demand * demand);
     model.dryness[i] = 1.0F - met;
-    return model.constants.recycling * met * demand;
+    return kRecycled * met * demand;
 }
 
 }  // namespace
@@ -66,13 +60,10 @@ Months evaporate(ClimateModel& model, std::size_t i) {
 void make_rain(const Context& ctx, ClimateModel& model) {
     const ClimateConstants& constants = model.constants;
     const Frame& frame = model.frame();
-    const std::vector<Months> zonal_c = zonal_means(model.temperature_c);
+
     auto air = make_grid(ctx, frame, [&](int x, int y) {
-        // The air aloft differs less along a parallel than the ground does.
-        const Months column_c =
-            zonal_c[y] + constants.column_share * (model.temperature_c(x, y) - zonal_c[y]);
         return AirColumn<Months>{
-            capacity_mm(column_c) * growth(-constants.thinning_per_km * model.height_km(x, y)),
+            capacity_mm(model.temperature_c(x, y)) * growth(-kThinningPerKm * model.ridge_km(x, y)),
             fallout(model, x, y), 0.0F, (1 - model.land(x, y)) / (constants.evaporation_days * kDayS)};
     });
     if (model.water_mm.empty()) {
@@ -81,7 +72,7 @@ void make_rain(const Context& ctx, ClimateModel& model) {
     Transport<Months> transport(model.cells, moist_flow(ctx, model), Carried::amount);
     for (int step = 0; step < kNewtonSteps; ++step) {
         parallel_cells(ctx, frame, [&](std::size_t i) {
-            air[i].supply = air[i].uptake * kSeaHumidity * capacity_mm(model.temperature_c[i]);
+            air[i].supply = air[i].uptake * kSeaHumidity * air[i].capacity;
             if (model.land[i] > 0) air[i].supply += model.land[i] / kDayS * evaporate(model, i);
         });
         carry_moisture(ctx, frame, transport, air, model.water_mm);

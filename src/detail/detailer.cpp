@@ -58,6 +58,13 @@ void carve_waters(const WaterIndex& waters, const SampleWindow& part, Grid<float
     for (int y = 0; y < part.height; ++y) std::copy_n(height_m.row(y), part.width, row(y));
 }
 
+void map_moisture(const Patch& patch, const Patch::Values& moisture, DetailMaps& maps) {
+    const SampleWindow& window = maps.window;
+    maps.moisture.resize(moisture.empty() ? 0 : window.size());
+    if (moisture.empty()) return;
+    patch.spline(moisture, window, [&](int y) { return &maps.moisture[Index{y - window.y} * window.width]; });
+}
+
 /// Brings `shares` up to the window of `maps`. They are 0 at sea.
 void map_class_shares(const Patch& patch, const std::vector<Patch::Values>& shares, DetailMaps& maps) {
     const SampleWindow& window = maps.window;
@@ -174,6 +181,8 @@ void Detailer::stream(const Context& ctx, const SampleWindow& window, DetailScra
     const Patch patch(ctx.simd, plan.source, plan.frame, area);
     const BaseGround base(
         patch, plan.mode == DetailMode::untouched || plan.frame.cell_m == plan.source.frame.cell_m);
+    const Patch::Values moisture =
+        plan.source.moisture ? patch.read(plan.source.moisture, 0) : Patch::Values();
     std::optional<GroundTraits> traits;
     std::vector<Patch::Values> shares(plan.classes.groups.size());
     if (has_land) {
@@ -208,6 +217,7 @@ void Detailer::stream(const Context& ctx, const SampleWindow& window, DetailScra
         derive_surface(sheet, weathered ? droplet_density(plan.params.particle) : 0.0, memory.maps);
         plan.measure_water_distance(sheet, memory.maps);
         map_class_shares(patch, shares, memory.maps);
+        map_moisture(patch, moisture, memory.maps);
         take(strip, memory.maps);
     });
 

@@ -55,6 +55,8 @@ struct DetailMaps {
     std::vector<float> sea_distance_m;
     /// From 0, soil or sediment, to 1, a bare face of hard rock.
     std::vector<float> bare_rock;
+    /// The climate's, from 0 to 1. Empty without one.
+    std::vector<float> moisture;
     /// For each of `ClassRules::groups`, from 0 to 1. One that would be all 0 may be empty.
     std::vector<std::vector<float>> class_shares;
 };

@@ -34,6 +34,7 @@ struct DetailSource {
     const Grid<float>* sediment_m = nullptr;
     const Grid<float>* erodibility = nullptr;
     const Grid<float>* drainage_area_m2 = nullptr;
+    const Grid<float>* moisture = nullptr;
     const Waters* waters = nullptr;
     /// Of a painted world.
     const Grid<std::uint8_t>* classes = nullptr;

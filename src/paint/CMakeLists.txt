@@ -1,1 +1,1 @@
-thalweg_room(paint PUBLIC thalweg::tectonics)
+thalweg_room(paint PUBLIC thalweg::climate thalweg::tectonics)

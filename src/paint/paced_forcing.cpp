@@ -80,6 +80,7 @@ ForcingGrids PacedForcing::sample(const Context& ctx, const Frame& frame) const 
             .erodibility = onto(erodibility),
             .hillslope_area = onto(area_m2),
             .soil = onto(crop(ctx, survey_->soil)),
+            .rainfall = survey_->rainfall.empty() ? Grid<float>() : onto(crop(ctx, survey_->rainfall)),
             .closed_edge = survey_->closed_edge};
 }
 

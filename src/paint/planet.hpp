@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "climate/climate_params.hpp"
 #include "core/regions.hpp"
 #include "erosion/solver.hpp"
 #include "paint/legend.hpp"
@@ -24,6 +25,7 @@ struct PlanetSettings {
     FluvialParams fluvial;
     LithologyParams lithology;
     Seed seed;
+    std::optional<LocalClimate> climate;
 };
 
 /// Land that is connected, by a corner at least.
@@ -64,6 +66,8 @@ struct Survey {
     Grid<float> raised;
     Grid<float> hillslope_area_m2;
     Grid<float> soil;
+    /// For `ForcingGrids::rainfall`; empty without a climate.
+    Grid<float> rainfall;
     /// Whether land on the planet's edge is a divide. With next to no sea, rivers leave there instead.
     bool closed_edge = true;
     /// By class.

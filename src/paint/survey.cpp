@@ -2,6 +2,7 @@
 // enough for every job of a bake to repeat, and each landmass's solve goes on from it.
 #include <numeric>
 
+#include "climate/local_rain.hpp"
 #include "core/distance.hpp"
 #include "core/parallel.hpp"
 #include "paint/class_fit.hpp"
@@ -19,6 +20,7 @@ constexpr double kLeastSeaShare = 0.01;
 /// The first level has about this many cells from the shore to the furthest land.
 constexpr double kCellsInland = 24;
 constexpr int kFirstSpells = 5;
+constexpr int kRainSpell = 2;
 constexpr int kSpellSteps = 48;
 
 double share_of(const Context& ctx, const Mask& mask) {
@@ -96,7 +98,13 @@ Survey survey_planet(const Context& ctx, const PlanetSettings& settings, const G
     const int top = std::max(first_rung(ctx, survey), last_rung);
     Level first = level_at(top);
     first.steps = kSpellSteps;
-    for (int spell = 0; spell < kFirstSpells; ++spell) solve(first);
+    for (int spell = 0; spell < kFirstSpells; ++spell) {
+        solve(first);
+        // Early, so that the classes are fitted to the ground as it erodes under this rain.
+        if (spell != kRainSpell || !settings.climate) continue;
+        const RainMap rain = rain_over(ctx, ground.frame, ground.height_m, 0, settle(*settings.climate));
+        survey.rainfall = relative_rain(ctx, rain, survey.frame, survey.land, country.classes);
+    }
     for (int rung = top - 1; rung >= last_rung; --rung) solve(level_at(rung));
     fit.correct(ground);
 

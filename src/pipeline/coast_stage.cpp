@@ -5,6 +5,7 @@
 #include "detail/spawn_pad.hpp"
 #include "paint/craters.hpp"
 #include "pipeline/add_coast.hpp"
+#include "pipeline/climate_stage.hpp"
 #include "pipeline/detail_stage.hpp"
 #include "store/geojson.hpp"
 #include "store/world_files.hpp"
@@ -84,7 +85,7 @@ void run_coast_stage(const Context& ctx, World& world, RunLog& log) {
     }
     world.waters = trace_rivers(ctx, frame, manifest.water, geology.sea_level_m, geology.land,
                                 geology.height_m, std::move(lakes), &geology.fields["drainage_area"],
-                                manifest.painted() ? &world.drainage : nullptr);
+                                manifest.painted() ? &world.drainage : nullptr, runoff_of(geology));
 
     log.begin("build_zones");
     world.build_zones =

@@ -15,6 +15,8 @@ constexpr double kBytesPerPixel = 8;
 /// Of a planet: while its painting is laid on the grid, and from the coast stage on.
 constexpr double kBytesPerLaidCell = 4;
 constexpr double kBytesPerPlanetCell = 28;
+/// What a climate's two fields add to a stored cell.
+constexpr double kBytesPerClimateCell = 8;
 /// Of a landmass's frame, while it is solved.
 constexpr double kBytesPerLandmassCell = 60;
 constexpr double kTileBytesPerThread = 120e6;

@@ -119,13 +119,14 @@ struct Commenter {
     std::span<const Param> params;
     std::span<const Param> defaults;
     bool painted = false;
+    bool has_climate = false;
 
     bool is_live(const Param& param) const {
         const auto standard = std::ranges::find(defaults, param.key, &Param::key);
         const bool always = painted ? param.key == "elevation_m" || param.key == "planet.circumference_km"
                                     : param.key == "source.kind";
-        return always || param.key == "seed" || standard == defaults.end() ||
-               to_line(value_of(param)) != to_line(value_of(*standard));
+        return always || param.key == "seed" || (has_climate && param.key == "climate.latitude_deg") ||
+               standard == defaults.end() || to_line(value_of(param)) != to_line(value_of(*standard));
     }
 
     /// One line with the keys that shape the layer.
@@ -215,9 +216,11 @@ Json manifest_schema() {
 
 std::string commented_manifest(Manifest manifest) {
     Manifest defaults = default_manifest(manifest.source.kind);
+    if (manifest.has_climate) set_climate(defaults, manifest.climate);
+    defaults.climate = {};
     const std::vector<Param> params = declare(manifest);
     const std::vector<Param> default_params = declare(defaults);
-    const Commenter commenter{params, default_params, manifest.painted()};
+    const Commenter commenter{params, default_params, manifest.painted(), manifest.has_climate};
     if (manifest.painted()) {
         return "// A painted world. Check it with `thalweg plan THIS_FILE`; make it with `thalweg bake "
                "THIS_FILE`.\n"

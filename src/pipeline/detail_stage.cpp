@@ -15,6 +15,7 @@ DetailSource detail_source(const Manifest& manifest, const Geology& geology, con
             .sediment_m = geology.field("sediment"),
             .erodibility = geology.field("erodibility"),
             .drainage_area_m2 = geology.field("drainage_area"),
+            .moisture = geology.field("moisture"),
             .waters = &waters,
             .classes = geology.classes.empty() ? nullptr : &geology.classes,
             .usual_erodibility = manifest.fluvial.k,
@@ -22,7 +23,7 @@ DetailSource detail_source(const Manifest& manifest, const Geology& geology, con
 }
 
 bool detail_reads_field(const std::string& name) {
-    return name == "sediment" || name == "erodibility" || name == "drainage_area";
+    return name == "sediment" || name == "erodibility" || name == "drainage_area" || name == "moisture";
 }
 
 DetailMode detail_mode(const Manifest& manifest) {

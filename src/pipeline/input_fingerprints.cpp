@@ -44,6 +44,8 @@ std::string solver_fingerprint(const Manifest& manifest, const Frame& frame) {
     solver.fluvial = manifest.fluvial;
     solver.tectonics.lithology = manifest.tectonics.lithology;
     solver.alluvium = manifest.alluvium;
+    solver.has_climate = manifest.has_climate;
+    solver.climate = manifest.climate;
     const std::string text = fmt::format("{} {} {} {} {}", version(), frame.width, frame.height, frame.cell_m,
                                          to_line(settings_with_contents(solver)));
     return fmt::format("{:016x}", fingerprint(text));

@@ -176,7 +176,9 @@ int requested_geology_side(const Manifest& manifest) {
 }
 
 Layout lay_out(const Manifest& manifest, int threads) {
-    if (manifest.painted()) return lay_out_painting(manifest, threads, cost::kBytesPerPlanetCell);
+    const double climate_bytes = manifest.has_climate ? cost::kBytesPerClimateCell : 0;
+    if (manifest.painted())
+        return lay_out_painting(manifest, threads, cost::kBytesPerPlanetCell + climate_bytes);
     const bool full_size = manifest.size == 0;
     const int side = full_size ? coarsen(manifest.vertices_per_side, manifest.geology_factor)
                                : requested_geology_side(manifest);
@@ -204,7 +206,7 @@ Layout lay_out(const Manifest& manifest, int threads) {
     const auto cells = static_cast<double>(layout.geology.size());
     const double grids_bytes =
         std::max(cost::kBytesPerGeologyCell * cells * (manifest.on_globe() ? cost::kPlaceMargin : 1),
-                 cost::kBytesPerStoredCell * cells + stream_bytes(manifest, layout.final_grid, threads));
+                 (cost::kBytesPerStoredCell + climate_bytes) * cells + stream_bytes(manifest, layout.final_grid, threads));
     layout.peak_bytes = cost::kFixedBytes + std::max(layout.peak_bytes, grids_bytes);
     return layout;
 }

@@ -90,6 +90,7 @@ void overlay(const Json& document, const std::string& name, const fs::path& fold
     add_layers(document, name, manifest);
     bind_json(document, name, declare(manifest), manifest.places);
 
+    if (document.find("climate")) manifest.has_climate = true;
     const Json* source = document.find("source");
     if (source && source->find("path") && !manifest.source.path.empty()) {
         manifest.source.path = resolve_path(folder, manifest.source.path);
@@ -275,6 +276,8 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
               "pipeline.fluvial.hypsometry"},
              "source.kind is not \"plates\""});
     }
+    if (manifest.has_climate)
+        groups.push_back({{"pipeline.water.runoff_mm_yr"}, "the climate sets the runoff"});
     if (kind != "file") {
         groups.push_back(
             {{"source.path", "source.elevation_m", "source.flip", "source.flip_x", "source.smoothing",
@@ -300,10 +303,12 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
 }  // namespace
 
 Manifest load_manifest(const ManifestSources& sources) {
-    // Defaults depend on the kind of source, which only a first reading can tell.
-    const SourceParams source = overlay_all(sources, {}).source;
+    // Defaults depend on the kind of source and on the climate, which only a first reading can tell.
+    const Manifest first = overlay_all(sources, {});
+    const SourceParams& source = first.source;
     Manifest defaults = default_manifest(source.kind);
     if (source.detail) defaults.geology_factor = Manifest().geology_factor;
+    if (first.has_climate) set_climate(defaults, first.climate);
     Manifest manifest = overlay_all(sources, defaults);
     check(manifest);
     if (manifest.on_globe()) settle_place(manifest);
@@ -318,6 +323,7 @@ Manifest load_manifest_file(const fs::path& file) {
 
 std::vector<std::string> idle_settings(Manifest manifest) {
     Manifest defaults = default_manifest(manifest.source.kind);
+    if (manifest.has_climate) set_climate(defaults, manifest.climate);
     for (const auto& layer : manifest.layers) defaults.layers.try_emplace(layer.first);
     const std::vector<Param> params = declare(manifest);
     const std::vector<Param> default_params = declare(defaults);

@@ -4,6 +4,7 @@
 
 #include "core/parallel.hpp"
 #include "erosion/existing_ground.hpp"
+#include "pipeline/climate_stage.hpp"
 #include "pipeline/file_source.hpp"
 #include "pipeline/globe_source.hpp"
 #include "tectonics/block.hpp"
@@ -70,12 +71,14 @@ Geology raise_ground(const Context& ctx, const Manifest& manifest, const Frame& 
     const Seed seed(manifest.seed);
     const bool plates = manifest.source.kind == "plates";
     log.begin("forcing");
-    const std::unique_ptr<Forcing> forcing = plates ? make_plate_world(ctx, frame, manifest.tectonics, seed)
-                                                    : make_block(manifest.source.uplift_mm_yr, seed);
+    std::unique_ptr<Forcing> forcing = plates ? make_plate_world(ctx, frame, manifest.tectonics, seed)
+                                              : make_block(manifest.source.uplift_mm_yr, seed);
     Landscape landscape;
     if (manifest.erodes()) {
         StageRecord& stage = log.begin("fluvial");
-        landscape = erode(ctx, frame, *forcing, solver_params(manifest, frame), seed);
+        const FluvialParams params = solver_params(manifest, frame);
+        forcing = with_rain(ctx, manifest, frame, params, std::move(forcing));
+        landscape = erode(ctx, frame, *forcing, params, seed);
         stage.cell_steps = landscape.cell_steps;
         if (plates) {
             cap_island(ctx, frame, manifest.tectonics, seed, landscape.height_m);
@@ -121,8 +124,9 @@ void erode_further(const Context& ctx, const Manifest& manifest, Geology& geolog
     quiet.on_progress = nullptr;
     for (int spell = 0; spell < spells; ++spell) {
         params.steps = steps * (spell + 1) / spells - steps * spell / spells;
-        const auto forcing =
-            make_existing_ground(frame, landscape.height_m, geology.land, manifest.source.uplift_mm_yr);
+        const auto forcing = with_rain(
+            quiet, manifest, frame, params,
+            make_existing_ground(frame, landscape.height_m, geology.land, manifest.source.uplift_mm_yr));
         Landscape worn = erode(quiet, frame, *forcing, params, Seed(manifest.seed));
         follow_at_edge(frame, geology.land, landscape.height_m, worn.height_m);
         if (!landscape.fill_m.empty()) {

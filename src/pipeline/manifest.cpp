@@ -1,5 +1,7 @@
 #include "pipeline/manifest.hpp"
 
+#include "climate/local_rain.hpp"
+
 namespace thalweg {
 namespace {
 
@@ -75,6 +77,7 @@ std::vector<Param> declare(Manifest& manifest) {
     declare(root.group("source"), manifest.source);
     declare(root.group("planet"), manifest.planet);
     declare(root.group("globe"), manifest.globe);
+    declare(root.group("climate"), manifest.climate);
 
     const ParamGroup pipeline = root.group("pipeline");
     pipeline.add("geology_factor", &manifest.geology_factor,
@@ -127,6 +130,12 @@ Manifest default_manifest(std::string_view source_kind) {
     return manifest;
 }
 
+void set_climate(Manifest& manifest, const LocalClimate& climate) {
+    manifest.has_climate = true;
+    manifest.climate = climate;
+    manifest.layers = climate_layers(std::round(settle(climate).snow_line_m()));
+}
+
 Json resolved_settings(Manifest manifest) {
     std::vector<Param> params = declare(manifest);
     const char* other_width = manifest.planet.width_km > 0 ? "planet.circumference_km" : "planet.width_km";
@@ -134,7 +143,8 @@ Json resolved_settings(Manifest manifest) {
         const bool of_globe = param.key.starts_with("globe.") || param.key == "source.latitude_deg" ||
                               param.key == "source.longitude_deg" || param.key == "source.extent_km";
         return (of_globe && !manifest.on_globe()) || param.key == "pipeline.fluvial.fill_every" ||
-               param.key == other_width || (!manifest.painted() && param.key.starts_with("planet."));
+               param.key == other_width || (!manifest.painted() && param.key.starts_with("planet.")) ||
+(!manifest.has_climate && param.key.starts_with("climate."));
     });
     return values_of(params);
 }

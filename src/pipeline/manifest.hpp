@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "atlas/atlas_params.hpp"
+#include "climate/climate_params.hpp"
 #include "coast/coast_params.hpp"
 #include "detail/detail_params.hpp"
 #include "erosion/fluvial_params.hpp"
@@ -59,6 +60,9 @@ struct Manifest {
     SourceParams source;
     PlanetParams planet;
     AtlasParams globe;
+    /// Whether a `climate` block was given, even an empty one. Without it `climate` is not read.
+    bool has_climate = false;
+    LocalClimate climate;
     int geology_factor = 4;
     TectonicParams tectonics;
     FluvialParams fluvial;
@@ -93,6 +97,9 @@ std::vector<Param> declare(Manifest& manifest);
 
 /// The defaults for a `source.kind`.
 Manifest default_manifest(std::string_view source_kind);
+
+/// Gives `manifest` this climate, and the default layers that go with it.
+void set_climate(Manifest& manifest, const LocalClimate& climate);
 
 /// Every setting. Loading it gives `manifest` again.
 Json resolved_settings(Manifest manifest);

@@ -132,6 +132,7 @@ LaidPlanet lay_planet(const Context& ctx, const Manifest& manifest, const Frame&
     log.begin("source");
     LaidPlanet planet{{frame, manifest.legend, manifest.marks, manifest.planet, manifest.fluvial,
                        manifest.tectonics.lithology, Seed(manifest.seed)}};
+    if (manifest.has_climate) planet.settings.climate = manifest.climate;
     if (manifest.quad_cm / 100 > manifest.planet.cell_m) {
         log.note({"quad_cm is coarser than planet.cell_m, so the final grid is the geology grid."});
     }

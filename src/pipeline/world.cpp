@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/math.hpp"
 #include "core/parallel.hpp"
+#include "pipeline/climate_stage.hpp"
 #include "pipeline/coast_stage.hpp"
 #include "pipeline/detail_stage.hpp"
 #include "pipeline/file_source.hpp"
@@ -189,7 +190,8 @@ Ground World::ground() const {
             geology.field("erodibility"),
             manifest.painted()
                 ? std::optional(PaintedClasses{manifest.legend, geology.classes, geology.raised})
-                : std::nullopt};
+                : std::nullopt,
+            geology.field("moisture")};
 }
 
 World make_world(const Context& ctx, const Manifest& manifest, RunLog& log) {
@@ -215,6 +217,10 @@ World finish_world(const Context& ctx, const Manifest& manifest, Geology geology
                 .geology = std::move(geology),
                 .final_grid = final_grid,
                 .palette = palette_of(manifest)};
+    if (manifest.has_climate) {
+        log.begin("climate");
+        add_climate_fields(ctx, manifest, world.geology);
+    }
     if (manifest.runs_coast_stage()) run_coast_stage(ctx, world, log);
     if (survey != nullptr) world.geology.raised = raised_ground(ctx, manifest.legend, *survey, world.geology);
     measure_world(ctx, world, manifest.elevation_m ? *manifest.elevation_m : fitting_range_m(ctx, world),
@@ -260,7 +266,7 @@ World read_world(const Context& ctx, const fs::path& folder, RunLog& log) {
     log.begin("source");
     WorldHeader header = read_world_header(folder);
     std::erase_if(header.field_names, [](const std::string& name) {
-        return name != "uplift" && name != "erodibility" && name != "raised";
+        return name != "uplift" && name != "erodibility" && name != "raised" && name != "moisture";
     });
     World world{load_manifest_file(folder / "manifest.json"), read_geology(ctx, folder, header),
                 header.meta.frame};

@@ -21,6 +21,8 @@ constexpr int kLongestPx = 4200;
 constexpr double kLeastRampSpanM = 400.0;
 /// From the first ice to full cover.
 constexpr double kIceFadeM = 600.0;
+constexpr Colour kDryLand = rgb(0xe2cc9c);
+constexpr Colour kWetLand = rgb(0x5f9e6e);
 
 bool has_sea(const Statistics& statistics) {
     return statistics.extent.land_cells < statistics.extent.cells;
@@ -46,15 +48,27 @@ Ramp land_ramp(const Palette& palette, Range<double> heights_m, double sea_level
     return ramp;
 }
 
+/// Draws a height's tint towards the colour of dry or of lush ground.
+Colour with_moisture(Colour tint, float moisture) {
+    return blend(blend(tint, kDryLand, 0.9F * math::smoothstep(0.48F, 0.26F, moisture)), kWetLand,
+                 0.8F * math::smoothstep(0.42F, 0.66F, moisture));
+}
+
+/// `moisture` may be empty.
 Canvas paint_land(const Context& ctx, const Frame& pixels, const Grid<float>& surface_m,
-                  const Grid<float>& shade, const Ramp& ramp, Range<double> heights_m) {
+                  const Grid<float>& moisture, const Grid<float>& shade, const Ramp& ramp,
+                  Range<double> heights_m) {
     const ColourTable tints(ramp);
     const auto base_m = static_cast<float>(heights_m.lo);
     const auto per_metre = static_cast<float>(1.0 / (heights_m.hi - heights_m.lo));
     return make_grid(ctx, pixels, [&](int x, int y) {
         const float height = saturate((surface_m(x, y) - base_m) * per_metre);
+        Colour tint = tints(height);
+        // The summits keep their rock and ice.
+        if (!moisture.empty())
+            tint = blend(with_moisture(tint, moisture(x, y)), tint, math::smoothstep(0.45F, 0.95F, height));
         // Aerial perspective: low ground is further from the eye, so its contrast is less.
-        return illuminate(tints(height), shade(x, y) * std::min(0.82F + 0.4F * height, 1.0F));
+        return illuminate(tint, shade(x, y) * std::min(0.82F + 0.4F * height, 1.0F));
     });
 }
 
@@ -145,7 +159,9 @@ Canvas draw_preview(const Context& ctx, const Ground& ground, const Statistics& 
     Light light = palette.light;
     light.exaggeration = choose_exaggeration(ctx, view.pixels, surface_m, light);
     const Grid<float> shade = shade_relief(ctx, view.pixels, surface_m, light);
-    Canvas map = paint_land(ctx, view.pixels, surface_m, shade, ramp, heights_m);
+    Canvas map = paint_land(ctx, view.pixels, surface_m,
+                            ground.moisture ? to_pixels(ctx, view, rows_of(*ground.moisture)) : Grid<float>(),
+                            shade, ramp, heights_m);
     surface_m = {};
     const Colour lakes = ColourTable(palette.water)(0.2F);
     if (waters != nullptr) {
@@ -163,6 +179,10 @@ Canvas draw_preview(const Context& ctx, const Ground& ground, const Statistics& 
     if (ground.painted && std::ranges::any_of(ground.painted->legend.classes, &LegendClass::snow)) {
         paint_ice(ctx, view.pixels, snow_cover(ctx, view, *ground.painted), shade, palette.ice, map);
         lettering.swatches.push_back({"Ice", palette.ice, palette.rivers});
+    }
+    if (ground.moisture != nullptr) {
+        lettering.swatches.push_back({"Wet", kWetLand, palette.rivers});
+        lettering.swatches.push_back({"Dry", kDryLand, palette.rivers});
     }
     if (has_sea(statistics)) {
         const double deepest_m = ground.sea_level_m - statistics.extent.height_m.lo;

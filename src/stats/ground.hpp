@@ -29,6 +29,8 @@ struct Ground {
     /// K itself. Null where it is unknown or the same everywhere.
     const Grid<float>* erodibility = nullptr;
     std::optional<PaintedClasses> painted;
+    /// From 0 to 1. Null without a climate.
+    const Grid<float>* moisture = nullptr;
 };
 
 }  // namespace thalweg

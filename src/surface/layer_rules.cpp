@@ -31,6 +31,10 @@ void declare(const ParamGroup& group, LayerRule& rule) {
     group.add("bare_rock", &rule.bare_rock, {"", 0, 1, "From soil and sediment to a face of hard rock."});
     group.add("patch", &rule.patch,
               {"", 0, 1, "A broad random pattern. [0, 0.3] keeps patches on about 30 % of the ground."});
+    group.add("moisture", &rule.moisture,
+              {"", 0, 1,
+               "From desert (under 0.2) to rainforest (over 0.65), as in fields/moisture.tif. It is 0.6 "
+               "without a climate block."});
     group.add("only_on", &rule.only_on,
               {.help = "Confines it to these painted classes. Commas divide their names."});
     group.add(
@@ -62,6 +66,19 @@ LayerRules default_layers(double snow_line_m) {
           .slope_deg = Span{0, 48},
           .softness = 2}},
     };
+}
+
+LayerRules climate_layers(double snow_line_m) {
+    // Where snow reaches the shore it stops there, and no tree grows.
+    LayerRules rules = default_layers(std::max(snow_line_m, 0.0));
+    LayerRule& forest = rules.at("forest_floor");
+    if (snow_line_m < 100) forest = {.order = forest.order, .weight = 0};
+    forest.moisture = Span{0.46, 1};
+    forest.patch = Span{0, 0.8};
+    forest.slope_deg.reset();
+    rules["dry_grass"] = {.order = 3, .moisture = Span{0, 0.4}};
+    rules["desert"] = {.order = 6, .moisture = Span{0, 0.2}};
+    return rules;
 }
 
 void declare(const ParamGroup& layers, LayerRules& rules) {

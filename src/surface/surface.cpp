@@ -31,6 +31,8 @@ double edge_width(Channel channel, double bound) {
             return 0.3;
         case Channel::patch:
             return 0.12;
+        case Channel::moisture:
+            return 0.05;
         default:
             return std::clamp(0.5 * std::min(bound, 1 - bound), 0.002, 0.15);
     }
@@ -65,6 +67,7 @@ LayerCover cover_of(const LayerRule& rule, Seed seed) {
     confine(Channel::sea_distance, rule.sea_distance_m, {0, kWaterDistanceCapM});
     confine(Channel::bare_rock, rule.bare_rock, {0, 1});
     confine(Channel::patch, rule.patch, {0, 1});
+    confine(Channel::moisture, rule.moisture, {0, 1});
     return cover;
 }
 

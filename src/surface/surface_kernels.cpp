@@ -67,6 +67,7 @@ void measure_kernel(const DetailMaps& maps, std::size_t first, float sea_level_m
         keep(Channel::water_distance, load(maps.water_distance_m));
         keep(Channel::sea_distance, load(maps.sea_distance_m));
         keep(Channel::bare_rock, load(maps.bare_rock));
+        keep(Channel::moisture, maps.moisture.empty() ? hn::Set(d, kUsualMoisture) : load(maps.moisture));
     });
 }
 

@@ -28,9 +28,13 @@ enum class Channel {
     water_distance,
     sea_distance,
     bare_rock,
-    patch
+    patch,
+    moisture
 };
-constexpr std::size_t kChannels = 10;
+constexpr std::size_t kChannels = 11;
+
+/// That of a world with no climate.
+constexpr float kUsualMoisture = 0.6F;
 
 /// Noise is held within this many deviations, so that an edge has a bounded reach.
 constexpr float kMostEdgeNoise = 2.5F;

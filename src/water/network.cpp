@@ -153,6 +153,32 @@ float ground_at_m(const Frame& frame, const Grid<float>& height_m, Vec2 at_m) {
                          static_cast<float>((at_m.y - frame.origin_y_m) / frame.cell_m));
 }
 
+/// Sets each point's `runoff_mm_yr`. Ground that drains to it by no stream has the runoff of the point
+/// itself.
+void gather_runoff(const Runoff& runoff, std::vector<Stream>& streams) {
+    constexpr float kLeastMmYr = 1;
+    struct Inflow {
+        double area_km2 = 0;
+        double water = 0;
+    };
+    std::vector<std::vector<Inflow>> inflows(streams.size());
+    for (std::size_t s = 0; s < streams.size(); ++s) inflows[s].resize(streams[s].points.size());
+    for (std::size_t s = streams.size(); s-- > 0;) {
+        Stream& stream = streams[s];
+        Inflow above;
+        for (std::size_t i = stream.points.size() - 1; i > 0; --i) {
+            StreamPoint& point = stream.points[i];
+            const double own_km2 = std::max(point.area_km2 - above.area_km2 - inflows[s][i].area_km2, 0.0);
+            above = {point.area_km2,
+                     above.water + inflows[s][i].water + own_km2 * std::max(runoff(point.cell), kLeastMmYr)};
+            point.runoff_mm_yr = static_cast<float>(above.water / above.area_km2);
+        }
+        if (stream.parent < 0) continue;
+        inflows[stream.parent][stream.joins_at].area_km2 += above.area_km2;
+        inflows[stream.parent][stream.joins_at].water += above.water;
+    }
+}
+
 /// Down an even slope, steepest descent runs dead straight along the grid. This lets such runs sway by a
 /// cell or so, where there is no valley side to stop them.
 void sway_straights(const Frame& frame, const Grid<float>& height_m, const LakeMap& lakes,
@@ -281,12 +307,15 @@ private:
 
     /// `line` runs upstream.
     Reach trace(std::span<const StreamPoint> line) const {
-        const double wetness = params_->runoff_mm_yr / kUsualRunoffMmYr;
+        const auto runoff_mm_yr = [&](std::size_t i) {
+            return line[i].runoff_mm_yr > 0 ? line[i].runoff_mm_yr : params_->runoff_mm_yr;
+        };
         Reach reach;
         for (std::size_t i = line.size(); i-- > 0;) {
             const StreamPoint& point = line[i];
             // The last point's own area includes the river that this one joins.
             const double area_km2 = line[std::max<std::size_t>(i, 1)].area_km2;
+            const double wetness = runoff_mm_yr(std::max<std::size_t>(i, 1)) / kUsualRunoffMmYr;
             const float ground_m = ground_at_m(*frame_, *height_m_, point.at_m);
             // Depth grows more slowly than width (Leopold & Maddock 1953).
             reach.points.push_back(
@@ -298,8 +327,7 @@ private:
                  .depth_m = std::max(0.05, whole_cm(0.45 * math::pow(area_km2 * wetness, 0.3)))});
         }
         reach.drainage_km2 = quantised(line[1].area_km2, 1e4);
-        reach.discharge_m3_s =
-            quantised(reach.drainage_km2 * params_->runoff_mm_yr * 1e3 / kSecondsPerYear, 1e4);
+        reach.discharge_m3_s = quantised(reach.drainage_km2 * runoff_mm_yr(1) * 1e3 / kSecondsPerYear, 1e4);
         reach.width_m = reach.points.back().width_m;
         reach.depth_m = reach.points.back().depth_m;
         return reach;
@@ -348,7 +376,7 @@ void cut_corners(std::vector<RiverPoint>& points) {
 
 Waters trace_rivers(const Context& ctx, const Frame& frame, const WaterParams& params, double sea_level_m,
                     const Mask& land, const Grid<float>& height_m, std::vector<Lake> lakes,
-                    Grid<float>* drainage_m2, Drainage* paths) {
+                    Grid<float>* drainage_m2, Drainage* paths, const Runoff& runoff) {
     Waters waters{{}, std::move(lakes)};
     for (Lake& lake : waters.lakes) lake.outlet = kNoId;
     const LakeMap lake_map(frame, waters.lakes);
@@ -362,6 +390,7 @@ Waters trace_rivers(const Context& ctx, const Frame& frame, const WaterParams& p
     cells = {};
     if (paths != nullptr) *paths = paths_of(ctx, tree, height_m);
 
+    if (runoff) gather_runoff(runoff, streams);
     sway_straights(frame, height_m, lake_map, streams);
     smooth_lines(frame, height_m, lake_map, streams);
     ReachCutter(frame, params, land, height_m, lake_map).cut(streams, waters);

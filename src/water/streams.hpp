@@ -13,6 +13,8 @@ struct StreamPoint {
     float area_km2 = 0;
     /// The cell that it was traced through.
     std::uint32_t cell = 0;
+    /// The mean over its area, where that is not the same everywhere; else 0.
+    float runoff_mm_yr = 0;
 };
 
 /// A watercourse from its mouth up its largest branches to a source. The first point is on the stream that

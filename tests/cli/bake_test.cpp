@@ -99,6 +99,20 @@ TEST_F(Painted, EveryWayOfSharingOutABakeGivesThePlainBytes) {
     EXPECT_EQ(world_files("generated"), world_files("plain"));
 }
 
+TEST_F(Painted, ABakeWithAClimateSharesOutAndRunsAgain) {
+    const std::string bake = "thalweg bake m.json --set climate.latitude_deg=40 ";
+    run(bake + "--out plain --threads 1 && thalweg bake m.json --out dry");
+    EXPECT_NE(here.read("plain/geology.tif"), here.read("dry/geology.tif"));
+    EXPECT_TRUE(exists("plain/fields/rainfall.tif") && exists("plain/fields/moisture.tif"));
+    EXPECT_FALSE(exists("dry/fields/rainfall.tif"));
+
+    run(bake + "--out only --only 0,2 --threads 7");
+    refusal(bake + "--out only --resume --set climate.wind_from_deg=90");
+    run(bake + "--out only --resume && thalweg bake plain/manifest.json --out again");
+    EXPECT_EQ(world_files("only"), world_files("plain"));
+    EXPECT_EQ(world_files("again"), world_files("plain"));
+}
+
 TEST_F(Painted, APartialBakeSaysSo) {
     const Outcome part = run("thalweg bake m.json --only 1-2 --json");
     EXPECT_THAT(part.err, HasSubstr("Bake_001 is partial: 2 of 4"));

@@ -42,6 +42,39 @@ TEST_F(Maps, AnyTileMadeAloneEqualsThatPartOfTheWhole) {
     }
 }
 
+TEST_F(Maps, AClimateGivesARidgeAWetAndADrySide) {
+    here.write("ridge.asc",
+               ascii_grid([](int x, int y) { return 800 - 20 * std::abs(x - 35) + 3 * std::abs(y - 35); }));
+    run("thalweg generate --source-file ridge.asc --set source.detail=true --set "
+        "pipeline.water.least_river_km2=0.1 "
+        "--set climate.wind_from_deg=270 --set climate.rain_mm_yr=700 --set climate.temperature_c=14");
+    const auto side = [&](const std::string& layer, bool west) {
+        const Picture weights = picture("world/layers/" + layer + ".png");
+        const int half = weights.width / 2;
+        int sum = 0;
+        for (int i = 0; i < half * weights.height; ++i)
+            sum += weights.at(i % half + (west ? 0 : half), i / half);
+        return sum;
+    };
+    EXPECT_GT(side("forest_floor", true), 2 * side("forest_floor", false));
+    EXPECT_GT(side("dry_grass", false), 2 * side("dry_grass", true));
+
+    // The two valleys are the same size.
+    std::array<double, 2> discharge_m3_s{};
+    const Json rivers = json_at(here.read("world/rivers.geojson"), "features");
+    for (const Json& river : rivers.items) {
+        const auto& line = river.find("geometry")->find("coordinates")->items;
+        double& most = discharge_m3_s[line.back().items[0].real < line.front().items[0].real ? 0 : 1];
+        most = std::max(most, river.find("properties")->find("discharge_m3_s")->real);
+    }
+    EXPECT_GT(discharge_m3_s[0], 2 * discharge_m3_s[1]);
+    EXPECT_GT(discharge_m3_s[1], 0);
+
+    run("thalweg tiles world --tile-cells 5000 --out one && thalweg tiles world --tile-cells 50 --only 2,3 "
+        "--out t");
+    expect_tile("t", 50, 2, 3);
+}
+
 TEST_F(Maps, ShardsThatRunAtOnceMakeThePlainRunsFolder) {
     generate();
     run("thalweg tiles world --tile-cells 100 && thalweg tiles world --out one");

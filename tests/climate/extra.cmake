@@ -1,0 +1,1 @@
+target_link_libraries(climate_tests PRIVATE thalweg::io)  # To read the Earth.
