@@ -201,8 +201,9 @@ std::vector<std::string> notes_on(const ExportFacts& facts, const GodotLayout& l
 
 GodotLayout godot_layout(const ExportFacts& facts, const ExportOptions& options) {
     if (options.size && (*options.size < kLeastSamples || *options.size > kMostSamples)) {
-        throw InputError(fmt::format("--size {}: for Godot, give from {} to {} samples.", *options.size,
-                                     kLeastSamples, kMostSamples));
+        throw InputError(
+            fmt::format("--size {}: Godot's terrains take at least {} samples, and Terrain3D at most {}.",
+                        *options.size, kLeastSamples, kMostSamples));
     }
     const int longer =
         options.size.value_or(std::min(std::max(facts.frame.width, facts.frame.height), kMostSamples));

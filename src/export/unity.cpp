@@ -158,8 +158,10 @@ private:
 
 std::vector<TileFiles> tile_files(const ExportFacts& facts, const Tiling& tiling,
                                   const StagedFolder& folder) {
+    const int splats = splat_count(static_cast<int>(facts.layers.size()));
     std::vector<TileFiles> sets;
-    for (int splat = 0; splat < splat_count(static_cast<int>(facts.layers.size())); ++splat) {
+    sets.reserve(splats + 1);
+    for (int splat = 0; splat < splats; ++splat) {
         sets.push_back({tiling, [&, splat](int column, int row) {
                             const std::string name = splat_name(splat, column, tiling.rows - 1 - row);
                             return tile_writer<SplatTile>(folder.file(name), tiling.step, 4 * splat);

@@ -275,14 +275,19 @@ void check_hterrain(const Exported& out, const GodotGround& ground) {
 /// Follows the scene's text to each shape. Only Godot can vouch for the rest of a shape's bytes.
 void check_scene(const Exported& out, const GodotGround& ground) {
     std::istringstream scene(read_bytes(out.path("world.tscn")));
+    // The scale, and then X, Y and Z.
     std::array<double, 4> place{};
-    std::array<char, 32> id{};
     int cells = 0;
     for (std::string line; std::getline(scene, line);) {
-        std::sscanf(line.c_str(), "transform = Transform3D(%lf, 0, 0, 0, %*f, 0, 0, 0, %*f, %lf, %lf, %lf",
-                    &place[0], &place[1], &place[2], &place[3]);
-        if (std::sscanf(line.c_str(), "shape = ExtResource(\"%31[^\"]", id.data()) != 1) continue;
-        const std::string bytes = read_bytes(out.path("scene/tile_" + std::string(id.data()) + ".res"));
+        if (line.starts_with("transform = ")) {
+            const std::size_t open = line.find('(') + 1;
+            const json numbers = json::parse("[" + line.substr(open, line.size() - open - 1) + "]");
+            place = {numbers[0], numbers[9], numbers[10], numbers[11]};
+        }
+        if (!line.starts_with("shape = ")) continue;
+        const std::size_t id = line.find('"') + 1;
+        const std::string bytes =
+            read_bytes(out.path("scene/tile_" + line.substr(id, line.rfind('"') - id) + ".res"));
         const char* properties = &bytes.at(bytes.rfind("HeightMapShape3D") + sizeof "HeightMapShape3D");
         std::array<int, 10> words{};
         std::memcpy(words.data(), properties, sizeof words);
