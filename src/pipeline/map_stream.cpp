@@ -109,7 +109,9 @@ void HeightTally::merge(const HeightTally& other) {
 struct MapStream::State {
     MapSettings settings;
     Surface surface;
-    DetailBands ground;
+    DetailerFor detailer_for;
+    /// Shading looks at each sample's neighbours.
+    DetailBands ground{settings.frame, settings.shaded ? 1 : 0, detailer_for};
 
     std::atomic<Clock::rep> surface_time{0};
     std::atomic<Clock::rep> png_time{0};
@@ -161,13 +163,8 @@ struct MapStream::State {
     }
 };
 
-MapStream::MapStream(MapSettings settings, Surface surface, DetailerFor detailer_for) {
-    // Shading looks at each sample's neighbours.
-    const int margin = settings.shaded ? 1 : 0;
-    const Frame frame = settings.frame;
-    state_.reset(
-        new State{std::move(settings), std::move(surface), {frame, margin, std::move(detailer_for)}});
-}
+MapStream::MapStream(MapSettings settings, Surface surface, DetailerFor detailer_for)
+    : state_(std::make_unique<State>(std::move(settings), std::move(surface), std::move(detailer_for))) {}
 
 MapStream::~MapStream() = default;
 
