@@ -82,8 +82,11 @@ float aim_of(double max_error_m, const ExportFacts& facts) {
 
 std::array<PackedTile, kLevels> pack_tile(Simd simd, const MeshTile& tile, const MeshWaters& waters,
                                           float aim_m, std::int64_t seed) {
-    const TileWater water = waters.lay(tile, aim_m);
-    const Triangulation mesh = triangulate(tile.height_m, water.tolerance_m, kLoosenings);
+    const TileWater water = waters.lay(tile);
+    std::array<Grid<float>, kLevels> tolerances_m;
+    for (int level = 0; level < kLevels; ++level)
+        tolerances_m[level] = ground_tolerances(tile, water, aim_m, kLoosenings[level]);
+    const Triangulation mesh = triangulate(tile.height_m, tolerances_m);
     const SurfaceMesh vertices = ground_vertices(tile, mesh.points);
     const Grid<Colour> colours = paint_tile(simd, tile, water, seed);
 

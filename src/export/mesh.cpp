@@ -147,26 +147,30 @@ private:
 
 class Refiner {
 public:
+    /// `tolerance_m` is for the sides.
     Refiner(const Grid<float>& height_m, const Grid<float>& tolerance_m)
         : height_m_(height_m),
           strictness_(height_m.width(), height_m.height()),
           mesh_(height_m.width() - 1, height_m.height() - 1) {
         const int last_x = height_m.width() - 1;
         const int last_y = height_m.height() - 1;
-        for (int y = 1; y < last_y; ++y) {
-            const float* tolerances = tolerance_m.row(y);
-            float* row = strictness_.row(y);
-            for (int x = 1; x < last_x; ++x) row[x] = 1 / tolerances[x];
-        }
         for (const int y : {0, last_y}) settle_side(tolerance_m, {0, y}, {1, 0}, last_x);
         for (const int x : {0, last_x}) settle_side(tolerance_m, {x, 0}, {0, 1}, last_y);
     }
 
-    /// Until no sample is off by more than `loosening` tolerances.
-    const Delaunay& refine(float loosening) {
+    /// Until every sample is within its tolerance.
+    const Delaunay& refine(const Grid<float>& tolerance_m) {
+        for (int y = 1, last_x = height_m_.width() - 1; y < height_m_.height() - 1; ++y) {
+            const float* tolerances = tolerance_m.row(y);
+            float* row = strictness_.row(y);
+            for (int x = 1; x < last_x; ++x) row[x] = 1 / tolerances[x];
+        }
+        for (const MeshPoint at : mesh_.points) strictness_(at.x, at.y) = 0;
+        scanned_at_.clear();
+        for (int t = 0; t < mesh_.triangles(); ++t) mesh_.changed.push_back(t);
         for (;;) {
             scan_changed();
-            if (queue_.empty() || queue_.top().error <= loosening) return mesh_;
+            if (queue_.empty()) return mesh_;
             const Candidate worst = queue_.top();
             queue_.pop();
             if (scanned_at_[worst.triangle] != worst.scanned_at) continue;
@@ -262,15 +266,14 @@ private:
 
 }  // namespace
 
-Triangulation triangulate(const Grid<float>& height_m, const Grid<float>& tolerance_m,
-                          std::span<const float> loosenings) {
+Triangulation triangulate(const Grid<float>& height_m, std::span<const Grid<float>> tolerances_m) {
     assert(std::min(height_m.width(), height_m.height()) >= 2);
     assert(std::max(height_m.width(), height_m.height()) <= kLargestMeshSide);
-    Refiner refiner(height_m, tolerance_m);
+    Refiner refiner(height_m, tolerances_m.front());
     Triangulation result;
-    result.levels.resize(loosenings.size());
-    for (std::size_t level = loosenings.size(); level-- > 0;) {
-        const Delaunay& mesh = refiner.refine(loosenings[level]);
+    result.levels.resize(tolerances_m.size());
+    for (std::size_t level = tolerances_m.size(); level-- > 0;) {
+        const Delaunay& mesh = refiner.refine(tolerances_m[level]);
         result.levels[level] = mesh.corners;
         if (level == 0) result.points = mesh.points;
     }

@@ -29,13 +29,12 @@ struct Triangulation {
 /// The most samples along a side of what is triangulated at once.
 constexpr int kLargestMeshSide = 1024;
 
-/// One level for each of `loosenings`, which rise from 1. In it no sample lies further above or below the
-/// triangles than that many times its own `tolerance_m`, which is positive, give or take a float's rounding.
+/// One level for each of `tolerances_m`, finest first. In it no sample lies further above or below the
+/// triangles than its own tolerance, which is positive, give or take a float's rounding.
 ///
 /// The points along a side depend on that side's samples alone and are the same in every level, so tiles that
 /// share their edge samples meet without a crack, whatever the level of each.
-Triangulation triangulate(const Grid<float>& height_m, const Grid<float>& tolerance_m,
-                          std::span<const float> loosenings);
+Triangulation triangulate(const Grid<float>& height_m, std::span<const Grid<float>> tolerances_m);
 
 /// A value that varies linearly over a triangle.
 struct MeshPlane {

@@ -11,7 +11,7 @@ namespace {
 
 /// How far past its outline, in samples, a lake may look for its shore.
 constexpr int kShoreCells = 2;
-/// The tolerance at a waterline, as a share of the usual one.
+/// The tolerance at a waterline, as a share of the usual one. It doubles as that quadruples.
 constexpr float kShoreTolerance = 0.1F;
 /// Water stands this far over its floor at least. Surveys give the sea a floor at its own level, and two
 /// surfaces in one plane flicker.
@@ -77,6 +77,19 @@ void flood_to(float level_m, float furthest_m, const SurfaceMesh& ground,
 }
 
 }  // namespace
+
+Grid<float> ground_tolerances(const MeshTile& tile, const TileWater& water, float max_error_m,
+                              float loosening) {
+    const float least_m = kShoreTolerance * max_error_m * std::sqrt(loosening);
+    Grid<float> tolerance_m(tile.width(), tile.height());
+    for (std::size_t i = 0, count = tolerance_m.size(); i < count; ++i) {
+        // No further than to the water's surface, so that land stays dry and shallows stay wet.
+        const float to_surface_m = std::abs(tile.height_m[i] - water.level_m[i]);
+        tolerance_m[i] = std::min(std::max(to_surface_m, least_m),
+                                  loosening * std::min(max_error_m, water.bed_tolerance_m[i]));
+    }
+    return tolerance_m;
+}
 
 MeshWaters::MeshWaters(const Waters& waters, const ExportFacts& facts, const ExportGrid& grid)
     : waters_(waters),
@@ -154,17 +167,19 @@ void MeshWaters::lay_river(const Piece& piece, const MeshTile& tile, TileWater& 
             const double half_m = math::lerp(from_half_m, to_half_m, along);
             const double outside = ((at - step * along).length() - half_m) / cell_m;
             if (outside >= 1) continue;
-            water.tolerance_m(x, y) = std::min(water.tolerance_m(x, y), tolerance_m);
+            water.bed_tolerance_m(x, y) = std::min(water.bed_tolerance_m(x, y), tolerance_m);
             const double cover = std::clamp(0.5 - outside, 0.0, std::min(1.0, 2 * half_m / cell_m));
             water.river(x, y) = std::max(water.river(x, y), static_cast<std::uint8_t>(255 * cover));
         }
     }
 }
 
-TileWater MeshWaters::lay(const MeshTile& tile, float max_error_m) const {
+TileWater MeshWaters::lay(const MeshTile& tile) const {
     const int width = tile.width();
     const int height = tile.height();
-    TileWater water{{width, height, sea_level_m_}, {width, height}, {width, height}};
+    TileWater water{{width, height, sea_level_m_},
+                    {width, height},
+                    {width, height, std::numeric_limits<float>::infinity()}};
 
     auto run = std::ranges::lower_bound(lake_runs_, tile.first.y - kShoreCells, {}, &Regions::Run::y);
     for (; run != lake_runs_.end() && run->y < tile.first.y + height + kShoreCells; ++run) {
@@ -179,12 +194,6 @@ TileWater MeshWaters::lay(const MeshTile& tile, float max_error_m) const {
         }
     }
 
-    // No further than to the water's surface, so that land stays dry and shallows stay wet.
-    const float least_m = kShoreTolerance * max_error_m;
-    for (std::size_t i = 0; i < tile.height_m.size(); ++i) {
-        water.tolerance_m[i] =
-            std::min(std::max(std::abs(tile.height_m[i] - water.level_m[i]), least_m), max_error_m);
-    }
     for (const Piece& piece : pieces_[tile_index(tile.first)]) lay_river(piece, tile, water);
     return water;
 }

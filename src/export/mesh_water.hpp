@@ -12,10 +12,14 @@ struct TileWater {
     Grid<float> level_m;
     /// How much of a sample a river covers, 0 to 255.
     Grid<std::uint8_t> river;
-    /// How far the mesh may stray: less than asked along shores, so that they stay in place, and in rivers,
-    /// so that no triangle bridges a channel.
-    Grid<float> tolerance_m;
+    /// How far a mesh may stray without bridging a river's channel; infinite away from rivers.
+    Grid<float> bed_tolerance_m;
 };
+
+/// How far a mesh may stray from each sample, if it may in general by `loosening` times `max_error_m`. It is
+/// less in rivers, and along shores, so that they stay in place.
+Grid<float> ground_tolerances(const MeshTile& tile, const TileWater& water, float max_error_m,
+                              float loosening);
 
 struct StillWater {
     SurfaceMesh sea;
@@ -28,7 +32,7 @@ public:
     MeshWaters(const Waters& waters, const ExportFacts& facts, const ExportGrid& grid);
 
     /// Neighbouring tiles agree on the samples that they share.
-    TileWater lay(const MeshTile& tile, float max_error_m) const;
+    TileWater lay(const MeshTile& tile) const;
 
     /// The part of each of the ground's triangles that is under water, raised to the surface. So the water
     /// ends exactly where this mesh of the ground rises out of it, round islands too, and none lies under

@@ -252,6 +252,21 @@ TEST(Gltf, WaterLiesOnTheSimplifiedGround) {
     }
 }
 
+TEST(Gltf, ShallowsStayWetAndFlatsStayDryAtEveryLevel) {
+    RoughWorld world(120, 90, 2.0);
+    const Frame& frame = world.settings.frame;
+    world.heights = Noise(Seed(5), {.wavelength_m = 60}).grid({}, frame);
+    const Exported out(world);
+    for (const char* name : kFiles) {
+        const Grid<double> sea = rasterise(Glb(out / name).meshes("Sea"), frame);
+        // North of the lake.
+        for (std::size_t i = 0; i < sea.index(0, 50); ++i) {
+            if (std::abs(world.heights[i]) < 0.41F) continue;
+            ASSERT_EQ(sea[i] != kUncovered, world.heights[i] < 0) << name << ", " << i;
+        }
+    }
+}
+
 TEST(Gltf, TheBytesDependOnNeitherThreadsNorBands) {
     RoughWorld world(530, 40, 2.0);
     const Exported plain(world);
