@@ -2,10 +2,12 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
+#include "climate/climate_maps.hpp"
 #include "core/distance.hpp"
 #include "core/noise.hpp"
 #include "erosion/drainage.hpp"
 #include "erosion/solver.hpp"
+#include "globe/globe.hpp"
 #include "tectonics/block.hpp"
 #include "tectonics/plate_world.hpp"
 #include "water/alluvium.hpp"
@@ -86,6 +88,32 @@ void distance(benchmark::State& state) {
     report(state, kMillion.size(), field.distance_m);
 }
 BENCHMARK(distance)->Unit(benchmark::kMillisecond);
+
+void globe(benchmark::State& state) {
+    const Context ctx{make_thread_pool()};
+    const GlobeParams params{.regions = static_cast<int>(state.range(0))};
+    Globe made;
+    while (state.KeepRunning()) made = make_globe(ctx, Seed(1), params);
+    report(state, params.regions, rasterise(ctx, made.mesh, made.elevation_m, 360, 180));
+}
+BENCHMARK(globe)
+    ->Arg(10'000)
+    ->Arg(204'000)
+    ->Arg(640'000)
+    ->Arg(6'400'000)
+    ->Unit(benchmark::kMillisecond)
+    ->UseRealTime();
+
+void planet_climate(benchmark::State& state) {
+    const Frame map{1024, 512, 1, true};
+    Grid<float> relief_m = Noise(Seed(1), {250, 6, 0.5, map.period_m()}).grid({}, map);
+    for (float& height_m : relief_m) height_m = 1500 * (height_m - 0.5F);
+    ClimateMaps maps;
+    while (state.KeepRunning())
+        maps = map_climate({}, make_planet_climate({}, relief_m, 6.371e6, {}), relief_m);
+    report(state, map.size(), maps.rain_mm_yr);
+}
+BENCHMARK(planet_climate)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace thalweg

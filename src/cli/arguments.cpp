@@ -7,7 +7,9 @@
 #include <CLI/Formatter.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/syntax.hpp"
 #include "core/error.hpp"
+#include "export/export_world.hpp"
 #include "pipeline/presets.hpp"
 #include "pipeline/text.hpp"
 #include "pipeline/version.hpp"
@@ -25,6 +27,8 @@ constexpr const char* kExamples = R"(Examples:
   thalweg plan manifest.json            what it will become, and what that will cost
   thalweg bake manifest.json            that world, in Bake_001/
   thalweg tiles world                   the same maps, cut into tiles
+  thalweg export world --to unreal      a folder that the engine can import
+  thalweg globe                         a whole planet with its climate, in globe/
   thalweg stats world                   figures and a verdict
 
 Exit codes: 0 done, 1 the run failed, 2 the input is wrong.
@@ -41,7 +45,15 @@ constexpr const char* kGenerateExamples = R"(Examples:
   thalweg generate --stage fluvial --size 447
   thalweg generate island.json --set pipeline.fluvial.k=1e-4
   thalweg generate --source-file N46E007.hgt
-  thalweg generate --source-file relief.png --source-elevation -200 1800)";
+  thalweg generate --source-file relief.png --source-elevation -200 1800
+  thalweg generate globe --at 46.5 -8.2 --extent 40     a place on the planet in globe/)";
+
+constexpr const char* kGlobeExamples = R"(Examples:
+  thalweg globe --seed 42
+  thalweg globe --regions 2000000 --plates 30 --land 0.4 --out big
+  thalweg globe --source-file earth.png --source-elevation -11000 9000     the climate of a given relief
+  thalweg bake globe/planet.json                                           the planet, 100 km round
+  thalweg generate globe --at 46.5 -8.2 --extent 40                        one place, at true scale)";
 
 constexpr const char* kPlanExamples = R"(Examples:
   thalweg plan planet.json
@@ -63,12 +75,39 @@ constexpr const char* kTilesExamples = R"(Examples:
   thalweg tiles world --tile-cells 504 --only 3,2 --only 4,2 --out near-town
   thalweg tiles world --shard 0/8          one of eight jobs that share a folder)";
 
+constexpr const char* kExportExamples = R"(Examples:
+  thalweg export world --to unreal                  then follow world/export/unreal/IMPORT.md
+  thalweg export world --to unity --size 4097
+  thalweg export world --to gltf --max-error 0.5
+  thalweg export Bake_001 --to godot --window 20000 8000 2049 2049 --out valley)";
+
 constexpr const char* kStatsExamples = R"(Examples:
   thalweg stats world
   thalweg stats N46E007.hgt --json)";
 
 constexpr const char* kSchemaExamples = R"(Examples:
   thalweg schema > thalweg.schema.json     then add "$schema": "thalweg.schema.json" to a manifest)";
+
+constexpr const char* kCompletionExamples = R"(Examples:
+  source <(thalweg completion bash)
+  thalweg completion fish > ~/.config/fish/completions/thalweg.fish)";
+
+CommandSyntax syntax_of(const CLI::App& app) {
+    CommandSyntax syntax{app.get_name(), app.get_description(), app.get_footer()};
+    for (const CLI::Option* option : app.get_options()) {
+        if (app.get_parent() && app.get_parent()->get_option_no_throw(option->get_name())) continue;
+        OptionSyntax& each = syntax.options.emplace_back();
+        for (const std::string& name : option->get_snames()) each.flags.push_back('-' + name);
+        for (const std::string& name : option->get_lnames()) each.flags.push_back("--" + name);
+        if (option->get_items_expected_max() > 0)
+            each.value = each.flags.empty() ? option->get_name() : option->get_type_name();
+        each.help = option->get_description();
+        each.required = option->get_required();
+        each.repeatable = option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
+    }
+    for (const CLI::App* command : app.get_subcommands({})) syntax.commands.push_back(syntax_of(*command));
+    return syntax;
+}
 
 class Grammar {
 public:
@@ -95,6 +134,7 @@ public:
         add_key(generate, "--stage", "stage", "NAME",
                 "Stop after forcing, fluvial, coast or detail (default)");
         add_key(generate, "--source-file", "source.path", "FILE", "Take the ground from an elevation file");
+        add_place_flags(generate);
         add_grid_flags(generate);
         add_setting_flags(generate);
 
@@ -103,6 +143,8 @@ public:
         add_bake_flags(plan, "Where to draw the input maps (default: plan)");
         add_bake_command();
         add_tiles_command();
+        add_export_command();
+        add_globe_command();
 
         CLI::App& stats =
             add_command("stats", run_stats, "Measure a world or an elevation file", kStatsExamples);
@@ -117,7 +159,14 @@ public:
         CLI::App& schema =
             add_command("schema", run_schema, "Print the manifest's JSON Schema", kSchemaExamples);
         schema.add_flag("--markdown", result_.markdown, "Print the reference tables instead");
+
+        add_command("manual", run_manual, "Print the man page", "Examples:\n  thalweg manual | man -l -");
+        CLI::App& completion = add_command("completion", run_completion, "Print a shell's completion script",
+                                           kCompletionExamples);
+        add_text(completion, "SHELL", result_.input, "", "bash, zsh or fish")->required();
     }
+
+    CommandSyntax syntax() const { return syntax_of(app_); }
 
     Arguments parse(int argc, const char* const* argv) {
         try {
@@ -198,6 +247,7 @@ private:
         add_text(app, "MANIFEST", result_.input, "", "Settings in JSON")->required();
         add_text(app, "--out", result_.out, "DIR", out_help);
         add_preset(app);
+        add_place_flags(app);
         add_key(app, "--size", "size", "N",
                 "Samples along the geology grid's longer side, over the same ground; 65 or more");
         add_setting_flags(app);
@@ -227,6 +277,63 @@ private:
         add_setting_flags(tiles);
     }
 
+    void add_export_command() {
+        CLI::App& app =
+            add_command("export", run_export, "Write a stored world for an engine, a 3D program or a GIS",
+                        kExportExamples);
+        add_text(app, "WORLD", result_.input, "", "A world's folder")->required();
+        add_text(app, "--to", result_.target, "TARGET", ("One of " + export_target_names()).c_str());
+        add_text(app, "--out", result_.out, "DIR", "The export's folder (default: WORLD/export/TARGET)");
+        add_window(app, "Just W x H final samples, from column X and row Y; 0 0 is the north-west");
+        add_text(app, "--size", result_.export_size, "N",
+                 "Samples along the longer side (default: what the target takes that best keeps the detail)");
+        add_text(app, "--max-error", result_.max_error, "M",
+                 "A mesh's greatest vertical error, in metres (default: 1)");
+    }
+
+    void add_window(CLI::App& app, const char* help) {
+        const auto take = [this](const CLI::results_t& values) {
+            result_.window = values;
+            if (values.size() == 4) return true;
+            throw InputError("--window takes four numbers, X Y W H, as in --window 2000 1500 1009 1009.");
+        };
+        app.add_option("--window", CLI::callback_t(take), help)->type_size(4)->type_name("X Y W H");
+    }
+
+    void add_globe_command() {
+        CLI::App& globe =
+            add_command("globe", run_globe, "Make a spherical planet, with its climate", kGlobeExamples);
+        add_text(globe, "MANIFEST", result_.input, "", "Settings in JSON; without it, the defaults");
+        add_text(globe, "--out", result_.out, "DIR", "The globe's folder (default: globe)");
+        add_key(globe, "--regions", "globe.regions", "N", "Regions of the mesh, from 2000 to 10 million");
+        add_key(globe, "--plates", "globe.plates", "N", "Tectonic plates");
+        add_key(globe, "--land", "globe.land_share", "SHARE",
+                "Share of the surface above the sea, such as 0.29");
+        add_key(globe, "--size", "globe.map_width", "N", "Width of the maps in pixels");
+        globe.add_flag_callback(
+            "--no-climate",
+            [this] {
+                keys_.push_back({"globe.climate", "false", "--no-climate"});
+            },
+            "The relief alone");
+        add_key(globe, "--source-file", "source.path", "FILE", "Take the relief from an equirectangular map");
+        add_source_elevation(globe);
+        add_setting_flags(globe);
+    }
+
+    void add_place_flags(CLI::App& app) {
+        const auto take = [this](const CLI::results_t& degrees) {
+            keys_.push_back({"source.kind", "globe", "--at"});
+            keys_.push_back({"source.latitude_deg", degrees.front(), "--at"});
+            keys_.push_back({"source.longitude_deg", degrees.back(), "--at"});
+            return true;
+        };
+        app.add_option("--at", CLI::callback_t(take), "Take the ground from this place on the seed's globe")
+            ->type_size(2)
+            ->type_name("LAT LON");
+        add_key(app, "--extent", "source.extent_km", "KM", "The side of that place");
+    }
+
     void add_preset(CLI::App& app) {
         std::string help = "Settings to start from:";
         for (const Preset& preset : presets()) help += " " + std::string(preset.name);
@@ -236,6 +343,10 @@ private:
     void add_grid_flags(CLI::App& app) {
         add_key(app, "--size", "size", "N",
                 "Samples a side of the last grid, over the same ground; 65 or more");
+        add_source_elevation(app);
+    }
+
+    void add_source_elevation(CLI::App& app) {
         const auto take = [this](const CLI::results_t& ends) {
             keys_.push_back({"source.elevation_m", ends.front() + ", " + ends.back(), "--source-elevation"});
             return true;
@@ -287,6 +398,10 @@ private:
 };
 
 }  // namespace
+
+CommandSyntax program_syntax() {
+    return Grammar().syntax();
+}
 
 Arguments parse_arguments(int argc, const char* const* argv) {
     return Grammar().parse(argc, argv);

@@ -15,9 +15,17 @@ constexpr double kBytesPerPixel = 8;
 /// Of a planet: while its painting is laid on the grid, and from the coast stage on.
 constexpr double kBytesPerLaidCell = 4;
 constexpr double kBytesPerPlanetCell = 28;
+/// What a climate's two fields add to a stored cell.
+constexpr double kBytesPerClimateCell = 8;
 /// Of a landmass's frame, while it is solved.
 constexpr double kBytesPerLandmassCell = 60;
 constexpr double kTileBytesPerThread = 120e6;
+/// Of a globe: the climate and the debug maps, each region, and each pixel of the full-size maps.
+constexpr double kFixedGlobeBytes = 140e6;
+constexpr double kBytesPerRegion = 150;
+constexpr double kBytesPerGlobePixel = 56;
+/// A place on a globe is eroded with a margin.
+constexpr double kPlaceMargin = 1.44;
 
 // Seconds of one thread.
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/error.hpp"
 #include "pipeline/class_rules.hpp"
@@ -17,12 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMostLayers = 254;
-
-bool is_device_name(std::string_view name) {
-    const bool port = name.size() == 4 && (name.starts_with("com") || name.starts_with("lpt")) &&
-                      name[3] >= '0' && name[3] <= '9';
-    return port || name == "con" || name == "prn" || name == "aux" || name == "nul";
-}
+constexpr std::size_t kLongestLayerName = 64;
 
 /// Layers have the user's own names, so each must exist before its rule can be declared.
 void add_layers(const Json& document, const std::string& name, Manifest& manifest) {
@@ -33,26 +29,21 @@ void add_layers(const Json& document, const std::string& name, Manifest& manifes
     };
     if (layers->kind != Json::Kind::object) refuse(*layers, "layers must be an object of rules by name.");
     for (const Json& layer : layers->items) {
-        const auto is_plain = [](unsigned char letter) {
-            return std::isalnum(letter) || letter == '_' || letter == '-';
-        };
-        if (layer.key.empty() || layer.key.size() > 64 || !std::ranges::all_of(layer.key, is_plain)) {
+        // A dot would part the name in a key such as layers.NAME.weight.
+        const auto is_allowed = [](char32_t letter) { return letter >= ' ' && letter != '.'; };
+        const std::u32string letters = code_points(layer.key);
+        if (letters.empty() || letters.size() > kLongestLayerName ||
+            !std::ranges::all_of(letters, is_allowed)) {
             refuse(layer,
-                   fmt::format("\"{}\" cannot name a layer's file. Use up to 64 of A-Z, a-z, 0-9, _ and -.",
-                               abridge(layer.key)));
+                   fmt::format(
+                       "\"{}\" cannot name a layer. Use 1 to {} characters, with no dot, tab or line break.",
+                       abridge(layer.key), kLongestLayerName));
         }
         const std::string lowered = lower_case(layer.key);
-        if (is_device_name(lowered)) {
-            refuse(layer, fmt::format("\"{}\" cannot name a layer's file on Windows. Choose another name.",
-                                      layer.key));
-        }
         for (const auto& other : manifest.layers) {
             if (other.first == layer.key || lower_case(other.first) != lowered) continue;
-            refuse(
-                layer,
-                fmt::format(
-                    R"(layer "{0}" would share a file with "{1}" where case is ignored. Did you mean "{1}"?)",
-                    layer.key, other.first));
+            refuse(layer, fmt::format(R"(layer "{0}" differs from "{1}" in case alone. Did you mean "{1}"?)",
+                                      layer.key, other.first));
         }
         manifest.layers.try_emplace(layer.key);
         if (manifest.layers.size() > kMostLayers) {
@@ -99,11 +90,15 @@ void overlay(const Json& document, const std::string& name, const fs::path& fold
     add_layers(document, name, manifest);
     bind_json(document, name, declare(manifest), manifest.places);
 
+    if (document.find("climate")) manifest.has_climate = true;
     const Json* source = document.find("source");
     if (source && source->find("path") && !manifest.source.path.empty()) {
         manifest.source.path = resolve_path(folder, manifest.source.path);
         if (!manifest.places.contains("source.kind")) manifest.source.kind = "file";
     }
+    const bool names_globe = document.find("globe") || (source && source->find("latitude_deg"));
+    if (names_globe && manifest.source.kind == "plates" && !manifest.places.contains("source.kind"))
+        manifest.source.kind = "globe";
     if (const Json* planet = document.find("planet")) settle_planet(*planet, name, folder, manifest);
 }
 
@@ -141,6 +136,10 @@ void check(const Manifest& manifest) {
     if (manifest.source.kind == "file" && manifest.source.path.empty()) {
         refuse("source.kind", "a file source needs its file. Set source.path, or pass --source-file.");
     }
+    if (manifest.globe.map_width != 0 && manifest.globe.map_width < kLeastMapWidth) {
+        refuse("globe.map_width", fmt::format("a globe's maps must be {} pixels wide or more, not {}.",
+                                              kLeastMapWidth, manifest.globe.map_width));
+    }
     if (stacked_layers(manifest.layers).empty()) {
         refuse("layers", "every layer has weight 0, but the layers must sum to 255. Give one a weight.");
     }
@@ -149,6 +148,41 @@ void check(const Manifest& manifest) {
         refuse("source.erode_yr",
                "source.erode_yr takes more than a million steps. Shorten it, or raise "
                "pipeline.fluvial.dt_yr.");
+    }
+}
+
+/// Checks a place on a globe, and fits the canvas to its extent.
+void settle_place(Manifest& manifest) {
+    const SourceParams& source = manifest.source;
+    if (source.latitude_deg.has_value() != source.longitude_deg.has_value()) {
+        refuse_key(manifest, source.latitude_deg ? "source.latitude_deg" : "source.longitude_deg",
+                   "a place needs both source.latitude_deg and source.longitude_deg. Set the other, or pass "
+                   "--at LAT LON.");
+    }
+    if (source.extent_km) {
+        const double extent_cm = 1e5 * *source.extent_km;
+        if (manifest.places.contains("quad_cm") && !manifest.places.contains("vertices_per_side")) {
+            manifest.vertices_per_side =
+                1 + static_cast<int>(
+                        std::clamp(std::round(extent_cm / manifest.quad_cm), kLeastSide - 1.0, 0x1p20));
+        }
+        manifest.quad_cm = extent_cm / (manifest.vertices_per_side - 1);
+        if (manifest.quad_cm < 1 || manifest.quad_cm > 1e6) {
+            refuse_key(
+                manifest, "source.extent_km",
+                fmt::format(
+                    "{} samples over {} km are not from 1 cm to 10 km apart. Change vertices_per_side.",
+                    manifest.vertices_per_side, *source.extent_km));
+        }
+    }
+    const double extent_km = (manifest.vertices_per_side - 1) * manifest.quad_cm / 1e5;
+    if (const double most_km = manifest.globe.surface.radius_km / 2; extent_km > most_km + 1e-6) {
+        refuse_key(
+            manifest, "source.extent_km",
+            fmt::format(
+                "{:.5g} km of this globe is too curved to lie flat. Lower the extent to {} km, half its "
+                "radius, or bake the planet.json of `thalweg globe`.",
+                extent_km, most_km));
     }
 }
 
@@ -223,6 +257,16 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
     } else {
         groups.push_back({{"planet"}, "source.kind is not \"painting\""});
     }
+    if (manifest.on_globe()) {
+        groups.push_back({{"pipeline.plates", "pipeline.continent", "pipeline.faults", "pipeline.relief",
+                           "pipeline.volcanoes", "pipeline.plateau", "pipeline.fluvial.steps",
+                           "pipeline.fluvial.dt_yr", "pipeline.fluvial.levels", "pipeline.fluvial.peak_m",
+                           "pipeline.fluvial.hypsometry", "source.uplift_mm_yr"},
+                          "a place takes its land, heights and uplift from the globe"});
+    } else {
+        groups.push_back({{"globe", "source.latitude_deg", "source.longitude_deg", "source.extent_km"},
+                          "source.kind is not \"globe\""});
+    }
     if (kind == "file" || kind == "block") {
         groups.push_back(
             {{"pipeline.plates",
@@ -232,6 +276,8 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
               "pipeline.fluvial.hypsometry"},
              "source.kind is not \"plates\""});
     }
+    if (manifest.has_climate)
+        groups.push_back({{"pipeline.water.runoff_mm_yr"}, "the climate sets the runoff"});
     if (kind != "file") {
         groups.push_back(
             {{"source.path", "source.elevation_m", "source.flip", "source.flip_x", "source.smoothing",
@@ -257,12 +303,15 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
 }  // namespace
 
 Manifest load_manifest(const ManifestSources& sources) {
-    // Defaults depend on the kind of source, which only a first reading can tell.
-    const SourceParams source = overlay_all(sources, {}).source;
+    // Defaults depend on the kind of source and on the climate, which only a first reading can tell.
+    const Manifest first = overlay_all(sources, {});
+    const SourceParams& source = first.source;
     Manifest defaults = default_manifest(source.kind);
     if (source.detail) defaults.geology_factor = Manifest().geology_factor;
+    if (first.has_climate) set_climate(defaults, first.climate);
     Manifest manifest = overlay_all(sources, defaults);
     check(manifest);
+    if (manifest.on_globe()) settle_place(manifest);
     if (manifest.painted()) load_planet(sources.file, manifest);
     detail_rules(manifest);  // Refuses a layer's unknown class before any work is done.
     return manifest;
@@ -274,6 +323,7 @@ Manifest load_manifest_file(const fs::path& file) {
 
 std::vector<std::string> idle_settings(Manifest manifest) {
     Manifest defaults = default_manifest(manifest.source.kind);
+    if (manifest.has_climate) set_climate(defaults, manifest.climate);
     for (const auto& layer : manifest.layers) defaults.layers.try_emplace(layer.first);
     const std::vector<Param> params = declare(manifest);
     const std::vector<Param> default_params = declare(defaults);

@@ -4,7 +4,9 @@
 
 #include "core/parallel.hpp"
 #include "erosion/existing_ground.hpp"
+#include "pipeline/climate_stage.hpp"
 #include "pipeline/file_source.hpp"
+#include "pipeline/globe_source.hpp"
 #include "tectonics/block.hpp"
 #include "tectonics/plate_world.hpp"
 
@@ -54,16 +56,29 @@ void add_sea(const Context& ctx, const Forcing& forcing, Geology& geology) {
     });
 }
 
+Geology settle_in_sea(const Context& ctx, const Manifest& manifest, const Frame& frame,
+                      const Forcing& forcing, Landscape landscape, RunLog& log) {
+    log.begin("sea");
+    Geology geology{
+        frame, {}, manifest.sea_level_m, std::move(landscape.forcing.land), std::move(landscape.height_m)};
+    keep_fields(ctx, manifest.fluvial.k, landscape, geology);
+    landscape = {};
+    add_sea(ctx, forcing, geology);
+    return geology;
+}
+
 Geology raise_ground(const Context& ctx, const Manifest& manifest, const Frame& frame, RunLog& log) {
     const Seed seed(manifest.seed);
     const bool plates = manifest.source.kind == "plates";
     log.begin("forcing");
-    const std::unique_ptr<Forcing> forcing = plates ? make_plate_world(ctx, frame, manifest.tectonics, seed)
-                                                    : make_block(manifest.source.uplift_mm_yr, seed);
+    std::unique_ptr<Forcing> forcing = plates ? make_plate_world(ctx, frame, manifest.tectonics, seed)
+                                              : make_block(manifest.source.uplift_mm_yr, seed);
     Landscape landscape;
     if (manifest.erodes()) {
         StageRecord& stage = log.begin("fluvial");
-        landscape = erode(ctx, frame, *forcing, solver_params(manifest, frame), seed);
+        const FluvialParams params = solver_params(manifest, frame);
+        forcing = with_rain(ctx, manifest, frame, params, std::move(forcing));
+        landscape = erode(ctx, frame, *forcing, params, seed);
         stage.cell_steps = landscape.cell_steps;
         if (plates) {
             cap_island(ctx, frame, manifest.tectonics, seed, landscape.height_m);
@@ -73,13 +88,7 @@ Geology raise_ground(const Context& ctx, const Manifest& manifest, const Frame& 
         landscape = {forcing->initial_height_m(ctx, frame), forcing->sample(ctx, frame)};
     }
 
-    log.begin("sea");
-    Geology geology{
-        frame, {}, manifest.sea_level_m, std::move(landscape.forcing.land), std::move(landscape.height_m)};
-    keep_fields(ctx, manifest.fluvial.k, landscape, geology);
-    landscape = {};
-    add_sea(ctx, *forcing, geology);
-    return geology;
+    return settle_in_sea(ctx, manifest, frame, *forcing, std::move(landscape), log);
 }
 
 /// The solver holds a frame's edge still, which would leave it standing as a wall. This moves each land
@@ -115,8 +124,9 @@ void erode_further(const Context& ctx, const Manifest& manifest, Geology& geolog
     quiet.on_progress = nullptr;
     for (int spell = 0; spell < spells; ++spell) {
         params.steps = steps * (spell + 1) / spells - steps * spell / spells;
-        const auto forcing =
-            make_existing_ground(frame, landscape.height_m, geology.land, manifest.source.uplift_mm_yr);
+        const auto forcing = with_rain(
+            quiet, manifest, frame, params,
+            make_existing_ground(frame, landscape.height_m, geology.land, manifest.source.uplift_mm_yr));
         Landscape worn = erode(quiet, frame, *forcing, params, Seed(manifest.seed));
         follow_at_edge(frame, geology.land, landscape.height_m, worn.height_m);
         if (!landscape.fill_m.empty()) {
@@ -141,6 +151,26 @@ void add_alluvium(const Context& ctx, const Manifest& manifest, const Frame& fra
         parallel_cells(ctx, frame, [&](std::size_t i) { thickness_m[i] += landscape.fill_m[i]; });
     }
     landscape.fill_m = std::move(thickness_m);
+}
+
+Geology make_place(const Context& ctx, Manifest& manifest, const Frame& frame, RunLog& log) {
+    Surroundings round = visit_globe(ctx, manifest, frame, log);
+    log.begin("forcing");
+    const Locality place(ctx, frame, std::move(round), manifest.tectonics.lithology, manifest.fluvial,
+                         seed_of_place(manifest));
+    Landscape landscape;
+    if (manifest.erodes()) {
+        StageRecord& stage = log.begin("fluvial");
+        landscape = place.solve(ctx);
+        stage.cell_steps = landscape.cell_steps;
+        Manifest laid = manifest;
+        if (!place.has_sea()) laid.alluvium.sea_rise_m = 0;
+        add_alluvium(ctx, laid, place.padded(), landscape);
+    } else {
+        landscape = place.sketch(ctx);
+    }
+    place.crop(ctx, landscape);
+    return settle_in_sea(ctx, manifest, frame, place, std::move(landscape), log);
 }
 
 Geology make_geology(const Context& ctx, const Manifest& manifest, const Frame& frame, RunLog& log) {

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "atlas/atlas_params.hpp"
+#include "climate/climate_params.hpp"
 #include "coast/coast_params.hpp"
 #include "detail/detail_params.hpp"
 #include "erosion/fluvial_params.hpp"
@@ -43,6 +45,7 @@ struct SourceParams {
     double uplift_mm_yr = 0.0;
     bool coast = false;
     bool detail = false;
+    std::optional<double> latitude_deg, longitude_deg, extent_km;
 };
 
 struct Manifest {
@@ -57,6 +60,10 @@ struct Manifest {
     int streaming_grid_components = 2;
     SourceParams source;
     PlanetParams planet;
+    AtlasParams globe;
+    /// Whether a `climate` block was given, even an empty one. Without it `climate` is not read.
+    bool has_climate = false;
+    LocalClimate climate;
     int geology_factor = 4;
     TectonicParams tectonics;
     FluvialParams fluvial;
@@ -77,6 +84,7 @@ struct Manifest {
     Places places;
 
     bool painted() const { return source.kind == "painting"; }
+    bool on_globe() const { return source.kind == "globe"; }
     /// Whether the run goes as far as the solver and has something for it to do.
     bool erodes() const { return stage != "forcing" && (source.kind != "file" || source.erode_yr > 0); }
     bool runs_coast_stage() const { return stage == "coast" || runs_detail_stage(); }
@@ -91,6 +99,9 @@ std::vector<Param> declare(Manifest& manifest);
 
 /// The defaults for a `source.kind`.
 Manifest default_manifest(std::string_view source_kind);
+
+/// Gives `manifest` this climate, and the default layers that go with it.
+void set_climate(Manifest& manifest, const LocalClimate& climate);
 
 /// Every setting. Loading it gives `manifest` again.
 Json resolved_settings(Manifest manifest);

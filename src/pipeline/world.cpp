@@ -5,9 +5,12 @@
 #include "core/error.hpp"
 #include "core/math.hpp"
 #include "core/parallel.hpp"
+#include "pipeline/climate_stage.hpp"
 #include "pipeline/coast_stage.hpp"
 #include "pipeline/detail_stage.hpp"
 #include "pipeline/file_source.hpp"
+#include "pipeline/file_stems.hpp"
+#include "pipeline/globe_source.hpp"
 #include "pipeline/layout.hpp"
 #include "pipeline/lenient_json.hpp"
 #include "pipeline/load_manifest.hpp"
@@ -119,6 +122,10 @@ Caption caption_of(const World& world) {
     const std::string file = repair_utf8(fs::path(manifest.source.path).filename().string());
     Caption caption{manifest.source.kind == "file" ? file : fmt::format("Seed {}", manifest.seed),
                     {{"Source", manifest.source.kind}}};
+    if (manifest.on_globe()) {
+        caption.title += ", " + coordinates_text(manifest.source.latitude_deg.value_or(0),
+                                                 manifest.source.longitude_deg.value_or(0));
+    }
     if (manifest.source.kind != "file") {
         caption.facts.emplace_back("Stage", last_stage(manifest));
     } else if (manifest.erodes()) {
@@ -163,9 +170,11 @@ Json check_final_heights(const World& world, const HeightTally& tally, RunLog& l
         log.note({fmt::format("elevation_m {} clips {} of height.png. {} would clip nothing.",
                               to_line(elevation_m), percent_text(clipped_share), to_line(fitting_m))});
     }
+    const std::vector<std::string> layers = stacked_layers(world.manifest.layers);
     return Json::object({{"fitting_elevation_m", fitting_m},
                          {"clipped_share", clipped_share},
-                         {"layers", stacked_layers(world.manifest.layers)}});
+                         {"layers", layers},
+                         {"layer_files", file_stems(layers)}});
 }
 
 }  // namespace
@@ -182,7 +191,8 @@ Ground World::ground() const {
             geology.field("erodibility"),
             manifest.painted()
                 ? std::optional(PaintedClasses{manifest.legend, geology.classes, geology.raised})
-                : std::nullopt};
+                : std::nullopt,
+            geology.field("moisture")};
 }
 
 World make_world(const Context& ctx, const Manifest& manifest, RunLog& log) {
@@ -192,6 +202,11 @@ World make_world(const Context& ctx, const Manifest& manifest, RunLog& log) {
     if (manifest.painted()) {
         return make_painted_world(ctx, manifest, lay_planet(ctx, manifest, layout.geology, log),
                                   layout.final_grid, log);
+    }
+    if (manifest.on_globe()) {
+        Manifest settled = manifest;
+        Geology geology = make_place(ctx, settled, layout.geology, log);
+        return finish_world(ctx, settled, std::move(geology), layout.final_grid, log);
     }
     return finish_world(ctx, manifest, make_geology(ctx, manifest, layout.geology, log), layout.final_grid,
                         log);
@@ -203,6 +218,10 @@ World finish_world(const Context& ctx, const Manifest& manifest, Geology geology
                 .geology = std::move(geology),
                 .final_grid = final_grid,
                 .palette = palette_of(manifest)};
+    if (manifest.has_climate) {
+        log.begin("climate");
+        add_climate_fields(ctx, manifest, world.geology);
+    }
     if (manifest.runs_coast_stage()) run_coast_stage(ctx, world, log);
     if (survey != nullptr) world.geology.raised = raised_ground(ctx, manifest.legend, *survey, world.geology);
     measure_world(ctx, world, manifest.elevation_m ? *manifest.elevation_m : fitting_range_m(ctx, world),
@@ -248,7 +267,7 @@ World read_world(const Context& ctx, const fs::path& folder, RunLog& log) {
     log.begin("source");
     WorldHeader header = read_world_header(folder);
     std::erase_if(header.field_names, [](const std::string& name) {
-        return name != "uplift" && name != "erodibility" && name != "raised";
+        return name != "uplift" && name != "erodibility" && name != "raised" && name != "moisture";
     });
     World world{load_manifest_file(folder / "manifest.json"), read_geology(ctx, folder, header),
                 header.meta.frame};
