@@ -1,6 +1,7 @@
 #include "pipeline/climate_stage.hpp"
 
 #include "climate/local_rain.hpp"
+#include "core/math.hpp"
 #include "core/parallel.hpp"
 #include "core/resample.hpp"
 #include "erosion/solver.hpp"
@@ -74,6 +75,10 @@ void add_climate_fields(const Context& ctx, const Manifest& manifest, Geology& g
         moisture[i] = whole(kMoistureSteps *
                             moisture_of(rain_mm_yr[i], temperature_c, geology.height_m[i] - sea_level_m)) /
                       kMoistureSteps;
+    });
+    // From 0 where forest grows to 1 where nothing does.
+    geology.fields["aridity"] = make_grid(ctx, frame, [&](int x, int y) {
+        return whole(kMoistureSteps * math::smoothstep(0.48F, 0.04F, moisture(x, y))) / kMoistureSteps;
     });
     geology.fields["rainfall"] = std::move(rain_mm_yr);
     geology.fields["moisture"] = std::move(moisture);

@@ -66,6 +66,14 @@ constexpr std::array kPresets{
             "coast": {"surf_reach_m": 25, "deposit_reach_m": 120, "river_m3_per_km2": 3e4},
             "thermal": {"coarse_passes": 0},
             "strata": {"contrast": 0.25}}})"},
+    Preset{"desert", "Bare ranges, half buried in their own fans, above basins of dunes.", R"({
+        "climate": {"latitude_deg": 25, "rain_mm_yr": 70, "temperature_c": 24},
+        "pipeline": {
+            "plates": {"low_uplift_fraction": [0.5, 0.58], "hill_fraction": 0.25},
+            "fluvial": {"peak_m": 620, "hypsometry": 0, "grade": 0.01, "diffusion_m2_yr": 0.008, "gullying": 0.8},
+            "alluvium": {"depth_m": 110, "sea_rise_m": 8},
+            "water": {"lakes": 0, "least_river_km2": 1.5},
+            "strata": {"contrast": 0.8}}})"},
 };
 
 }  // namespace
