@@ -78,12 +78,15 @@ void measure_world(const Context& ctx, World& world, const Range<double>& elevat
     const Manifest& manifest = world.manifest;
     find_drainage(ctx, world, log);
     log.begin("statistics");
-    world.statistics = measure(
-        ctx, world.ground(),
-        {.elevation_m = elevation_m,
-         .m = manifest.fluvial.m,
-         .n = manifest.fluvial.n,
-         .surveyed = (manifest.source.kind == "file" && !manifest.erodes()) || manifest.glaciers.grade > 0});
+    // Valleys that ice has carved or sediment has buried no longer measure as rivers left them, by design.
+    constexpr double kBuryingDepthM = 100;
+    const bool reworked = manifest.glaciers.grade > 0 || manifest.alluvium.depth_m > kBuryingDepthM;
+    world.statistics =
+        measure(ctx, world.ground(),
+                {.elevation_m = elevation_m,
+                 .m = manifest.fluvial.m,
+                 .n = manifest.fluvial.n,
+                 .surveyed = (manifest.source.kind == "file" && !manifest.erodes()) || reworked});
     log.end();
 }
 
