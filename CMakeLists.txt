@@ -15,7 +15,7 @@ include(cmake/Options.cmake)
 include(cmake/Rooms.cmake)
 
 # In order of dependence: see docs/architecture.md.
-foreach(room core erosion climate tectonics paint globe atlas water coast detail surface stats chunk store io render pipeline export cli)
+foreach(room core erosion climate tectonics paint globe atlas water coast detail surface stats chunk store runtime io render pipeline export cli)
     add_subdirectory(src/${room})
 endforeach()
 add_subdirectory(integrations)

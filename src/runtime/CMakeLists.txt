@@ -1,0 +1,1 @@
+thalweg_room(runtime PUBLIC thalweg::chunk PRIVATE deflate::deflate)
