@@ -1,3 +1,6 @@
+# The rooms that go into libthalweg. The program and both libraries share their objects.
+set(THALWEG_RUNTIME_ROOMS core erosion water detail surface chunk store runtime)
+
 # thalweg_room(NAME [PUBLIC libraries...] [PRIVATE libraries...])
 #
 # Makes the static library thalweg::NAME from the calling folder. Its include path shows this room
@@ -15,4 +18,13 @@ function(thalweg_room name)
     add_library(thalweg::${name} ALIAS thalweg_${name})
     target_include_directories(thalweg_${name} PUBLIC ${door})
     target_link_libraries(thalweg_${name} PUBLIC thalweg_options ${ROOM_PUBLIC} PRIVATE ${ROOM_PRIVATE})
+
+    # Hidden symbols cannot be interposed, so position-independent code inlines and calls as any other does.
+    # With a section for each function, the libraries leave out what only the generator uses.
+    if(name IN_LIST THALWEG_RUNTIME_ROOMS)
+        set_target_properties(thalweg_${name} PROPERTIES
+            POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+        target_compile_options(thalweg_${name} PRIVATE
+            -fno-semantic-interposition -ffunction-sections -fdata-sections)
+    endif()
 endfunction()
