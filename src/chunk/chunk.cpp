@@ -85,10 +85,26 @@ void level_spawn_pad(Workbench& bench, float* strength) {
     });
 }
 
-std::int32_t families_in(const std::int32_t* owner) {
-    std::int32_t found = 0;
-    for (int i = 0; i < kPlaneSize; ++i) found |= owner[i];
+/// For each row, the `bit`s of its families.
+std::array<std::int32_t, kPlaneSide> families_by_row(Simd simd, const std::int32_t* owner) {
+    std::array<std::int32_t, kPlaneSide> found{};
+    vector_for(simd, 0, kPlaneSide, [owner, &found](Index row) {
+        std::int32_t bits = 0;
+        for (Index i = 0; i < kPlaneSide; ++i) bits |= owner[row * kPlaneSide + i];
+        found[row] = bits;
+    });
     return found;
+}
+
+/// Narrows the bench to the rows in which a family has columns that are kept, and one more each way.
+bool focus_on(Workbench& bench, const std::array<std::int32_t, kPlaneSide>& by_row, std::int32_t own) {
+    Index first = kMargin - 1;
+    Index last = first + Chunk::kSkirtedSide - 1;
+    while (first <= last && (by_row[first] & own) == 0) ++first;
+    if (first > last) return false;
+    while ((by_row[last] & own) == 0) --last;
+    bench.focus((first - 1) * kPlaneSide, (last + 2) * kPlaneSide);
+    return true;
 }
 
 void copy_out(Simd simd, const float* height_m, const float* water_m, const std::int32_t* owner, Chunk& out) {
@@ -131,10 +147,10 @@ void make_chunk(const ChunkWorld& world, const ChunkSource& source, int x, int y
     } else {
         std::fill_n(water_m, kPlaneSize, kNoWater);
     }
-    const std::int32_t present = families_in(shares.owner);
+    const auto by_row = families_by_row(bench.simd(), shares.owner);
     for (const Landform* landform : kOrder) {
         const std::int32_t own = bit(landform->family);
-        if ((present & own) == 0) continue;
+        if (!focus_on(bench, by_row, own)) continue;
         bench.clear_spares();
         const Shape shape = landform->shape(bench, shares.strength);
         bench.sweep([=](Index i) { coats[i] = pick(shares.owner[i] == own, shape.coat[i], coats[i]); });
@@ -152,6 +168,7 @@ void make_chunk(const ChunkWorld& world, const ChunkSource& source, int x, int y
     }
 
     bench.clear_spares();
+    bench.focus(Index{kMargin} * kPlaneSide, Index{kMargin + kChunkSide} * kPlaneSide);
     out.x = x;
     out.y = y;
     copy_out(bench.simd(), height_m, water_m, shares.owner, out);

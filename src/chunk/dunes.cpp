@@ -13,14 +13,14 @@ constexpr float kRepose = 0.62F;
 
 bool claim(Workbench& bench, float* claim) {
     const float* arid = bench.knots(Trait::aridity);
-    if (Workbench::most(arid) < 0.3F) return false;
+    if (Workbench::most(arid) < kLeastDuneAridity) return false;
     const float* seas = bench.knot_noise({"sand seas", 520, 3});
     const float* margin = bench.knots_of(
         [=, prevails = bench.prevalence(Family::dune_field), hillside = bench.knots(Trait::slope),
          sea_m = bench.knots(Trait::sea_m), lake_m = bench.knots(Trait::lake_m)](Index i) {
             const float supply = lesser(9 * (prevails[i] + 0.1F * seas[i] - 0.3F), 14 * (arid[i] - 0.46F));
             const float dry = (lesser(sea_m[i], lake_m[i]) - 30) * (1 / 30.0F);
-            return lesser(lesser(supply, dry), 11 * (0.15F - hillside[i]));
+            return lesser(lesser(supply, dry), 10 * (0.17F - hillside[i]));
         });
     if (Workbench::most(margin) < kNoClaim - 0.1F) return false;
     bench.spread(margin, claim);
@@ -100,14 +100,13 @@ Shape shape(Workbench& bench, const float* strength) {
     const float* real = bench.spread(waves.real);
     const float* imaginary = bench.spread(waves.imaginary);
     const float* length_m = bench.spread(waves.length_m);
-    const float* lobes = bench.spread(bench.knot_noise({"dune lobes", 62, 2, 0.3}));
+    const float* lobes = bench.spread(bench.knot_noise({"dune lobes", 74}));
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
     bench.sweep([=, fray = bench.fray()](Index i) {
         // Low saddles travel faster than high peaks, which scallops a crest into horns that point downwind.
-        const float downwind = fraction(turns_of(real[i], imaginary[i]) + 0.055F * lobes[i]);
-        const float size =
-            ramp(0, 0.75F, math::hypot(real[i], imaginary[i])) * (0.8F + 0.12F * held(lobes[i], -3, 2));
+        const float downwind = fraction(turns_of(real[i], imaginary[i]) + 0.06F * lobes[i]);
+        const float size = ramp(0, 0.75F, math::hypot(real[i], imaginary[i])) * (0.85F + 0.08F * lobes[i]);
         const float height_m = 0.1F * length_m[i] * size;
         // The slip face is as long as its height needs.
         const float lee = greater(0.1F * size * strength[i] / kRepose, 0.03F);
@@ -116,8 +115,8 @@ Shape shape(Workbench& bench, const float* strength) {
         const float sand_m = height_m * lesser(back, (1 - downwind) / lee);
         rise[i] = sand_m + 0.012F * fray[i] * ramp(0.5F, 0, sand_m);
 
-        const float depth_m = lesser(sand_m * strength[i], 20);
-        const bool swept = depth_m + 0.03F * fray[i] + 0.08F * lobes[i] < 0.25F - 0.3F * strength[i];
+        const float depth_m = held(sand_m * strength[i], 0, 20);
+        const bool swept = depth_m + 0.01F * fray[i] + 0.04F * lobes[i] < 0.2F - 0.22F * strength[i];
         coats[i] = pick(swept, coat(kTurf, Material::sand, 2),
                         coat(Material::dune_sand, Material::dune_sand, depth_m + 2));
     });

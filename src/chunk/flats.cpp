@@ -10,45 +10,50 @@ bool claim_plain(Workbench& /*bench*/, float* claim) {
     return true;
 }
 
-/// Low swells, patches of hummocks, steps of creeping soil on the steeper banks, and stones where soil is
+/// Low swells, patches of hummocks, the lumps of soil that creeps down a bank, and stones where soil is
 /// thin.
 Shape shape_plain(Workbench& bench, const float* strength) {
-    const float* patches = bench.knot_noise({"hummocky", 120, 2});
+    constexpr float kLeastStony = 0.03F;
+    const float* patches = bench.knot_noise({"hummocky", 90});
     const float* sediment = bench.knots(Trait::sediment_m);
     const float* hillside = bench.knots(Trait::slope);
     const float* hollow = bench.knots(Trait::hollow);
     const float* ice = bench.knots(Trait::glaciation);
     const float* arid = bench.knots(Trait::aridity);
-    const float* swells = bench.knot_noise({"swells", 32, 2, 0.45});
+    const float* swells = bench.knot_noise({"swells", 30, 2, 0.6});
     const float* swell_m = bench.spread(bench.knots_of(
         [=](Index i) { return swells[i] * (0.06F + 0.3F * lesser(hillside[i], 0.3F) + 0.12F * ice[i]); }));
     const float* hummock_m = bench.spread(bench.knots_of([=](Index i) {
-        return (0.018F + 0.06F * ramp(0, 1.5F, patches[i]) + 0.05F * hillside[i]) * (1 - 0.5F * arid[i]);
+        return (0.014F + 0.05F * ramp(0, 1.5F, patches[i] + 0.4F * swells[i]) +
+                0.04F * lesser(hillside[i], 1)) *
+               (1 - 0.5F * arid[i]);
     }));
     const float* depth = bench.knots_of([=](Index i) {
         return held(1.4F - 1.6F * hillside[i] + 5 * hollow[i] - 0.5F * arid[i], 0.3F, 3) +
                0.85F * sediment[i];
     });
-    const float* stony = bench.spread(bench.knots_of([=, hard = bench.knots(Trait::hardness)](Index i) {
-        return ramp(0.2F, 1.6F,
-                    0.8F * swells[i] * 0.4F - 0.5F * patches[i] + 1.2F * ice[i] + 2 * (hard[i] - 0.5F) +
-                        0.9F - 0.7F * lesser(depth[i], 2.5F));
-    }));
-    const float* stones = lay_blocks(bench, {"stones", 9, 0.5F, {0.9F, 2.6F}, 0.6F});
+    const float* stony = bench.knots_of([=, hard = bench.knots(Trait::hardness)](Index i) {
+        const float thin = 0.9F - 0.7F * lesser(depth[i], 2.5F);
+        return ramp(0.4F, 1.8F,
+                    thin + 0.3F * swells[i] - 0.5F * patches[i] + 1.2F * ice[i] + 2 * (hard[i] - 0.5F));
+    });
 
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
-    bench.sweep([=, soil_m = bench.spread(depth), fray = bench.fray(), base = bench.base_m(),
-                 slope = bench.slope()](Index i) {
-        const float stone = greater(stones[i] - 1.4F * (1 - stony[i]), 0) * ramp(0, 0.2F, stony[i]);
-        const float creep =
-            ramp(0.3F, 0.5F, slope[i]) * ramp(0.85F, 0.6F, slope[i]) * ramp(0.03F, 0.09F, hummock_m[i]);
-        const float step = sine_of_turns((base[i] + 3 * swell_m[i]) * (1 / 2.6F) + 0.06F * fray[i]);
-        rise[i] = swell_m[i] + hummock_m[i] * (1 - 0.5F * creep) * fray[i] + 0.12F * creep * step + stone;
-        const Coat ground =
-            pick(soil_m[i] > 4, coat(kTurf, Material::clay, 0), coat(kTurf, Material::soil, 0)) |
-            coat(Material::air, Material::air, lesser(soil_m[i], 25));
-        coats[i] = pick(stone * strength[i] > 0.2F, coat(Material::boulder, Material::boulder, 1.5F), ground);
+    bench.sweep([=, soil_m = bench.spread(depth), fray = bench.fray()](Index i) {
+        rise[i] = swell_m[i] + hummock_m[i] * fray[i];
+        const float deep_m = lesser(soil_m[i], 25);
+        coats[i] = pick(deep_m > 4, coat(kTurf, Material::clay, deep_m), coat(kTurf, Material::soil, deep_m));
+    });
+    if (Workbench::most(stony) <= kLeastStony) return {rise, coats};
+    bench.sweep([=, stones = lay_blocks(bench, {"stones", 8, 0.5F, {1.1F, 2.8F}, 0.6F}),
+                 share = bench.spread(stony)](Index i) {
+        // Soil buries the small ones first.
+        const float stone =
+            greater(stones[i] - 1.1F * (1 - share[i]), 0) * ramp(2 * kLeastStony, 0.25F, share[i]);
+        rise[i] += stone;
+        coats[i] =
+            pick(stone * strength[i] > 0.2F, coat(Material::boulder, Material::boulder, 1.5F), coats[i]);
     });
     return {rise, coats};
 }
@@ -61,11 +66,11 @@ bool claim_wetland(Workbench& bench, float* claim) {
         [=, prevails = bench.prevalence(Family::wetland), hillside = bench.knots(Trait::slope)](Index i) {
             const float soaked =
                 wet[i] + 0.2F * ramp(0, 0.6F, prevails[i]) + 0.06F * held(patches[i], -2.5F, 2.5F);
-            return lesser(28 * (soaked - 0.8F), 90 * (0.05F - hillside[i]));
+            return lesser(28 * (soaked - 0.76F), 90 * (0.05F - hillside[i]));
         });
     if (Workbench::most(margin) < kNoClaim - 0.5F) return false;
     bench.sweep([=, margin = bench.spread(margin), fray = bench.fray(), slope = bench.slope()](Index i) {
-        claim[i] = lesser(margin[i] + 0.15F * held(fray[i], -3, 3), 12 * (0.16F - slope[i]));
+        claim[i] = lesser(margin[i] + 0.08F * held(fray[i], -3, 3), 12 * (0.16F - slope[i]));
     });
     return true;
 }
@@ -85,7 +90,7 @@ Shape shape_wetland(Workbench& bench, const float* strength) {
             const float level = whole_below(steps) * kStepM - 0.1F;
             const float from_dam = 0.5F - std::abs(fraction(steps) - 0.5F);
             const float room = (from_dam - 0.04F) * kStepM / (greater(hillside[i], 0) + 0.006F);
-            const float pool = lesser(open[i] + 0.16F * fray[i] - 0.1F, 0.3F * room - 0.15F);
+            const float pool = lesser(open[i] + 0.12F * fray[i] - 0.1F, 0.3F * room - 0.15F);
             const float hummock = 0.08F + 0.06F * held(fray[i], -1.3F, 3);
             const float floor = level - base[i] - 0.12F - 0.35F * ramp(0, 1.2F, pool);
             rise[i] = math::lerp(hummock, floor, ramp(-0.25F, 0.2F, pool));

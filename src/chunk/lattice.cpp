@@ -1,5 +1,7 @@
 #include "chunk/lattice.hpp"
 
+#include <cstring>
+
 namespace thalweg {
 
 Places Places::of_plane(double origin_m, double period_m) {
@@ -51,8 +53,8 @@ namespace {
 
 /// Row `i` of `out`, of `width`, from four rows of `values`. It works from the second, so that level ground
 /// stays exactly level.
-void blend_rows(Simd simd, const Taps& taps, const float* values, Index width, float* out) {
-    vector_for(simd, 0, taps.count, [&taps, values, width, out](Index i) {
+void blend_rows(Simd simd, const Taps& taps, Range<int> rows, const float* values, Index width, float* out) {
+    vector_for(simd, rows.lo, rows.hi, [&taps, values, width, out](Index i) {
         const float* from = values + taps.start[i] * width;
         loops::plain(0, width, [from, width, w = taps.weights[i], row = out + i * width](Index k) {
             const float own = from[width + k];
@@ -62,20 +64,39 @@ void blend_rows(Simd simd, const Taps& taps, const float* values, Index width, f
     });
 }
 
+/// Transposes 4 x 4 values.
+void turn_square(const float* from, Index from_stride, float* to, Index to_stride) {
+    using Four = float __attribute__((vector_size(16)));
+    Four rows[4];
+    for (Index k = 0; k < 4; ++k) std::memcpy(&rows[k], from + k * from_stride, sizeof(Four));
+    const Four low_01 = __builtin_shufflevector(rows[0], rows[1], 0, 4, 1, 5);
+    const Four low_23 = __builtin_shufflevector(rows[2], rows[3], 0, 4, 1, 5);
+    const Four high_01 = __builtin_shufflevector(rows[0], rows[1], 2, 6, 3, 7);
+    const Four high_23 = __builtin_shufflevector(rows[2], rows[3], 2, 6, 3, 7);
+    rows[0] = __builtin_shufflevector(low_01, low_23, 0, 1, 4, 5);
+    rows[1] = __builtin_shufflevector(low_01, low_23, 2, 3, 6, 7);
+    rows[2] = __builtin_shufflevector(high_01, high_23, 0, 1, 4, 5);
+    rows[3] = __builtin_shufflevector(high_01, high_23, 2, 3, 6, 7);
+    for (Index k = 0; k < 4; ++k) std::memcpy(to + k * to_stride, &rows[k], sizeof(Four));
+}
+
 }  // namespace
 
 void interpolate(Simd simd, const Taps& a_taps, const Taps& b_taps, const float* values, int stride,
-                 std::vector<float>& spare, float* out) {
+                 std::vector<float>& spare, float* out, Range<int> rows) {
+    rows.hi = std::min(rows.hi, b_taps.count);
     const Index count = a_taps.count;
     const Index size = count * stride;
     if (std::ssize(spare) < 2 * size) spare.resize(static_cast<std::size_t>(2 * size));
     float* half = spare.data();
     float* turned = half + size;
-    blend_rows(simd, a_taps, values, stride, half);
-    for (Index line = 0; line < b_taps.lines; ++line) {
-        for (Index a = 0; a < count; ++a) turned[line * count + a] = half[a * stride + line];
-    }
-    blend_rows(simd, b_taps, turned, count, out);
+    blend_rows(simd, a_taps, {0, a_taps.count}, values, stride, half);
+
+    vector_for(simd, b_taps.start[rows.lo] / 4, (b_taps.start[rows.hi - 1] + 7) / 4, [=](Index group) {
+        for (Index a = 0; a < count; a += 4)
+            turn_square(half + a * stride + 4 * group, stride, turned + 4 * group * count + a, count);
+    });
+    blend_rows(simd, b_taps, rows, turned, count, out);
 }
 
 }  // namespace thalweg

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/frame.hpp"
+#include "core/params.hpp"
 #include "detail/loops.hpp"
 
 namespace thalweg {
@@ -111,9 +112,9 @@ struct Taps {
 };
 
 /// Sets `out[b * a_taps.count + a]` from `values[line_a * stride + line_b]`, so it also transposes. `stride`
-/// is a multiple of 8, and at least `b_taps.lines`.
+/// is a multiple of 8, and at least `b_taps.lines`. Only `rows` of `out` are set, without the last.
 void interpolate(Simd simd, const Taps& a_taps, const Taps& b_taps, const float* values, int stride,
-                 std::vector<float>& spare, float* out);
+                 std::vector<float>& spare, float* out, Range<int> rows = {0, kPlaneSide});
 
 constexpr int padded(int count) {
     return (count + 7) / 8 * 8;

@@ -29,7 +29,7 @@ const std::int32_t* turf(Workbench& bench, const float* height_m) {
     const float* wet = bench.knots(Trait::wetness);
     const float* arid = bench.knots(Trait::aridity);
     const float* hollow = bench.knots(Trait::hollow);
-    const float* patches = bench.knot_noise({"turf", 130, 4, 0.7});
+    const float* patches = bench.knot_noise({"turf", 110, 3, 0.7});
     const float* moisture = bench.spread(bench.knots_of([=](Index i) {
         return 0.4F + 0.7F * wet[i] + held(2.5F * hollow[i], -0.25F, 0.25F) - 1.7F * arid[i] +
                0.13F * patches[i];
@@ -37,10 +37,11 @@ const std::int32_t* turf(Workbench& bench, const float* height_m) {
     const auto snow_line_m = static_cast<float>(bench.settings().snow_line_m - bench.settings().sea_level_m);
     const auto heath_m = static_cast<float>(bench.settings().sea_level_m) + 0.68F * snow_line_m;
     return bench.plane_of([=, fray = bench.fray()](Index i) {
-        const float damp = moisture[i] + 0.035F * fray[i];
+        const float damp = moisture[i] + 0.022F * fray[i];
         const bool high = height_m[i] + 150 * (0.4F - damp) > heath_m;
         const std::int32_t green = pick(high, id(Material::heath), id(Material::grass));
-        const std::int32_t waste = pick(damp < -0.8F, id(Material::gravel), id(Material::clay));
+        const std::int32_t waste = pick(damp < -1.1F, id(Material::gravel),
+                                        pick(damp < -0.65F, id(Material::sand), id(Material::clay)));
         return pick(damp > 0.1F, green, pick(damp > -0.45F, id(Material::dry_grass), waste));
     });
 }
@@ -51,7 +52,8 @@ const float* above_snow_m(Workbench& bench, const float* height_m) {
     const auto line_m = static_cast<float>(bench.settings().snow_line_m);
     const float* painted = bench.knots(Trait::snow);
     const auto is_high = [=](float h) { return h > line_m - kSwayM - 20; };
-    if (Workbench::most(painted) <= 0 && std::none_of(height_m, height_m + kPlaneSize, is_high))
+    if (Workbench::most(painted) <= 0 &&
+        std::count_if(height_m + bench.first(), height_m + bench.end(), is_high) == 0)
         return nullptr;
 
     // It lingers in hollows and on slopes that face north.
@@ -90,7 +92,7 @@ void dress(Workbench& bench, const float* height_m, const float* water_m, const 
 
     std::int32_t* lift_dm = bench.spare_integers();
     Coat* settled = bench.spare_integers();
-    vector_for(simd, Index{kMargin} * kPlaneSide, Index{kMargin + kChunkSide} * kPlaneSide, [=](Index i) {
+    bench.sweep([=](Index i) {
         const float slope = 0.5F * math::hypot(height_m[i + 1] - height_m[i - 1],
                                                height_m[i + kPlaneSide] - height_m[i - kPlaneSide]);
         lift_dm[i] = static_cast<std::int32_t>(held(10 * lift_m[i], -32000, 32000));

@@ -92,8 +92,9 @@ Index measure(const Lines& lines, Index count, float at_x, float at_y) {
 
 }  // namespace
 
-void find_nearest_rivers(Simd simd, const std::vector<RiverPiece>& pieces, std::vector<float>& spare,
-                         float* bank_m, float* across_m, float* rival_m, std::int32_t* piece, float* share) {
+void find_nearest_rivers(Simd simd, const std::vector<RiverPiece>& pieces, float reach_m,
+                         std::vector<float>& spare, float* bank_m, float* across_m, float* rival_m,
+                         std::int32_t* piece, float* share) {
     const Index count = std::ssize(pieces);
     const auto size = static_cast<std::size_t>(count * (Lines::kArrays + 1 + kBlockSize));
     if (spare.size() < size) spare.resize(size);
@@ -129,7 +130,7 @@ void find_nearest_rivers(Simd simd, const std::vector<RiverPiece>& pieces, std::
             const float taper_m = std::abs(pieces[first].to.half_width_m - pieces[first].from.half_width_m);
             const float limit_m = lines.bank_m[first] + taper_m + kRivalM;
             Index tries = 0;
-            for (Index k = 0; k < count; ++k) {
+            for (Index k = 0; k < count && lines.bank_m[first] < reach_m + kBlockReachM; ++k) {
                 if (lines.bank_m[k] > lesser(limit_m + kBlockReachM, kRiverReachM + kRivalM) + kBlockReachM)
                     continue;
                 const float gain_m = 3.6F * (std::abs(lines.away_x[k] - lines.away_x[first]) +

@@ -12,13 +12,10 @@ struct Block {
 };
 
 template <int kSide>
-void stamp(const Block& block, float* plane) {
-    const auto corner = [](float middle) {
-        return std::clamp(static_cast<int>(whole_below(middle)) - kSide / 2 + 1, 0, kPlaneSide - kSide);
-    };
-    const int west = corner(block.x);
-    const int north = corner(block.y);
-    for (int y = north; y < north + kSide; ++y) {
+void stamp(const Block& block, int first_row, int end_row, float* plane) {
+    const int west =
+        std::clamp(static_cast<int>(whole_below(block.x)) - kSide / 2 + 1, 0, kPlaneSide - kSide);
+    for (int y = first_row; y < end_row; ++y) {
         const float dy = static_cast<float>(y) - block.y;
         float* row = plane + Index{y} * kPlaneSide + west;
         loops::plain(0, kSide, [=](Index i) {
@@ -37,11 +34,16 @@ void stamp(const Block& block, float* plane) {
 
 float* lay_blocks(Workbench& bench, const Blocks& blocks) {
     float* plane = bench.spare_plane();
-    std::fill_n(plane, kPlaneSize, 0.0F);
+    std::fill(plane + bench.first(), plane + bench.end(), 0.0F);
     const auto joints = static_cast<float>(bench.seed()["joints"].unit());
     const auto lay = [&](const Spot& spot) {
         const float size = spot.unit(1);
         const float radius_m = math::lerp(blocks.radius_m.lo, blocks.radius_m.hi, size * size * size);
+        const int first_row =
+            static_cast<int>(std::max<Index>(floored(spot.y - radius_m), bench.first() / kPlaneSide));
+        const int end_row =
+            static_cast<int>(std::min<Index>(floored(spot.y + radius_m) + 1, bench.end() / kPlaneSide));
+        if (first_row >= end_row) return;
         const float turns = joints + 0.25F * blocks.disorder * spot.either(2);
         // The corners reach 1.08 times as far as the ends.
         const float east = 1.1F * sine_of_turns(turns + 0.25F) / radius_m;
@@ -57,9 +59,9 @@ float* lay_blocks(Workbench& bench, const Blocks& blocks) {
                           0.6F * spot.either(5),
                           0.5F * spot.either(6)};
         if (radius_m < 3.9F) {
-            stamp<8>(block, plane);
+            stamp<8>(block, first_row, end_row, plane);
         } else {
-            stamp<16>(block, plane);
+            stamp<16>(block, first_row, end_row, plane);
         }
     };
     vector_for(bench.simd(), 0, 1, [&](Index) {

@@ -8,7 +8,7 @@ namespace {
 /// Claims ground whose slope, helped by `favour` at knots, passes `least`. The slope is mostly that of the
 /// hillside, and partly the column's own, so that borders follow the ribs and gullies of the stored heights.
 bool claim_steep(Workbench& bench, float* claim, const float* favour, float least, float width) {
-    constexpr float kOwn = 0.4F;
+    constexpr float kOwn = 0.3F;
     constexpr float kMostOwn = 0.45F;
     const float* hillside = bench.knots(Trait::slope);
     const float* margin = bench.knots_of([=](Index i) { return hillside[i] + favour[i] - least; });
@@ -55,29 +55,49 @@ bool claim_rock(Workbench& bench, float* claim) {
     return claim_steep(bench, claim, favour, 0.95F, 0.06F);
 }
 
+/// A noise that is smeared down the slope: the mean of four readings along the fall line.
+const float* fall_line_noise(Workbench& bench) {
+    float* sum = bench.knots_of([](Index) { return 0.0F; });
+    float* at_x = bench.spare_knots();
+    float* at_y = bench.spare_knots();
+    for (const float down_m : {-16.0F, -5.0F, 5.0F, 16.0F}) {
+        bench.sweep_knots([=, x = bench.knot_x_m(), y = bench.knot_y_m(), east = bench.knots(Trait::fall_x),
+                           south = bench.knots(Trait::fall_y)](Index i) {
+            const float scale = down_m / (math::hypot(east[i], south[i]) + 0.1F);
+            at_x[i] = x[i] + scale * east[i];
+            at_y[i] = y[i] + scale * south[i];
+        });
+        bench.sweep_knots(
+            [=, one = bench.knot_noise({"chutes", 24}, at_x, at_y)](Index i) { sum[i] += 0.65F * one[i]; });
+    }
+    return bench.spread(sum);
+}
+
 /// Ledges where beds crop out, cut by chutes down the fall line, and broken into blocks along joints.
 Shape shape_rock(Workbench& bench, const float* /*strength*/) {
-    const float* crags = lay_blocks(bench, {"crags", 5.5, 1, {3, 7.5F}, 0.36F, 0.35F});
-    const float* ribs = streaks(bench, {"chutes", 17}, 44);
-    const float* wander = bench.spread(bench.knot_noise({"ledges", 34, 2}));
+    const float* crags = lay_blocks(bench, {"crags", 7.5, 1, {4.5F, 7.5F}, 0.33F, 0.35F});
+    const float* ribs = fall_line_noise(bench);
+    const float* wander = bench.spread(bench.knot_noise({"ledges", 70, 2, 0.6}));
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
     bench.sweep([=, base = bench.base_m(), lift = bench.bed_lift_m(), hard = bench.plane(Trait::hardness),
                  slope = bench.slope(), fray = bench.fray()](Index i) {
         // Each block carries its part of a bed a little up or down.
-        const float beds = (base[i] + lift[i] + 0.9F * crags[i] + 0.5F * wander[i]) * (1 / 7.0F);
+        const float beds = (base[i] + lift[i] + 0.5F * crags[i] + 0.8F * wander[i]) * (1 / 8.5F);
         const float level = beds + 0.22F * sine_of_turns(0.37F * beds);
         const float through = fraction(level);
         const float bedded =
-            ramp(0.85F, 0.55F, hard[i]) * ramp(-1.6F, 0.4F, wander[i]) * ramp(2.6F, 1.4F, slope[i]);
+            ramp(0.85F, 0.55F, hard[i]) * ramp(-0.9F, 0.6F, wander[i]) * ramp(2.6F, 1.4F, slope[i]);
         const float ledge = lesser(through * (1 / 0.3F), (1 - through) * (1 / 0.7F)) - 0.5F;
-        const float chute = lesser(std::abs(ribs[i]), 1.3F) - 0.7F;
-        rise[i] = 2.3F * bedded * ledge + 0.8F * (crags[i] - 0.95F) + 0.9F * chute;
+        const float chute = lesser(std::abs(ribs[i]), 1.5F) - 0.7F;
+        // Ribs are shattered, and chutes are worn smooth.
+        const float broken = 0.2F + 0.5F * ramp(-0.6F, 0.5F, chute);
+        rise[i] = 2.3F * bedded * ledge + broken * (crags[i] - 1.0F) + 1.1F * chute;
 
         const float lodged = ramp(1.5F, 0.9F, slope[i]) + 0.15F * fray[i];
         const Coat shelf = pick(bedded * lodged * ramp(0.45F, 0.8F, through) > 0.6F,
                                 coat(kTurf, Material::scree, 0.6F), kBareRock);
-        coats[i] = pick(chute + 0.25F * crags[i] < 0.3F * lodged - 0.65F,
+        coats[i] = pick(chute + 0.1F * crags[i] < 0.3F * lodged - 0.6F,
                         coat(Material::scree, Material::scree, 0.8F), shelf);
     });
     return {rise, coats};
@@ -98,7 +118,7 @@ bool claim_scree(Workbench& bench, float* claim) {
 /// (Kirkby & Statham 1975).
 Shape shape_scree(Workbench& bench, const float* strength) {
     const float* tongues = streaks(bench, {"tongues", 9}, 36);
-    const float* blocks = lay_blocks(bench, {"talus", 5, 0.7F, {0.9F, 2.8F}, 0.6F});
+    const float* blocks = lay_blocks(bench, {"talus", 6, 0.7F, {0.9F, 2.8F}, 0.6F});
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
     bench.sweep([=, hillside = bench.plane(Trait::slope), hollow = bench.plane(Trait::hollow),

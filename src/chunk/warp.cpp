@@ -23,6 +23,32 @@ double eased(double t) {
     return t * t * (3 - 2 * t);
 }
 
+/// Places down a line are taken this many at a time.
+constexpr std::size_t kBatch = 24;
+
+/// Adds one octave to places on a line from north to south, each a share of the way down a row of cells.
+void add_line(Seed seed, const Spacing& across, double x_m, double reach_m,
+              std::span<const std::int64_t> rows, const double* shares, Vec2* out) {
+    const double u = x_m * across.per_m;
+    const std::int64_t column = floored(u);
+    const Seed west = seed[across.wrapped(column)];
+    const Seed east = seed[across.wrapped(column + 1)];
+    const double share = eased(u - static_cast<double>(column));
+    const auto along_row = [&](std::int64_t row) {
+        const Vec2 from = corner(west, row);
+        return (from + (corner(east, row) - from) * share) * reach_m;
+    };
+    Vec2 north;
+    Vec2 south;
+    for (std::size_t j = 0; j < rows.size(); ++j) {
+        if (j == 0 || rows[j] != rows[j - 1]) {
+            north = j > 0 && rows[j] == rows[j - 1] + 1 ? south : along_row(rows[j]);
+            south = along_row(rows[j] + 1);
+        }
+        out[j] = out[j] + (north + (south - north) * shares[j]);
+    }
+}
+
 }  // namespace
 
 Vec2 Warp::at(Vec2 place_m) const {
@@ -37,30 +63,18 @@ void Warp::at(std::span<const double> x_m, std::span<const double> y_m, std::spa
         const auto [cell_m, reach_m] = kOctaves[octave];
         const Seed seed = seed_[static_cast<std::int64_t>(octave)];
         const Spacing across = Spacing::about(cell_m, period_m_);
-        const double rows_per_m = 1 / cell_m;
-        for (std::size_t i = 0; i < x_m.size(); ++i) {
-            const double u = x_m[i] * across.per_m;
-            const std::int64_t column = floored(u);
-            const Seed west = seed[across.wrapped(column)];
-            const Seed east = seed[across.wrapped(column + 1)];
-            const double share = eased(u - static_cast<double>(column));
-            const auto along_row = [&](std::int64_t row) {
-                const Vec2 from = corner(west, row);
-                return from + (corner(east, row) - from) * share;
-            };
-            Vec2 north;
-            Vec2 south;
-            std::int64_t known = 0;
-            for (std::size_t j = 0; j < y_m.size(); ++j) {
-                const double v = y_m[j] * rows_per_m;
-                const std::int64_t row = floored(v);
-                if (j == 0 || row != known) {
-                    north = j > 0 && row == known + 1 ? south : along_row(row);
-                    south = along_row(row + 1);
-                    known = row;
-                }
-                Vec2& sum = out[i * y_m.size() + j];
-                sum = sum + (north + (south - north) * eased(v - static_cast<double>(row))) * reach_m;
+        for (std::size_t first = 0; first < y_m.size(); first += kBatch) {
+            const std::size_t count = std::min(kBatch, y_m.size() - first);
+            std::array<std::int64_t, kBatch> rows{};
+            std::array<double, kBatch> shares{};
+            for (std::size_t j = 0; j < count; ++j) {
+                const double v = y_m[first + j] / cell_m;
+                rows[j] = floored(v);
+                shares[j] = eased(v - static_cast<double>(rows[j]));
+            }
+            for (std::size_t i = 0; i < x_m.size(); ++i) {
+                add_line(seed, across, x_m[i], reach_m, {rows.data(), count}, shares.data(),
+                         &out[i * y_m.size() + first]);
             }
         }
     }

@@ -71,6 +71,7 @@ void Workbench::begin(const ChunkWorld& world, const ChunkSource& source, int x,
     seed_ = seed;
     context_.gather(world, source, x, y);
     made_ = {};
+    focus();
     kept_planes_.clear();
     kept_integers_.clear();
     clear_spares();
@@ -192,6 +193,13 @@ float* Workbench::regional(std::uint8_t RegionProfile::*member) {
     return from_regions([member](const RegionProfile& region) { return static_cast<float>(region.*member); });
 }
 
+float* Workbench::spread(const float* knots) {
+    float* out = spare_plane();
+    interpolate(simd_, context_.knot_x, context_.knot_y, knots, kKnotSide, between_, out,
+                {static_cast<int>(first_ / kPlaneSide), static_cast<int>(end_ / kPlaneSide)});
+    return out;
+}
+
 float* Workbench::spread(const float* knots, float* out) {
     interpolate(simd_, context_.knot_x, context_.knot_y, knots, kKnotSide, between_, out);
     return out;
@@ -220,7 +228,8 @@ const Noise& Workbench::known_noise(Seed seed, const Texture& texture) {
 
 float* Workbench::noise(const Texture& texture, const float* x_m, const float* y_m) {
     float* out = spare_plane();
-    known_noise(seed_, texture).at(simd_, {x_m, kPlaneSize}, {y_m, kPlaneSize}, {out, kPlaneSize});
+    known_noise(seed_, texture)
+        .at(simd_, {x_m + first_, x_m + end_}, {y_m + first_, y_m + end_}, {out + first_, out + end_});
     return out;
 }
 
@@ -233,7 +242,7 @@ float* Workbench::knot_noise(const Texture& texture, const float* x_m, const flo
 const float* Workbench::fray() {
     if (made_.fray == nullptr) {
         float* out = kept_plane();
-        known_noise(seed_, {"fray", 7, 2, 0.7})
+        known_noise(seed_, {"fray", 5})
             .at(simd_, {x_m(), kPlaneSize}, {y_m(), kPlaneSize}, {out, kPlaneSize});
         made_.fray = out;
     }
@@ -319,7 +328,7 @@ const ShorePlanes& Workbench::shore() {
         float* foot_x = kept_plane();
         float* foot_y = kept_plane();
         differentiate(simd_, inland, east, south);
-        sweep([=, x = x_m(), y = y_m()](Index i) {
+        vector_for(simd_, 0, kPlaneSize, [=, x = x_m(), y = y_m()](Index i) {
             foot_x[i] = x[i] - inland[i] * east[i];
             foot_y[i] = y[i] - inland[i] * south[i];
         });
@@ -340,7 +349,11 @@ const RiverPlanes& Workbench::rivers() {
         float* rival = kept_plane();
         std::int32_t* piece = kept_integers();
         float* share = kept_plane();
-        find_nearest_rivers(simd_, context_.rivers, between_, bank, across, rival, piece, share);
+        // Dunes keep clear of streams too.
+        const bool wide = has_river(Family::meandering_river) || has_river(Family::braided_river) ||
+                          most(knots(Trait::aridity)) >= kLeastDuneAridity;
+        find_nearest_rivers(simd_, context_.rivers, wide ? kRiverReachM : kStreamReachM, between_, bank,
+                            across, rival, piece, share);
         made_.rivers = {bank, across, rival, piece, share};
     }
     return made_.rivers;

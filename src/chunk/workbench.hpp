@@ -63,9 +63,16 @@ struct RiverPlanes {
     const float* share = nullptr;
 };
 
-/// Fills planes for `RiverPlanes`, in its order. There must be a piece.
-void find_nearest_rivers(Simd simd, const std::vector<RiverPiece>& pieces, std::vector<float>& spare,
-                         float* bank_m, float* across_m, float* rival_m, std::int32_t* piece, float* share);
+/// A mountain stream must have no claim this far from its bank. Where nothing else needs to know, rivers are
+/// then looked for no further.
+constexpr float kStreamReachM = 24;
+/// Dunes have no claim in a wetter climate.
+constexpr float kLeastDuneAridity = 0.3F;
+
+/// Fills planes for `RiverPlanes`, in its order, at least as far as `reach_m`. There must be a piece.
+void find_nearest_rivers(Simd simd, const std::vector<RiverPiece>& pieces, float reach_m,
+                         std::vector<float>& spare, float* bank_m, float* across_m, float* rival_m,
+                         std::int32_t* piece, float* share);
 
 /// Hands out arrays, and takes them all back at once. They hold whatever was left in them.
 template <class T, int kSize>
@@ -96,10 +103,19 @@ public:
     const ChunkSettings& settings() const { return context_.world->settings; }
     Seed seed() const { return seed_; }
 
-    /// Calls `body(i)` for each column of a plane, or for each knot, as `vector_for` does.
+    /// Until the next call, spare planes are made only from column `first` to before `end`, counted through
+    /// the whole plane. The maker narrows them to the rows that a family has.
+    void focus(Index first = 0, Index end = kPlaneSize) {
+        first_ = first;
+        end_ = end;
+    }
+    Index first() const { return first_; }
+    Index end() const { return end_; }
+
+    /// Calls `body(i)` for each column in focus, or for each knot, as `vector_for` does.
     template <class Body>
     void sweep(const Body& body) const {
-        vector_for(simd_, 0, kPlaneSize, body);
+        vector_for(simd_, first_, end_, body);
     }
     template <class Body>
     void sweep_knots(const Body& body) const {
@@ -147,7 +163,8 @@ public:
     float* regional(std::uint8_t RegionProfile::*member);
 
     /// A spare plane from knots. It is smooth, and stays within their range.
-    float* spread(const float* knots) { return spread(knots, spare_plane()); }
+    float* spread(const float* knots);
+    /// All of `out`, whatever the focus.
     float* spread(const float* knots, float* out);
     /// Bounds of knots, and so of their plane. They differ from chunk to chunk: use them only to skip work
     /// that would change nothing.
@@ -159,7 +176,7 @@ public:
     float* noise(const Texture& texture, const float* x_m, const float* y_m);
     float* knot_noise(const Texture& texture) { return knot_noise(texture, knot_x_m(), knot_y_m()); }
     float* knot_noise(const Texture& texture, const float* x_m, const float* y_m);
-    /// A noise of 3 to 7 m that any family may use to fray an edge.
+    /// A noise of about 5 m that any family may use to fray an edge.
     const float* fray();
 
     /// Added to a height, its place among the beds of rock.
@@ -182,7 +199,7 @@ public:
         std::int32_t* out = spare_integers();
         const std::int32_t* piece = rivers().piece;
         const RiverPiece* pieces = context_.rivers.data();
-        for (int i = 0; i < kPlaneSize; ++i) out[i] = static_cast<std::int32_t>(value(pieces[piece[i]]));
+        for (Index i = first_; i < end_; ++i) out[i] = static_cast<std::int32_t>(value(pieces[piece[i]]));
         return out;
     }
 
@@ -222,6 +239,8 @@ private:
     ChunkContext context_;
     Seed seed_;
     Made made_;
+    Index first_ = 0;
+    Index end_ = kPlaneSize;
     float* base_m_ = nullptr;
     float* rise_x_ = nullptr;
     float* rise_y_ = nullptr;
