@@ -12,6 +12,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Embed.cmake)
 include(cmake/Options.cmake)
+include(cmake/Precompile.cmake)
 include(cmake/Rooms.cmake)
 
 # In order of dependence: see docs/architecture.md.

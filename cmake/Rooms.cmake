@@ -26,5 +26,8 @@ function(thalweg_room name)
             POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
         target_compile_options(thalweg_${name} PRIVATE
             -fno-semantic-interposition -ffunction-sections -fdata-sections)
+        thalweg_precompile(thalweg_${name} runtime)
+    else()
+        thalweg_precompile(thalweg_${name} program)
     endif()
 endfunction()

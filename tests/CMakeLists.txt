@@ -14,6 +14,7 @@ foreach(room ${folders})
     target_compile_definitions(${room}_tests PRIVATE THALWEG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_compile_options(${room}_tests PRIVATE $<$<CONFIG:Release>:-O1>)  # Halves the time to compile.
     target_link_libraries(${room}_tests PRIVATE thalweg::${room} GTest::gmock GTest::gtest_main rapidcheck)
+    thalweg_precompile(${room}_tests tests <gmock/gmock.h>)
     include(${CMAKE_CURRENT_SOURCE_DIR}/${room}/extra.cmake OPTIONAL)
     gtest_discover_tests(${room}_tests TEST_PREFIX ${room}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
         PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
