@@ -4,7 +4,7 @@
 
 Both maps are equirectangular from 180° W. The relief's metres are its values less 11 000, and the classes'
 map is a whole number of times as fine. `west` and `east` fit on one side of 20° E alone, which halves the
-land, and start from first guesses, so that the other side's score is held out.
+land, and start from first guesses, so that the other side's score is held out. `all` goes on from today's.
 """
 
 import ctypes
@@ -66,7 +66,8 @@ SHIFTED = {
     "ridge_share": (1, 0.7),
     "shadow_per_km": (0.5, 0.25),
 }
-NAMES = re.findall(r"float (\w+) =", (SOURCE / "climate/constants.hpp").read_text())
+TODAY = dict(re.findall(r"float (\w+) = ([-\d.]+)F", (SOURCE / "climate/constants.hpp").read_text()))
+NAMES = list(TODAY)
 
 PROBE = """
 #include <cstring>
@@ -117,6 +118,12 @@ def constants_at(strays: Array) -> list[float]:
     ]
 
 
+def stray_of(name: str, value: float) -> float:
+    if name in SCALED:
+        return float(np.log(value / SCALED[name][0]) / SCALED[name][1])
+    return (value - SHIFTED[name][0]) / SHIFTED[name][1]
+
+
 def soft(margin: Array) -> Array:
     """A step that a fit can slide along."""
     return np.asarray(0.5 + 0.5 * np.tanh(margin / 2))
@@ -135,7 +142,9 @@ def class_errors(heat: Array, rain: Array, codes: NDArray[np.str_]) -> list[Arra
     arid, polar = soft(lack / 0.18), soft((10 - hottest) / 0.9)
     tropical, mild = soft((coldest - 18) / 0.9), soft(coldest / 1.35)
     a, b, c, d, e = (group == letter for letter in "ABCDE")
-    moist = np.select([a, c, d], [tropical, (1 - polar) * (1 - tropical) * mild, (1 - polar) * (1 - mild)], polar)
+    moist = np.select(
+        [a, c, d], [tropical, (1 - polar) * (1 - tropical) * mild, (1 - polar) * (1 - mild)], polar
+    )
     letters = [
         (b, second == "W", (lack - np.log(2)) / 0.35, 0.35),
         (b, third == "h", (mean - 18) / 1.5, 0.3),
@@ -157,7 +166,11 @@ def zonal_errors(heat: Array, rain: Array) -> Array:
     area = np.cos(np.radians(out)) / np.cos(np.radians(out)).sum()
     belts = ((0, 10, 1850, 0.08), (18, 32, 750, 0.08), (40, 60, 1000, 0.12))
     return np.array(
-        [0.02 * (heat @ area - 15.5), 0.02 * (heat[out < 10].mean() - 26.7), 0.12 * np.log(rain @ area / 1000)]
+        [
+            0.02 * (heat @ area - 15.5),
+            0.02 * (heat[out < 10].mean() - 26.7),
+            0.12 * np.log(rain @ area / 1000),
+        ]
         + [weight * np.log(rain[(out > lo) & (out < hi)].mean() / mm) for lo, hi, mm, weight in belts]
     )
 
@@ -175,27 +188,39 @@ class Earth:
         self.parts = {"all": west | ~west, "west": west, "east": ~west}
         self.letters = np.array([list(code.ljust(3)) for code in CODES])
 
-    def solve(self, strays: Array, pixels: NDArray[np.intp]) -> tuple[Array, NDArray[np.uint8], Array]:
+    def solve(
+        self, strays: Array, relief: NDArray[np.float32], pixels: NDArray[np.intp]
+    ) -> tuple[Array, NDArray[np.uint8], Array]:
         """Each pixel's months and class, and the means of each parallel."""
         constants, places = np.array(constants_at(strays), np.float32), pixels.astype(np.int32)
         years, zonal = np.zeros((len(pixels), 2, 12), np.float32), np.zeros((2, 180), np.float32)
         classes = np.zeros(len(pixels), np.uint8)
-        rows, columns = self.relief.shape
-        inputs = (self.relief.ctypes, columns, rows, constants.ctypes, places.ctypes, len(places))
+        rows, columns = relief.shape
+        inputs = (relief.ctypes, columns, rows, constants.ctypes, places.ctypes, len(places))
         self.library.probe(*inputs, years.ctypes, classes.ctypes, zonal.ctypes)
         return years.transpose(1, 2, 0).astype(np.float64, order="C"), classes, zonal.astype(np.float64)
 
+    def supercontinent_errors(self, strays: Array) -> Array:
+        """Fitted to the Earth alone, a wide continent is desert from shore to shore, even on the equator."""
+        relief = np.full((72, 144), -1, np.float32)
+        relief[12:60, 54:90] = 300
+        rain = np.log(self.solve(strays, relief, np.flatnonzero(relief > 0))[0][1].sum(0)).reshape(48, 36)
+        equator, east_coast, westerlies = rain[22:26].mean(), rain[14, 32:].mean(), rain[3:7].mean()
+        return np.asarray(0.12 * np.minimum([equator, east_coast, westerlies] - np.log([1300, 800, 330]), 0))
+
     def errors(self, strays: Array, pixels: NDArray[np.intp]) -> Array:
-        (heat, rain), _, zonal = self.solve(strays, pixels)
+        (heat, rain), _, zonal = self.solve(strays, self.relief, pixels)
         places = np.concatenate(class_errors(heat, rain + 0.01, self.letters[self.truth[pixels]]))
-        return np.concatenate([places / np.sqrt(len(pixels)), zonal_errors(*zonal), 0.012 * strays])
+        others = [zonal_errors(*zonal), self.supercontinent_errors(strays), 0.012 * strays]
+        return np.concatenate([places / np.sqrt(len(pixels)), *others])
 
     def fit(self, part: str) -> Array:
         """Levenberg and Marquardt's method, on a sample of the land that is even by area."""
         drawn = np.random.default_rng(1).random(self.area.size) < 0.06 * self.area
         pixels = np.flatnonzero(drawn & self.parts[part] & (self.relief.ravel() > 0))
         units = np.eye(len(NAMES))
-        strays, damping = np.zeros(len(NAMES)), 0.002
+        strays = np.array([stray_of(name, float(TODAY[name])) if part == "all" else 0.0 for name in NAMES])
+        damping = 0.002
         errors = self.errors(strays, pixels)
         for _ in range(STEPS):
             slopes = np.stack([(self.errors(strays + 0.03 * unit, pixels) - errors) / 0.03 for unit in units])
@@ -210,7 +235,7 @@ class Earth:
     def scores(self, strays: Array) -> dict[str, float]:
         pixels = np.flatnonzero(self.relief > 0)
         classes = np.zeros(self.area.size, np.uint8)
-        classes[pixels] = self.solve(strays, pixels)[1]
+        classes[pixels] = self.solve(strays, self.relief, pixels)[1]
         right = self.letters[classes, 0] == self.letters[self.truth, 0]
         return {name: np.average(right, weights=self.area * part) for name, part in self.parts.items()}
 

@@ -16,7 +16,7 @@ constexpr double kCylinderCells = 320;
 /// The height over which what air can hold falls by e.
 constexpr double kVapourHeightM = 2500;
 constexpr float kOpenHumidity = 0.8F;
-constexpr int kNewtonSteps = 10;
+constexpr int kNewtonSteps = 16;
 
 // Rates for each width of a range that the wind crosses, so that a miniature has the same wet and dry sides
 // as a range of true size.
@@ -30,7 +30,7 @@ struct Spell {
     double veer_deg;
     float share;
 };
-constexpr std::array<Spell, 4> kSpells{{{0, 0.44F}, {-35, 0.23F}, {35, 0.23F}, {180, 0.1F}}};
+constexpr std::array<Spell, 4> kSpells{{{0, 0.5F}, {-30, 0.23F}, {30, 0.23F}, {180, 0.04F}}};
 
 /// A table with a value for each tenth degree from the equator.
 double at_latitude(const std::array<double, 10>& table, double latitude_deg) {
@@ -64,7 +64,8 @@ Grid<float> coarse_ground_m(const Context& ctx, const Frame& frame, const Grid<f
 
 /// The rise from one cell to the next, east and south.
 std::pair<float, float> rise(const Frame& frame, const Grid<float>& ground, int x, int y) {
- return {0.5F * (ground(frame.column(x + 1), y) - ground(frame.column(x - 1), y)), 0.5F * (ground(x, frame.row(y + 1)) - ground(x, frame.row(y - 1)))};
+    return {0.5F * (ground(frame.column(x + 1), y) - ground(frame.column(x - 1), y)),
+            0.5F * (ground(x, frame.row(y + 1)) - ground(x, frame.row(y - 1)))};
 }
 
 /// From the foot of a typical range to its crest: twice its height over its slope.
@@ -88,24 +89,33 @@ double vapour_height_m(double flank, double highest_m) {
     return math::lerp(miniature_m, kVapourHeightM, math::smoothstep(4e3, 4e4, flank));
 }
 
-/// `ground` is in vapour heights. Under a wind of one flank a second, as a multiple of the rain on level ground.
-Grid<float> rain_in_spell(const Context& ctx, const Frame& frame, const Grid<float>& ground, const Mask& sea, float flank, double wind_from_deg) {
+/// `ground` is in vapour heights. Under a wind of one flank a second, as a multiple of the rain on level
+/// ground.
+Grid<float> rain_in_spell(const Context& ctx, const Frame& frame, const Grid<float>& ground, const Mask& sea,
+                          float flank, double wind_from_deg) {
     const auto east = static_cast<float>(-math::sin(math::radians(wind_from_deg)));
     const auto north = static_cast<float>(-math::cos(math::radians(wind_from_deg)));
     const float cells = flank / static_cast<float>(frame.cell_m);
     const float level_rain = AirColumn<float>{1, kLevelFallout}.rain(kOpenHumidity);
-    const auto air = make_grid(ctx, frame, [&](int x, int y) {
+    auto air = make_grid(ctx, frame, [&](int x, int y) {
         const auto [to_east, to_south] = rise(frame, ground, x, y);
-const float lift = (east * to_east - north * to_south) * cells;
+        const float lift = (east * to_east - north * to_south) * cells;
         const float uptake = sea(x, y) != 0 ? kSeaUptake : kLandUptake;
         return AirColumn<float>{growth(-ground(x, y)),
-                                kLevelFallout * growth(2 * lift / std::sqrt(1 + 4 * lift * lift)),
-                                level_rain + uptake * kOpenHumidity, uptake};
+                                kLevelFallout * growth(2 * lift / std::sqrt(1 + 4 * lift * lift)), 0, uptake};
     });
     const Grid<Flow<float>> flow(frame, {east * flank, north * flank, kMixing * flank * flank});
-    Transport<float> transport({frame, std::vector<float>(frame.height, 1)}, flow, Carried::property);
+    Transport<float> transport({frame, std::vector<float>(frame.height, 1)}, flow, Carried::property,
+                               Ruler::wind);
     Grid<float> water(frame, kOpenHumidity);
-    for (int step = 0; step < kNewtonSteps; ++step) carry_moisture(ctx, frame, transport, air, water);
+    for (int step = 0; step < kNewtonSteps; ++step) {
+        // Ground in a rain shadow has little to give back, so the shadow is long.
+        for (std::size_t i = 0; i < air.size(); ++i) {
+            const float damp = sea[i] != 0 ? 1 : smaller(water[i] / kOpenHumidity, 1);
+            air[i].supply = level_rain * damp * damp * damp + air[i].uptake * kOpenHumidity;
+        }
+        carry_moisture(ctx, frame, transport, air, water);
+    }
     return make_grid(ctx, frame, [&](int x, int y) { return air(x, y).rain(water(x, y)) / level_rain; });
 }
 

@@ -17,12 +17,12 @@ V weight(const V& flux, const V& conductance) {
 }  // namespace
 
 template <class V>
-Transport<V>::Transport(const Cells& cells, const Grid<Flow<V>>& flow, Carried carried)
-    : widths_(cells.widths), outflow_(cells.frame) {
+Transport<V>::Transport(const Cells& cells, const Grid<Flow<V>>& flow, Carried carried, Ruler ruler)
+    : ruler_(ruler), widths_(cells.widths), outflow_(cells.frame) {
     const Frame& frame = cells.frame;
     for (int rows = frame.height;; rows = (rows + 1) / 2) {
         levels_.push_back({Grid<Cell>(frame.width, rows), Grid<V>(frame.width, levels_.empty() ? 0 : rows)});
-        if (rows == 1) break;
+        if (rows == 1 || ruler == Ruler::wind) break;
     }
     Grid<Cell>& fine = levels_[0].cells;
     const auto half_per_m = static_cast<float>(0.5 / frame.cell_m);
@@ -125,6 +125,12 @@ void Transport<V>::cycle(std::size_t level, Grid<V>& values) {
     const Grid<Cell>& cells = levels_[level].cells;
     const int rows = cells.height();
     const int width = cells.width();
+    if (ruler_ == Ruler::wind) {
+        // One of the two sweeps runs with the wind, and so carries its news right across the grid.
+        for (int y = 0; y < rows; ++y) relax_row(cells, y, values);
+        for (int y = rows - 1; y >= 0; --y) relax_row(cells, y, values);
+        return;
+    }
     // Odd rows, then even ones, which leaves an error in the odd rows' balance alone.
     const auto relax = [&](int first) {
         for (int y = first; y < rows; y += 2) relax_row(cells, y, values);

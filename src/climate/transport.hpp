@@ -38,14 +38,17 @@ enum class Carried {
     amount,    ///< Like water, which they do: div(u q) stands for u . grad q.
 };
 
+/// Which of the two carries things from row to row.
+enum class Ruler { mixing, wind };
+
 /// Finite volumes with Spalding's (1972) hybrid fluxes, solved by multigrid that merges rows and solves each
 /// row exactly. So no column is special, and the narrow cells at a pole cost nothing extra.
 template <class V>
 class Transport {
 public:
-    Transport(const Cells& cells, const Grid<Flow<V>>& flow, Carried carried);
+    Transport(const Cells& cells, const Grid<Flow<V>>& flow, Carried carried, Ruler ruler = Ruler::mixing);
 
-    /// Brings `values` nearer to the balance: each cycle leaves about a third of the error.
+    /// Brings `values` nearer to the balance: the nearer, the more `cycles`.
     void solve(const Grid<Exchange<V>>& exchange, int cycles, Grid<V>& values);
 
 private:
@@ -65,6 +68,7 @@ private:
     static void relax_row(const Grid<Cell>& cells, int y, Grid<V>& values);
     void cycle(std::size_t level, Grid<V>& values);
 
+    Ruler ruler_;
     std::vector<float> widths_;
     /// The finest level's centres, without decay.
     Grid<V> outflow_;

@@ -44,7 +44,7 @@ TEST_F(Maps, AnyTileMadeAloneEqualsThatPartOfTheWhole) {
 
 TEST_F(Maps, AClimateGivesARidgeAWetAndADrySide) {
     here.write("ridge.asc",
-               ascii_grid([](int x, int y) { return 800 - 20 * std::abs(x - 35) + 3 * std::abs(y - 35); }));
+               ascii_grid([](int x, int y) { return 600 - 14 * std::abs(x - 35) + 7 * std::abs(y - 35); }));
     run("thalweg generate --source-file ridge.asc --set source.detail=true --set "
         "pipeline.water.least_river_km2=0.1 "
         "--set climate.wind_from_deg=270 --set climate.rain_mm_yr=700 --set climate.temperature_c=14");
