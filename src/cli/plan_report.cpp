@@ -123,6 +123,7 @@ struct ClassLine {
 
 std::vector<ClassLine> class_lines(const Manifest& manifest, const Plan& plan) {
     std::vector<ClassLine> lines;
+    lines.reserve(plan.shares.size());
     for (std::size_t i = 0; i < plan.shares.size(); ++i) {
         lines.push_back({manifest.legend.classes[i], plan.shares[i], plan.reach[i]});
     }

@@ -217,6 +217,7 @@ Coast shape(const Context& ctx, const CoastGround& ground, const CoastParams& pa
     moved.add(drain_land(ctx, terrain));
 
     std::vector<double> areas_km2;
+    areas_km2.reserve(rivers.mouths.size());
     for (const Mouth& mouth : rivers.mouths) areas_km2.push_back(mouth.area_km2);
     SedimentBudget& budget = figures.budget;
     budget = {terrain.m3(moved.cut), params.river_m3_per_km2 * sorted_sum(areas_km2), terrain.m3(moved.laid)};

@@ -112,6 +112,7 @@ std::vector<bool> find_specks(const Terrain& terrain, const Regions& found, bool
     const double least_cells = std::max(
         (land ? kLeastIsletM2 : kLeastLagoonM2) / math::square(terrain.frame.cell_m), kLeastSpeckCells);
     std::vector<bool> specks;
+    specks.reserve(found.regions.size());
     for (const Regions::Region& region : found.regions) {
         specks.push_back(!region.on_edge && static_cast<double>(region.cells) < least_cells);
     }

@@ -182,7 +182,7 @@ void repair_voids(const Context& ctx, const fs::path& path, Grid<float>& height_
 void note_zero_margin(const Grid<float>& height_m, double pixel_m, Notes& notes) {
     int rim = 0;
     int walls = 0;
-    const auto step_inside = [&](auto first, auto end) {
+    const auto step_inside = [&](const auto& first, const auto& end) {
         const auto ground = std::find_if(first, end, [](float h) { return h != 0.0F; });
         if (ground == first || ground == end) return;
         ++rim;

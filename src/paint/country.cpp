@@ -231,6 +231,7 @@ void vary(const Context& ctx, const PlanetSettings& settings, const SlopeLaw& la
 
     // A class's own numbers are those of its middling ground, whichever rocks and swells fall to it.
     std::vector<std::pair<float, float>> middles;
+    middles.reserve(country.by_class.size());
     for (const ClassCountry& own : country.by_class) {
         middles.emplace_back(median_log_slope(rock, own.cells), median_log_slope(fabric, own.cells));
     }

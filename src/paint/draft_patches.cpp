@@ -102,6 +102,7 @@ int chroma(Colour colour) {
 Patches find_patches(const Context& ctx, FoundColours found) {
     Labels& labels = found.labels;
     std::vector<Patch> all;
+    all.reserve(found.fills.size());
     for (const Colour fill : found.fills) all.push_back({.colour = fill});
     std::ranges::replace(labels, FoundColours::kBlank, static_cast<std::uint8_t>(all.size()));
     all.push_back({.blank = true});

@@ -41,7 +41,7 @@ std::vector<fs::path> numbered_bakes() {
 fs::path make_next_bake() {
     const auto bakes = bakes_by_number();
     for (std::uint64_t number = bakes.empty() ? 0 : bakes.begin()->first;;) {
-        const std::string name = fmt::format("{}{:03}", kPrefix, ++number);
+        std::string name = fmt::format("{}{:03}", kPrefix, ++number);
         if (::mkdir(name.c_str(), 0777) == 0) return name;
         if (errno == EEXIST) continue;
         throw InputError(

@@ -78,6 +78,7 @@ Grid<float> snow_cover(const Context& ctx, const View& view, const PaintedClasse
     constexpr double kSigmaPx = 1.5;
     const Grid<std::uint8_t> classes = nearest_samples(ctx, view.cells, painted.classes, view.pixels);
     std::vector<float> votes;
+    votes.reserve(painted.legend.classes.size());
     for (const LegendClass& kind : painted.legend.classes)
         votes.push_back(kind.sea ? 0.0F : (kind.snow ? 1.0F : -1.0F));
     Grid<float> cover = gaussian_blur(
