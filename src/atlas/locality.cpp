@@ -23,7 +23,8 @@ constexpr int kBroadCells = 120;
 constexpr int kCoarsestSteps = 110;
 constexpr int kSettlingLevels = 4;
 /// Steepness is U / K, in metres. Landslides leave no steeper ranges.
-constexpr float kSteepestM = 270;
+constexpr float kSteepestM = 300;
+constexpr float kLongHillslopesFromM = 72;
 
 Vec2 gradient(const Frame& frame, const Grid<float>& values, int x, int y) {
     const int west = frame.column(x - 1), east = frame.column(x + 1);
@@ -32,16 +33,18 @@ Vec2 gradient(const Frame& frame, const Grid<float>& values, int x, int y) {
             (values(x, south) - values(x, north)) / ((south - north) * frame.cell_m)};
 }
 
-/// Channels steepen with the root of the rate of uplift (Ouimet et al. 2009), and must keep up with the
-/// globe's own slope.
+/// Channels steepen more slowly than uplift quickens (Ouimet et al. 2009), and must keep up with the globe's
+/// own slope. Ground that sinks is buried.
 Grid<float> broad_steepness_m(const Context& ctx, const Surroundings& globe) {
     const Frame& frame = globe.frame;
     const Grid<float> steepness_m = make_grid(ctx, frame, [&](int x, int y) {
-        const double rising = 150 * std::sqrt(std::max(globe.uplift_mm_yr(x, y), 0.0F));
-        const double tilted =
-            globe.height_m(x, y) > 0 ? 7000 * gradient(frame, globe.height_m, x, y).length() : 0.0;
-        const double high = 0.012 * std::max(globe.height_m(x, y), 0.0F);
-        return static_cast<float>(std::min(9 + high + math::hypot(rising, tilted), 0.8 * kSteepestM));
+        const double uplift_mm_yr = globe.uplift_mm_yr(x, y);
+        const double rising = 210 * std::max(uplift_mm_yr, 0.0) / std::sqrt(std::abs(uplift_mm_yr) + 0.7);
+        const double slope = globe.height_m(x, y) > 0 ? gradient(frame, globe.height_m, x, y).length() : 0.0;
+        const double tilted = 4500 * slope * slope / (slope + 0.012);
+        const double old = 6 + 0.003 * std::max(globe.height_m(x, y), 0.0F);
+        const double bare = math::lerp(0.3, 1.0, math::smoothstep(-0.08, 0.0, uplift_mm_yr));
+        return static_cast<float>(std::min(bare * (old + math::hypot(rising, tilted)), 0.9 * kSteepestM));
     });
     return gaussian_blur(ctx, frame, steepness_m, std::min(8000.0, 0.1 * frame.extent_x_m()));
 }
@@ -104,9 +107,12 @@ Grid<float> log_fabric(const Context& ctx, const Frame& frame, const Grid<float>
     Grid<float> fabric = plate_fabric(ctx, folded, plate_m, 0, seed["plates"]);
     const Grid<float> folds = folded.read(ctx, Noise(seed["folds"], {1.3 * plate_m, 3, 0.5}));
     parallel_cells(ctx, frame, [&](std::size_t i) {
-        const float active = math::smoothstep(20.0F, 120.0F, steepness_m[i]);
-        const float belts = 0.7F * std::min(fabric[i], 1.0F) + 0.3F * folds[i] - 0.2F;
-        fabric[i] = math::lerp(0.35F, 1.0F, active) * belts + math::lerp(0.45F, 0.16F, active) * swells[i];
+        const float active = math::smoothstep(15.0F, 70.0F, steepness_m[i]);
+        const float belts = 0.8F * std::min(fabric[i], 1.0F) + 0.36F * folds[i] - 0.2F;
+        const float own = math::lerp(0.4F, 1.0F, active) * belts + math::lerp(0.36F, 0.18F, active) * swells[i];
+        // Basins open between the ranges, except in the heart of a great one.
+        const float basins = 0.3F + 1.3F * math::smoothstep(230.0F, 90.0F, steepness_m[i]);
+        fabric[i] = own - basins * math::smoothstep(0.0F, -0.7F, own);
     });
     return fabric;
 }
@@ -129,11 +135,11 @@ Grid<float> roughened_shore_m(const Context& ctx, const Surroundings& globe, con
         signed_distance_m(make_mask(ctx, frame, [&](std::size_t i) { return globe.height_m[i] > 0; }));
 
     const double bay_m = std::min(0.4 * frame.extent_x_m(), 90e3);
-    const Grid<float> bays = Noise(seed["bays"], {bay_m, 7, 0.58}).grid(ctx, frame);
+    const Grid<float> bays = Noise(seed["bays"], {bay_m, 7, 0.6}).grid(ctx, frame);
     const Grid<float> ragged = Noise(seed["ragged"], {1.7 * bay_m}).grid(ctx, frame);
     Mask land = make_mask(ctx, frame, [&](std::size_t i) {
-        const float roughness = 0.07F + 0.06F * math::smoothstep(-1.5F, 1.5F, ragged[i]);
-        return smooth_m[i] + bay_m * (roughness * bays[i] + 0.1F * fabric[i]) > 0;
+        const float roughness = 0.08F + 0.08F * math::smoothstep(-1.5F, 1.5F, ragged[i]);
+        return smooth_m[i] + bay_m * (roughness * bays[i] + 0.07F * fabric[i]) > 0;
     });
     remove_small_regions(ctx, frame, 0, math::square(0.4 * bay_m), land);
     return signed_distance_m(land);
@@ -207,7 +213,7 @@ void Locality::set_rates(const Context& ctx, const Grid<float>& steepness_m, con
     soil_ = positions.read(ctx, Noise(seed_["cover"], {3000, 3, 0.6}));
     parallel_cells(ctx, frame, [&](std::size_t i) {
         const float gentle = math::smoothstep(100.0F, 28.0F, steepness_m[i]);
-        // A quarter of the rocks' contrast shows in the slopes, and the rest in how fast they settle.
+        // Uplift follows the rock in part, or its contrast would drown the ranges.
         erodibility_[i] *= 0.6F;
         uplift_mm_yr_[i] = 0.6F * erodibility_[i] + 0.12F * uplift_mm_yr_[i];
         hillslope_area_[i] = 0.3F * hillslope_area_[i] + 0.55F * gentle;
@@ -216,7 +222,11 @@ void Locality::set_rates(const Context& ctx, const Grid<float>& steepness_m, con
     for (Grid<float>* grid : {&erodibility_, &uplift_mm_yr_, &hillslope_area_}) exp_each(ctx.simd, *grid);
     // The usual K, so that the manifest's own makes the ground gentler or steeper.
     const auto mm_yr_per_m = static_cast<float>(1000 * FluvialParams().k);
-    parallel_cells(ctx, frame, [&](std::size_t i) { uplift_mm_yr_[i] *= steepness_m[i] * mm_yr_per_m; });
+    parallel_cells(ctx, frame, [&](std::size_t i) {
+        uplift_mm_yr_[i] *= steepness_m[i] * mm_yr_per_m;
+        // A higher range has longer hillslopes rather than steeper ones.
+        hillslope_area_[i] *= math::hypot(1.0F, math::square(steepness_m[i] / kLongHillslopesFromM));
+    });
 }
 
 void Locality::find_gates(const Context& ctx) {

@@ -8,6 +8,8 @@
 namespace thalweg {
 namespace {
 
+/// The year's mean over a sea that stays frozen.
+constexpr float kPackIceC = -11;
 constexpr Colour kSnow = rgb(0xf3f6fa);
 constexpr Colour kRiver = rgb(0x2b628f);
 constexpr Colour kSpace = rgb(0x070b14);
@@ -20,24 +22,28 @@ std::vector<Vec3> equator(int columns) {
     return directions;
 }
 
-/// Noise of two or three pixels and more, on land.
+/// Noise of two or three pixels and more, on land and where the sea may freeze.
 Grid<float> grain_of(const Context& ctx, const Atlas& atlas, Seed seed) {
     const Frame frame = atlas.frame();
     const double pixel_km = frame.cell_m / 1000 * kEarthRadiusKm / atlas.radius_km;
     const SphereNoise noise(seed, {14 * pixel_km, 1.7 * pixel_km, 0.7, true});
     const std::vector<Vec3> round = equator(frame.width);
+    const auto shows = [&](int x, int y) {
+        return atlas.elevation_m(x, y) > 0 ||
+               (atlas.climate && std::abs(atlas.climate_maps.temperature_c(x, y) - kPackIceC) < 5);
+    };
     Grid<float> grain(frame);
     parallel_rows(ctx, frame.height, [&](int y) {
         const Vec3 ring = Vec3::towards(row_latitude_deg(y, frame.height), 0);
         std::vector<Vec3> points;
         for (int x = 0; x < frame.width; ++x) {
-            if (atlas.elevation_m(x, y) > 0)
+            if (shows(x, y))
                 points.push_back({round[x].x * ring.x, round[x].y * ring.x, ring.z});
         }
         std::vector<float> values(points.size());
         noise.at(ctx.simd, points, values.data());
         for (int x = 0, next = 0; x < frame.width; ++x) {
-            if (atlas.elevation_m(x, y) > 0) grain(x, y) = values[next++];
+            if (shows(x, y)) grain(x, y) = values[next++];
         }
     });
     return grain;
@@ -192,12 +198,12 @@ Grid<float> shade_planet(const Context& ctx, const Grid<float>& elevation_m, dou
 Canvas draw_planet(const Context& ctx, const Atlas& atlas, Seed seed) {
     const Frame frame = atlas.frame();
     const Grid<float>& height_m = atlas.elevation_m;
-    Grid<float> rough_m = atlas.globe ? grain_of(ctx, atlas, seed) : Grid<float>(frame);
-    // No more than the regions leave out.
+    const Grid<float> grain = grain_of(ctx, atlas, seed);
+    // No more than the regions leave out, and none on a given relief.
     const double region_px = atlas.globe ? atlas.globe->mesh.spacing() * frame.width / (2 * math::kPi) : 0;
-    const auto grain = static_cast<float>(0.055 * std::min(region_px / 2, 1.0));
-    parallel_cells(ctx, frame, [&](std::size_t i) {
-        rough_m[i] = height_m[i] + grain * rough_m[i] * std::min(height_m[i], 3000.0F);
+    const auto roughness = static_cast<float>(0.055 * std::min(region_px / 2, 1.0));
+    const Grid<float> rough_m = make_grid(ctx, frame, [&](int x, int y) {
+        return height_m(x, y) + roughness * grain(x, y) * std::clamp(height_m(x, y), 0.0F, 3000.0F);
     });
     const Grid<float> shade = shade_planet(ctx, rough_m, atlas.radius_km);
     const Grid<float> rivers = atlas.globe ? river_cover(atlas) : Grid<float>(frame);
@@ -207,8 +213,8 @@ Canvas draw_planet(const Context& ctx, const Atlas& atlas, Seed seed) {
     const ColourTable depths({{0.00, rgb(0x5aa7bd)},
                               {0.12, rgb(0x3f8ab0)},
                               {0.35, rgb(0x2d6b9e)},
-                              {0.58, rgb(0x21538a)},
-                              {0.76, rgb(0x173d70)},
+                              {0.54, rgb(0x265d94)},
+                              {0.76, rgb(0x16396b)},
                               {1.00, rgb(0x0b1f47)}});
     const ClimateMaps& maps = atlas.climate_maps;
     return make_grid(ctx, frame, [&](int x, int y) {
@@ -218,8 +224,11 @@ Canvas draw_planet(const Context& ctx, const Atlas& atlas, Seed seed) {
         Colour sea;
         if (cover < 1) {
             sea = illuminate(depths(std::sqrt(std::max(-own_m, 0.0F) / 9000)),
-                             (shade(x, y) > 0 ? 0.16F : 0.4F) * shade(x, y));
-            sea = blend(sea, rgb(0xd9e6ee), 0.95F * math::smoothstep(-8.5F, -12.5F, temperature_c));
+                             (shade(x, y) > 0 ? 0.22F : 0.5F) * shade(x, y));
+            const float frost_c = kPackIceC - temperature_c + 0.35F * grain(x, y);
+            sea = blend(sea, rgb(0xe2ecf3),
+                        0.16F * math::smoothstep(-3.0F, 0.0F, frost_c) + 0.62F * math::smoothstep(-0.15F, 0.15F, frost_c) +
+                            0.2F * math::smoothstep(0.0F, 3.0F, frost_c));
             if (cover <= 0) return sea;
         }
         Colour land = tints(std::max(own_m, 0.0F) / 5000);
@@ -229,7 +238,7 @@ Canvas draw_planet(const Context& ctx, const Atlas& atlas, Seed seed) {
             land = blend(ground(crest_c, maps.rain_mm_yr(x, y), own_m), kRiver, rivers(x, y));
             const bool ice = maps.biome(x, y) == static_cast<std::uint8_t>(Biome::ice);
             const float snow =
-                std::max(math::smoothstep(-12.0F, -19.0F, crest_c),
+                std::max(math::smoothstep(-10.0F, -16.0F, crest_c),
                          math::smoothstep(-3.0F, -9.0F, crest_c) * math::smoothstep(1500.0F, 3500.0F, own_m) *
                              math::smoothstep(100.0F, 600.0F, maps.rain_mm_yr(x, y)));
             land = blend(land, kSnow, ice ? 0.5F + 0.5F * snow : 0.9F * snow);
@@ -261,7 +270,7 @@ Canvas draw_hemispheres(const Context& ctx, const Canvas& map, const Grid<float>
         const Colour ground =
             sample_map(map, SphereMesh::Place::of((front * near + east * right) * facing + north * up));
         const Colour hazy = blend(ground, kAir, 0.5F * math::square(math::square(1 - near)));
-        const float light = std::sqrt(saturate(0.08F + 1.05F * Vec3{right, up, near}.dot(sun)));
+        const float light = std::sqrt(saturate(0.2F + 0.95F * Vec3{right, up, near}.dot(sun)));
         return blend(sky, blend(kSpace, hazy, 0.12F + 0.88F * light), cover);
     });
 }
