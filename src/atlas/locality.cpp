@@ -222,10 +222,13 @@ void Locality::set_rates(const Context& ctx, const Grid<float>& steepness_m, con
     for (Grid<float>* grid : {&erodibility_, &uplift_mm_yr_, &hillslope_area_}) exp_each(ctx.simd, *grid);
     // The usual K, so that the manifest's own makes the ground gentler or steeper.
     const auto mm_yr_per_m = static_cast<float>(1000 * FluvialParams().k);
+    // Hillslopes of less than a few of a wide world's cells would leave it jagged.
+    const auto widening =
+        static_cast<float>(math::square(world_.extent_x_m() / 300) / FluvialParams().hillslope_area_m2);
     parallel_cells(ctx, frame, [&](std::size_t i) {
         uplift_mm_yr_[i] *= steepness_m[i] * mm_yr_per_m;
         // A higher range has longer hillslopes rather than steeper ones.
-        hillslope_area_[i] *= math::hypot(1.0F, math::square(steepness_m[i] / kLongHillslopesFromM));
+        hillslope_area_[i] *= widening + math::hypot(1.0F, math::square(steepness_m[i] / kLongHillslopesFromM));
     });
 }
 
@@ -280,6 +283,7 @@ ForcingGrids Locality::sample(const Context& ctx, const Frame& frame) const {
             .erodibility = onto(erodibility_),
             .hillslope_area = onto(hillslope_area_),
             .soil = onto(soil_),
+            .rainfall = rainfall_.empty() ? Grid<float>() : onto(rainfall_),
             .closed_edge = true};
 }
 
@@ -321,9 +325,9 @@ Grid<float> Locality::sea_depth_m(const Context& ctx, const Frame& frame) const 
 
 /// What the relief lacks of the globe's height, on `globe_.frame`. It never falls upstream, so it turns no
 /// river round, and it is nothing at the shore.
-Grid<float> Locality::lift_m(const Context& ctx, const Grid<float>& relief_m) const {
+Grid<float> Locality::lift_m(const Context& ctx, const Frame& solved, const Grid<float>& relief_m) const {
     const Frame frame = globe_.frame.with_cell(globe_.frame.extent_x_m() / kBroadCells);
-    const Grid<float> own_m = resample(ctx, padded_, relief_m, frame, Interpolation::linear);
+    const Grid<float> own_m = resample(ctx, solved, relief_m, frame, Interpolation::linear);
     const Grid<float> mean_m = gaussian_blur(ctx, frame, own_m, std::min(25e3, frame.extent_x_m() / 5));
     Grid<float> lift = resample(ctx, globe_.frame, globe_.height_m, frame, Interpolation::linear);
     const Mask land = above_sea(ctx, frame);
@@ -349,7 +353,7 @@ void Locality::lift(const Context& ctx, Landscape& landscape) const {
     land = above_sea(ctx, padded_);
     {
         const Grid<float> under_m =
-            resample(ctx, globe_.frame, lift_m(ctx, height_m), padded_, Interpolation::cubic);
+            resample(ctx, globe_.frame, lift_m(ctx, padded_, height_m), padded_, Interpolation::cubic);
         parallel_cells(ctx, padded_, [&](std::size_t i) { height_m[i] += under_m[i]; });
     }
     float shift_m = 0;
@@ -367,6 +371,19 @@ void Locality::lift(const Context& ctx, Landscape& landscape) const {
     parallel_cells(ctx, padded_, [&](std::size_t i) {
         height_m[i] = land[i] != 0 ? std::max(height_m[i] + shift_m, 0.01F) : 0.0F;
     });
+}
+
+void Locality::add_rain(const Context& ctx, const SettledClimate& climate) {
+    const Frame frame = globe_.frame.with_cell(globe_.frame.extent_x_m() / kBroadCells);
+    const Grid<float> height_m = initial_height_m(ctx, frame);
+    const Grid<float> under_m =
+        resample(ctx, globe_.frame, lift_m(ctx, frame, height_m), frame, Interpolation::linear);
+    // The edge is a divide, and no cliff to the wind.
+    const Grid<float> rough_m = make_grid(ctx, frame, [&](int x, int y) {
+        return under_m(x, y) + height_m(std::clamp(x, 1, frame.width - 2), std::clamp(y, 1, frame.height - 2));
+    });
+    rainfall_ = relative_rain(ctx, rain_over(ctx, frame, rough_m, 0, climate), globe_.frame,
+                              above_sea(ctx, globe_.frame), Mask(globe_.frame));
 }
 
 Landscape Locality::solve(const Context& ctx) const {

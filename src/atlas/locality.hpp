@@ -2,6 +2,7 @@
 // sea is; ranges, faults, rocks and the shore's bays are finer than its regions, and are added here.
 #pragma once
 
+#include "climate/local_rain.hpp"
 #include "erosion/solver.hpp"
 #include "tectonics/plate_params.hpp"
 
@@ -34,6 +35,9 @@ public:
     const Frame& padded() const { return padded_; }
     bool has_sea() const { return has_sea_; }
 
+    /// From now on, slopes that face the wind erode faster than those in their lee.
+    void add_rain(const Context& ctx, const SettledClimate& climate);
+
     /// The ground on `padded()`, at its full height.
     Landscape solve(const Context& ctx) const;
     /// The same before erosion.
@@ -45,7 +49,7 @@ private:
     void find_gates(const Context& ctx);
     void set_rates(const Context& ctx, const Grid<float>& steepness_m, const LithologyParams& rocks);
     Mask above_sea(const Context& ctx, const Frame& frame) const;
-    Grid<float> lift_m(const Context& ctx, const Grid<float>& relief_m) const;
+    Grid<float> lift_m(const Context& ctx, const Frame& solved, const Grid<float>& relief_m) const;
     void lift(const Context& ctx, Landscape& landscape) const;
 
     Frame world_;
@@ -64,6 +68,8 @@ private:
     Grid<float> erodibility_;
     Grid<float> hillslope_area_;
     Grid<float> soil_;
+    /// Empty without a climate.
+    Grid<float> rainfall_;
 };
 
 }  // namespace thalweg

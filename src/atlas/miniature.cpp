@@ -120,6 +120,9 @@ Miniature make_miniature(const Context& ctx, const Atlas& atlas) {
         return land_paint(above_m(x, y), frozen_sea ? Biome::ice : biome);
     });
 
+    // The two edges meet, and a bake checks that they agree.
+    for (int y = 0; y < frame.height; ++y) miniature.painting(frame.width - 1, y) = miniature.painting(0, y);
+
     // One scale for all the high ground, so that it keeps its proportions.
     const double summit_m = std::max(largest(ctx, above_m), 1.5F * kHighMountainsM);
     miniature.height_scale =

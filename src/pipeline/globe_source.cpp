@@ -50,6 +50,23 @@ void refuse_open_sea(const Context& ctx, const Globe& globe, const Surroundings&
                                  std::max(-globe.mesh.sample(globe.elevation_m, at), 0.0F), cure));
 }
 
+/// The place's climate, and the layers that go with it, stand in for every key that was not given.
+void adopt_climate(LocalClimate climate, Manifest& manifest) {
+    Manifest given = manifest;
+    if (given.places.contains("climate.latitude_deg")) climate.latitude_deg = given.climate.latitude_deg;
+    for (const auto key : {&LocalClimate::wind_from_deg, &LocalClimate::rain_mm_yr, &LocalClimate::temperature_c}) {
+        if (given.climate.*key) climate.*key = given.climate.*key;
+    }
+    set_climate(manifest, climate);
+    for (const auto& layer : given.layers) manifest.layers.try_emplace(layer.first);
+    const std::vector<Param> settled = declare(manifest);
+    for (const Param& param : declare(given)) {
+        if (!param.key.starts_with("layers.") || !given.places.contains(param.key)) continue;
+        const ParamTarget& target = std::ranges::find(settled, param.key, &Param::key)->target;
+        std::visit([&](auto* value) { *std::get<decltype(value)>(target) = *value; }, param.target);
+    }
+}
+
 }  // namespace
 
 void check_globe_memory(int regions, double pixels, double other_bytes) {
@@ -88,6 +105,14 @@ Surroundings visit_globe(const Context& ctx, Manifest& manifest, const Frame& fr
     Surroundings round =
         surroundings_of(ctx, globe, latitude_deg, wrapped_longitude_deg(longitude_deg), frame);
     refuse_open_sea(ctx, globe, round, frame, latitude_deg, longitude_deg);
+    if (manifest.globe.has_climate) {
+        adopt_climate(climate_at(climate_of(ctx, globe, manifest.globe.climate), latitude_deg,
+                                 wrapped_longitude_deg(longitude_deg)),
+                      manifest);
+    }
+    if (manifest.has_climate && std::abs(manifest.climate.latitude_deg - latitude_deg) > 1e-3) {
+        log.note({"The climate block is of another latitude than the place. Leave it out to take the globe's."});
+    }
     return round;
 }
 

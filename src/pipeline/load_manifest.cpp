@@ -154,6 +154,11 @@ void check(const Manifest& manifest) {
 /// Checks a place on a globe, and fits the canvas to its extent.
 void settle_place(Manifest& manifest) {
     const SourceParams& source = manifest.source;
+    if (!source.path.empty()) {
+        refuse_key(manifest, "source.path",
+                   "a place lies on the globe of a seed, and not on a given relief. Leave out source.path, or cut "
+                   "the place from an elevation file and use that as the source.");
+    }
     if (source.latitude_deg.has_value() != source.longitude_deg.has_value()) {
         refuse_key(manifest, source.latitude_deg ? "source.latitude_deg" : "source.longitude_deg",
                    "a place needs both source.latitude_deg and source.longitude_deg. Set the other, or pass "

@@ -156,11 +156,12 @@ void add_alluvium(const Context& ctx, const Manifest& manifest, const Frame& fra
 Geology make_place(const Context& ctx, Manifest& manifest, const Frame& frame, RunLog& log) {
     Surroundings round = visit_globe(ctx, manifest, frame, log);
     log.begin("forcing");
-    const Locality place(ctx, frame, std::move(round), manifest.tectonics.lithology, manifest.fluvial,
+    Locality place(ctx, frame, std::move(round), manifest.tectonics.lithology, manifest.fluvial,
                          seed_of_place(manifest));
     Landscape landscape;
     if (manifest.erodes()) {
         StageRecord& stage = log.begin("fluvial");
+        if (manifest.has_climate) place.add_rain(ctx, settle(manifest.climate));
         landscape = place.solve(ctx);
         stage.cell_steps = landscape.cell_steps;
         Manifest laid = manifest;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "climate/local_rain.hpp"
 #include "core/error.hpp"
 #include "core/math.hpp"
 #include "core/parallel.hpp"
@@ -205,7 +206,9 @@ World make_world(const Context& ctx, const Manifest& manifest, RunLog& log) {
     if (manifest.on_globe()) {
         Manifest settled = manifest;
         Geology geology = make_place(ctx, settled, layout.geology, log);
-        return finish_world(ctx, settled, std::move(geology), layout.final_grid, log);
+        World world = finish_world(ctx, settled, std::move(geology), layout.final_grid, log);
+        if (settled.has_climate) world.palette.ice_from_m = settle(settled.climate).snow_line_m();
+        return world;
     }
     return finish_world(ctx, manifest, make_geology(ctx, manifest, layout.geology, log), layout.final_grid,
                         log);
