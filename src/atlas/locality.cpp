@@ -109,7 +109,8 @@ Grid<float> log_fabric(const Context& ctx, const Frame& frame, const Grid<float>
     parallel_cells(ctx, frame, [&](std::size_t i) {
         const float active = math::smoothstep(15.0F, 70.0F, steepness_m[i]);
         const float belts = 0.8F * std::min(fabric[i], 1.0F) + 0.36F * folds[i] - 0.2F;
-        const float own = math::lerp(0.4F, 1.0F, active) * belts + math::lerp(0.36F, 0.18F, active) * swells[i];
+        const float own =
+            math::lerp(0.4F, 1.0F, active) * belts + math::lerp(0.36F, 0.18F, active) * swells[i];
         // Basins open between the ranges, except in the heart of a great one.
         const float basins = 0.3F + 1.3F * math::smoothstep(230.0F, 90.0F, steepness_m[i]);
         fabric[i] = own - basins * math::smoothstep(0.0F, -0.7F, own);
@@ -228,7 +229,8 @@ void Locality::set_rates(const Context& ctx, const Grid<float>& steepness_m, con
     parallel_cells(ctx, frame, [&](std::size_t i) {
         uplift_mm_yr_[i] *= steepness_m[i] * mm_yr_per_m;
         // A higher range has longer hillslopes rather than steeper ones.
-        hillslope_area_[i] *= widening + math::hypot(1.0F, math::square(steepness_m[i] / kLongHillslopesFromM));
+        hillslope_area_[i] *=
+            widening + math::hypot(1.0F, math::square(steepness_m[i] / kLongHillslopesFromM));
     });
 }
 
@@ -380,7 +382,8 @@ void Locality::add_rain(const Context& ctx, const SettledClimate& climate) {
         resample(ctx, globe_.frame, lift_m(ctx, frame, height_m), frame, Interpolation::linear);
     // The edge is a divide, and no cliff to the wind.
     const Grid<float> rough_m = make_grid(ctx, frame, [&](int x, int y) {
-        return under_m(x, y) + height_m(std::clamp(x, 1, frame.width - 2), std::clamp(y, 1, frame.height - 2));
+        return under_m(x, y) +
+               height_m(std::clamp(x, 1, frame.width - 2), std::clamp(y, 1, frame.height - 2));
     });
     rainfall_ = relative_rain(ctx, rain_over(ctx, frame, rough_m, 0, climate), globe_.frame,
                               above_sea(ctx, globe_.frame), Mask(globe_.frame));

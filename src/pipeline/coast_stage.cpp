@@ -45,7 +45,8 @@ std::vector<Lake> add_lakes(const Context& ctx, const Manifest& manifest, Geolog
     }
     // A painted plain, or one on a globe, rises slowly without being a basin, so there only dams hold lakes.
     const Grid<float> none;
-    const Grid<float>& uplift_mm_yr = manifest.painted() || manifest.on_globe() ? none : geology.fields.at("uplift");
+    const Grid<float>& uplift_mm_yr =
+        manifest.painted() || manifest.on_globe() ? none : geology.fields.at("uplift");
     const auto lakes_on = [&](const Mask& land) {
         return make_lakes(ctx, geology.frame, manifest.water, Seed(manifest.seed), geology.sea_level_m, land,
                           uplift_mm_yr, sediment_m, geology.height_m);

@@ -54,7 +54,8 @@ void refuse_open_sea(const Context& ctx, const Globe& globe, const Surroundings&
 void adopt_climate(LocalClimate climate, Manifest& manifest) {
     Manifest given = manifest;
     if (given.places.contains("climate.latitude_deg")) climate.latitude_deg = given.climate.latitude_deg;
-    for (const auto key : {&LocalClimate::wind_from_deg, &LocalClimate::rain_mm_yr, &LocalClimate::temperature_c}) {
+    for (const auto key :
+         {&LocalClimate::wind_from_deg, &LocalClimate::rain_mm_yr, &LocalClimate::temperature_c}) {
         if (given.climate.*key) climate.*key = given.climate.*key;
     }
     set_climate(manifest, climate);
@@ -111,7 +112,8 @@ Surroundings visit_globe(const Context& ctx, Manifest& manifest, const Frame& fr
                       manifest);
     }
     if (manifest.has_climate && std::abs(manifest.climate.latitude_deg - latitude_deg) > 1e-3) {
-        log.note({"The climate block is of another latitude than the place. Leave it out to take the globe's."});
+        log.note(
+            {"The climate block is of another latitude than the place. Leave it out to take the globe's."});
     }
     return round;
 }

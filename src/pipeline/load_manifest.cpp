@@ -155,9 +155,10 @@ void check(const Manifest& manifest) {
 void settle_place(Manifest& manifest) {
     const SourceParams& source = manifest.source;
     if (!source.path.empty()) {
-        refuse_key(manifest, "source.path",
-                   "a place lies on the globe of a seed, and not on a given relief. Leave out source.path, or cut "
-                   "the place from an elevation file and use that as the source.");
+        refuse_key(
+            manifest, "source.path",
+            "a place lies on the globe of a seed, and not on a given relief. Leave out source.path, or cut "
+            "the place from an elevation file and use that as the source.");
     }
     if (source.latitude_deg.has_value() != source.longitude_deg.has_value()) {
         refuse_key(manifest, source.latitude_deg ? "source.latitude_deg" : "source.longitude_deg",

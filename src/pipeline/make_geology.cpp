@@ -157,7 +157,7 @@ Geology make_place(const Context& ctx, Manifest& manifest, const Frame& frame, R
     Surroundings round = visit_globe(ctx, manifest, frame, log);
     log.begin("forcing");
     Locality place(ctx, frame, std::move(round), manifest.tectonics.lithology, manifest.fluvial,
-                         seed_of_place(manifest));
+                   seed_of_place(manifest));
     Landscape landscape;
     if (manifest.erodes()) {
         StageRecord& stage = log.begin("fluvial");

@@ -37,8 +37,7 @@ Grid<float> grain_of(const Context& ctx, const Atlas& atlas, Seed seed) {
         const Vec3 ring = Vec3::towards(row_latitude_deg(y, frame.height), 0);
         std::vector<Vec3> points;
         for (int x = 0; x < frame.width; ++x) {
-            if (shows(x, y))
-                points.push_back({round[x].x * ring.x, round[x].y * ring.x, ring.z});
+            if (shows(x, y)) points.push_back({round[x].x * ring.x, round[x].y * ring.x, ring.z});
         }
         std::vector<float> values(points.size());
         noise.at(ctx.simd, points, values.data());
@@ -227,7 +226,8 @@ Canvas draw_planet(const Context& ctx, const Atlas& atlas, Seed seed) {
                              (shade(x, y) > 0 ? 0.22F : 0.5F) * shade(x, y));
             const float frost_c = kPackIceC - temperature_c + 0.35F * grain(x, y);
             sea = blend(sea, rgb(0xe2ecf3),
-                        0.16F * math::smoothstep(-3.0F, 0.0F, frost_c) + 0.62F * math::smoothstep(-0.15F, 0.15F, frost_c) +
+                        0.16F * math::smoothstep(-3.0F, 0.0F, frost_c) +
+                            0.62F * math::smoothstep(-0.15F, 0.15F, frost_c) +
                             0.2F * math::smoothstep(0.0F, 3.0F, frost_c));
             if (cover <= 0) return sea;
         }

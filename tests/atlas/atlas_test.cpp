@@ -17,10 +17,13 @@ constexpr Frame kWorld{129, 129, 30e3 / 128};
 template <class Height>
 Landscape ground_on(const Context& ctx, float uplift_mm_yr, const Height& height_m) {
     const Frame frame = surroundings_frame(kWorld);
-    Surroundings round{frame, make_grid(ctx, frame, [&](int x, int y) {
-                           return static_cast<float>(height_m(frame.x_m(x) / 1000 - 15, frame.y_m(y) / 1000 - 15));
-                       }),
-                       Grid<float>(frame, uplift_mm_yr)};
+    Surroundings round{
+        frame,
+        make_grid(ctx, frame,
+                  [&](int x, int y) {
+                      return static_cast<float>(height_m(frame.x_m(x) / 1000 - 15, frame.y_m(y) / 1000 - 15));
+                  }),
+        Grid<float>(frame, uplift_mm_yr)};
     const Locality place(ctx, kWorld, std::move(round), {}, {.grade = 0}, Seed(3));
     Landscape landscape = place.solve(ctx);
     place.crop(ctx, landscape);
@@ -49,7 +52,8 @@ Vec2 mean_outlet(const Landscape& landscape) {
 }
 
 TEST(Locality, APlateauKeepsItsHeightAndDrainsDownTheGlobesSlope) {
-    const Landscape ground = ground_on({}, 0.1F, [](double east, double south) { return 4000 + east - 2 * south; });
+    const Landscape ground =
+        ground_on({}, 0.1F, [](double east, double south) { return 4000 + east - 2 * south; });
     EXPECT_NEAR(mean_of(ground.height_m), 4000, 20);
     EXPECT_GT(smallest({}, ground.height_m), 3000);
     EXPECT_GT(mean_outlet(ground).dot(Vec2{-1, 2}.unit()), 0.4);
@@ -57,7 +61,8 @@ TEST(Locality, APlateauKeepsItsHeightAndDrainsDownTheGlobesSlope) {
 
 TEST(Locality, RisingGroundHasMoreReliefThanQuietGround) {
     const auto relief_m = [](float uplift_mm_yr) {
-        const Landscape ground = ground_on({}, uplift_mm_yr, [](double east, double) { return 1500 + 0.5 * east; });
+        const Landscape ground =
+            ground_on({}, uplift_mm_yr, [](double east, double) { return 1500 + 0.5 * east; });
         return largest({}, ground.height_m) - smallest({}, ground.height_m);
     };
     const float mountains_m = relief_m(2);
@@ -80,7 +85,8 @@ TEST(Locality, TheSeaLiesOnTheGlobesSideOfARaggedShore) {
 
 TEST(Locality, HasTheSameBitsOnAnyThreadsAndVectors) {
     const auto bits = [](const Context& ctx) {
-        return fingerprint(ground_on(ctx, 1, [](double east, double south) { return 60 + 9 * east + 4 * south; }).height_m);
+        return fingerprint(
+            ground_on(ctx, 1, [](double east, double south) { return 60 + 9 * east + 4 * south; }).height_m);
     };
     EXPECT_EQ(bits({nullptr, Simd::scalar}), bits({make_thread_pool(7)}));
 }
@@ -99,7 +105,8 @@ TEST_F(OnAGlobe, SurroundingsHaveNorthUpAcrossTheDateLineAndOverAPole) {
     // The middle of each edge lies five degrees from the centre.
     const double side_m = 1000 * globe.radius_km * math::radians(10);
     const Frame world{65, 65, side_m / 1.2 / 64};
-    const auto expect_edges = [&](double latitude_deg, double longitude_deg, std::array<Vec2, 3> north_east_south) {
+    const auto expect_edges = [&](double latitude_deg, double longitude_deg,
+                                  std::array<Vec2, 3> north_east_south) {
         const Grid<float> round_m = surroundings_of(ctx, globe, latitude_deg, longitude_deg, world).height_m;
         const int last = round_m.width() - 1;
         const std::array found_m{round_m(last / 2, 0), round_m(last, last / 2), round_m(last / 2, last)};
@@ -126,12 +133,14 @@ TEST_F(OnAGlobe, PlacesAreWhatTheyAreCalled) {
 }
 
 TEST_F(OnAGlobe, TheNearestShoreIsNoFurtherThanAnyLand) {
-    const Vec3 deep = globe.mesh.centre(static_cast<int>(std::ranges::min_element(globe.elevation_m) - globe.elevation_m.begin()));
+    const Vec3 deep = globe.mesh.centre(
+        static_cast<int>(std::ranges::min_element(globe.elevation_m) - globe.elevation_m.begin()));
     const GlobePlace shore = nearest_shore(globe, deep).value_or(GlobePlace{});
     EXPECT_NEAR(height_m(shore.latitude_deg, shore.longitude_deg), 0, 5);
     float nearest = 2;
     for (int region = 0; region < globe.mesh.size(); ++region) {
-        if (globe.elevation_m[region] > 0) nearest = std::min(nearest, (globe.mesh.centre(region) - deep).length());
+        if (globe.elevation_m[region] > 0)
+            nearest = std::min(nearest, (globe.mesh.centre(region) - deep).length());
     }
     EXPECT_LE((Vec3::towards(shore.latitude_deg, shore.longitude_deg) - deep).length(), nearest + 1e-4F);
 }
@@ -141,7 +150,9 @@ TEST_F(OnAGlobe, TheMiniatureHasItsLandAndUnbrokenPoles) {
     EXPECT_NEAR(measure_atlas(ctx, atlas).land_share, GlobeParams().land_share, 0.02);
 
     const Miniature miniature = make_miniature(ctx, atlas);
-    const auto is_land = [&](int x, int y) { return miniature.classes[miniature.painting(x, y)].kind != MiniatureClass::Kind::sea; };
+    const auto is_land = [&](int x, int y) {
+        return miniature.classes[miniature.painting(x, y)].kind != MiniatureClass::Kind::sea;
+    };
     for (int x = 0; x < 359; ++x) {
         for (int y = 15; y < 165; ++y) ASSERT_EQ(is_land(x, y), atlas.elevation_m(x, y) > 0);
         for (const int y : {0, 179}) ASSERT_EQ(is_land(x, y), is_land(0, y));
@@ -151,9 +162,11 @@ TEST_F(OnAGlobe, TheMiniatureHasItsLandAndUnbrokenPoles) {
 }
 
 TEST(ResizeMap, KeepsEachLongitudeInPlace) {
-    const Grid<float> map = make_grid({}, {36, 18}, [](int x, int) { return static_cast<float>(column_longitude_deg(x, 36)); });
+    const Grid<float> map =
+        make_grid({}, {36, 18}, [](int x, int) { return static_cast<float>(column_longitude_deg(x, 36)); });
     for (const int width : {12, 90}) {
-        EXPECT_NEAR(resize_map({}, map, width, width / 2)(width / 3, 2), column_longitude_deg(width / 3.0, width), 0.01);
+        EXPECT_NEAR(resize_map({}, map, width, width / 2)(width / 3, 2),
+                    column_longitude_deg(width / 3.0, width), 0.01);
     }
 }
 

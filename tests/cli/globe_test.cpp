@@ -32,13 +32,15 @@ TEST_F(Globe, WritesAFolderThatItsManifestMakesAgain) {
     EXPECT_EQ(json_at(here.read("globe/meta.json"), "regions").integer, 4000);
     const std::string record = here.read("globe/run.json");
     EXPECT_GT(json_at(record, "compute_seconds").real, json_at(record, "stages.climate.seconds").real);
-    for (const char* name : {"elevation.tif", "koppen.png", "biomes.png", "preview.png", "globe.png", "report.html",
-                             "maps/plates.png", "maps/stress.png", "maps/age.png", "maps/rain.png"}) {
+    for (const char* name :
+         {"elevation.tif", "koppen.png", "biomes.png", "preview.png", "globe.png", "report.html",
+          "maps/plates.png", "maps/stress.png", "maps/age.png", "maps/rain.png"}) {
         EXPECT_TRUE(here.contents("globe").contains(name)) << name;
     }
     EXPECT_THAT(made.err, HasSubstr("thalweg generate globe --at "));
 
-    EXPECT_THAT(run("thalweg globe globe --out again --threads 3 --simd scalar").err, testing::Not(HasSubstr("note")));
+    EXPECT_THAT(run("thalweg globe globe --out again --threads 3 --simd scalar").err,
+                testing::Not(HasSubstr("note")));
     EXPECT_EQ(world_files("again"), world_files("globe"));
 
     here.write("globe/notes.txt", "mine");
@@ -80,8 +82,9 @@ TEST_F(Globe, APlaceIsAWorldThatItsManifestMakesAgain) {
 }
 
 TEST_F(Globe, OpenSeaNamesALandThatWorks) {
-    const std::string command = "thalweg generate --set globe.regions=2000 --set globe.land_share=0.02 --set "
-                                "globe.climate=false --stage forcing --size 65 ";
+    const std::string command =
+        "thalweg generate --set globe.regions=2000 --set globe.land_share=0.02 --set "
+        "globe.climate=false --stage forcing --size 65 ";
     const Outcome refused = shell(command + "--at -90 180");
     EXPECT_EQ(refused.exit_code, 2);
     const std::size_t from = refused.err.find("--at ");
