@@ -68,11 +68,10 @@ void add_climate_fields(const Context& ctx, const Manifest& manifest, Geology& g
     Grid<float> moisture(frame);
     const auto temperature_c = static_cast<float>(climate.temperature_c);
     const auto sea_level_m = static_cast<float>(geology.sea_level_m);
-    const auto whole = [](float value) { return static_cast<float>(static_cast<int>(value + 0.5F)); };
     parallel_cells(ctx, frame, [&](std::size_t i) {
-        rain_mm_yr[i] = whole(std::max(rain_mm_yr[i], 1.0F));
-        moisture[i] = whole(kMoistureSteps *
-                            moisture_of(rain_mm_yr[i], temperature_c, geology.height_m[i] - sea_level_m)) /
+        rain_mm_yr[i] = std::round(std::max(rain_mm_yr[i], 1.0F));
+        moisture[i] = std::round(kMoistureSteps * moisture_of(rain_mm_yr[i], temperature_c,
+                                                              geology.height_m[i] - sea_level_m)) /
                       kMoistureSteps;
     });
     geology.fields["rainfall"] = std::move(rain_mm_yr);
