@@ -14,7 +14,7 @@
 namespace thalweg {
 namespace {
 
-constexpr int kWidestMapPx = 1440;
+constexpr int kWidestMapPx = 1080;
 constexpr int kPreviewPlatePx = 1600;
 constexpr int kMapPlatePx = 720;
 constexpr Colour kInk = rgb(0x23292e);
