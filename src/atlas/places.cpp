@@ -111,7 +111,9 @@ std::vector<GlobePlace> find_places(const Context& ctx, const Globe& globe) {
         return (parts.plateaus_m[region] - 2 * parts.ranges_m[region] - 500) * mild(region);
     });
     inland("Rift", 250, [&](int region) {
-        return std::min(-parts.rifts_m[region] - 100, height_m[region]) * mild(region);
+        // One that splits a range does not show.
+        const float buried = 1 + (parts.ranges_m[region] + parts.plateaus_m[region]) / 100;
+        return std::min(-parts.rifts_m[region] - 100, height_m[region]) * mild(region) / buried;
     });
     coastal("Low coast", 40, [&](int region) {
         return height_m[region] / (1 + math::square(height_m[region] / 150)) * (1 - globe.activity[region]) *

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 /// One word to a POSIX shell, and no flag to Thalweg.
 std::string shell_word(const fs::path& path) {
-    const std::string text = (path.string().starts_with('-') ? "./" : "") + path.string();
+    std::string text = (path.string().starts_with('-') ? "./" : "") + path.string();
     const auto is_plain = [](unsigned char letter) {
         return std::isalnum(letter) != 0 ||
                std::string_view("_-./").find(static_cast<char>(letter)) != std::string_view::npos;
