@@ -24,7 +24,7 @@ Shape shape_plain(Workbench& bench, const float* strength) {
     const float* swell_m = bench.spread(bench.knots_of(
         [=](Index i) { return swells[i] * (0.06F + 0.3F * lesser(hillside[i], 0.3F) + 0.12F * ice[i]); }));
     const float* hummock_m = bench.spread(bench.knots_of([=](Index i) {
-        return (0.014F + 0.05F * ramp(0, 1.5F, patches[i] + 0.4F * swells[i]) +
+        return (0.018F + 0.065F * ramp(0, 1.5F, patches[i] + 0.4F * swells[i]) +
                 0.04F * lesser(hillside[i], 1)) *
                (1 - 0.5F * arid[i]);
     }));
@@ -33,9 +33,9 @@ Shape shape_plain(Workbench& bench, const float* strength) {
                0.85F * sediment[i];
     });
     const float* stony = bench.knots_of([=, hard = bench.knots(Trait::hardness)](Index i) {
-        const float thin = 0.9F - 0.7F * lesser(depth[i], 2.5F);
+        const float thin = 0.9F - 0.6F * lesser(depth[i], 2.5F);
         return ramp(0.4F, 1.8F,
-                    thin + 0.3F * swells[i] - 0.5F * patches[i] + 1.2F * ice[i] + 2 * (hard[i] - 0.5F));
+                    thin + 0.3F * swells[i] - 0.5F * patches[i] + 1.3F * ice[i] + 2 * (hard[i] - 0.5F));
     });
 
     float* rise = bench.spare_plane();
@@ -90,7 +90,7 @@ Shape shape_wetland(Workbench& bench, const float* strength) {
             const float level = whole_below(steps) * kStepM - 0.1F;
             const float from_dam = 0.5F - std::abs(fraction(steps) - 0.5F);
             const float room = (from_dam - 0.04F) * kStepM / (greater(hillside[i], 0) + 0.006F);
-            const float pool = lesser(open[i] + 0.12F * fray[i] - 0.1F, 0.3F * room - 0.15F);
+            const float pool = lesser(open[i] + 0.15F * fray[i] - 0.1F, 0.3F * room - 0.15F);
             const float hummock = 0.08F + 0.06F * held(fray[i], -1.3F, 3);
             const float floor = level - base[i] - 0.12F - 0.35F * ramp(0, 1.2F, pool);
             rise[i] = math::lerp(hummock, floor, ramp(-0.25F, 0.2F, pool));

@@ -37,7 +37,7 @@ const std::int32_t* turf(Workbench& bench, const float* height_m) {
     const auto snow_line_m = static_cast<float>(bench.settings().snow_line_m - bench.settings().sea_level_m);
     const auto heath_m = static_cast<float>(bench.settings().sea_level_m) + 0.68F * snow_line_m;
     return bench.plane_of([=, fray = bench.fray()](Index i) {
-        const float damp = moisture[i] + 0.022F * fray[i];
+        const float damp = moisture[i] + 0.03F * fray[i];
         const bool high = height_m[i] + 150 * (0.4F - damp) > heath_m;
         const std::int32_t green = pick(high, id(Material::heath), id(Material::grass));
         const std::int32_t waste = pick(damp < -1.1F, id(Material::gravel),

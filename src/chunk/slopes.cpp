@@ -77,7 +77,7 @@ const float* fall_line_noise(Workbench& bench) {
 Shape shape_rock(Workbench& bench, const float* /*strength*/) {
     const float* crags = lay_blocks(bench, {"crags", 7.5, 1, {4.5F, 7.5F}, 0.33F, 0.35F});
     const float* ribs = fall_line_noise(bench);
-    const float* wander = bench.spread(bench.knot_noise({"ledges", 70, 2, 0.6}));
+    const float* wander = bench.spread(bench.knot_noise({"ledges", 130, 3, 0.55}));
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
     bench.sweep([=, base = bench.base_m(), lift = bench.bed_lift_m(), hard = bench.plane(Trait::hardness),
@@ -87,12 +87,12 @@ Shape shape_rock(Workbench& bench, const float* /*strength*/) {
         const float level = beds + 0.22F * sine_of_turns(0.37F * beds);
         const float through = fraction(level);
         const float bedded =
-            ramp(0.85F, 0.55F, hard[i]) * ramp(-0.9F, 0.6F, wander[i]) * ramp(2.6F, 1.4F, slope[i]);
+            ramp(0.85F, 0.55F, hard[i]) * ramp(-0.5F, 0.9F, wander[i]) * ramp(2.6F, 1.4F, slope[i]);
         const float ledge = lesser(through * (1 / 0.3F), (1 - through) * (1 / 0.7F)) - 0.5F;
         const float chute = lesser(std::abs(ribs[i]), 1.5F) - 0.7F;
-        // Ribs are shattered, and chutes are worn smooth.
-        const float broken = 0.2F + 0.5F * ramp(-0.6F, 0.5F, chute);
-        rise[i] = 2.3F * bedded * ledge + broken * (crags[i] - 1.0F) + 1.1F * chute;
+        // Ribs are shattered. Chutes are worn smooth, and so are slabs of thick, sound rock.
+        const float broken = 0.15F + 0.55F * ramp(-0.6F, 0.5F, chute) * ramp(-1.5F, -0.1F, wander[i]);
+        rise[i] = 2.3F * bedded * ledge + broken * (crags[i] - 1.0F) + 1.25F * chute;
 
         const float lodged = ramp(1.5F, 0.9F, slope[i]) + 0.15F * fray[i];
         const Coat shelf = pick(bedded * lodged * ramp(0.45F, 0.8F, through) > 0.6F,

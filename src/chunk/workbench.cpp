@@ -242,8 +242,13 @@ float* Workbench::knot_noise(const Texture& texture, const float* x_m, const flo
 const float* Workbench::fray() {
     if (made_.fray == nullptr) {
         float* out = kept_plane();
+        // One octave would show its lattice. A slower noise, which costs little, bends it and adds to it.
+        const float* slow = spread(knot_noise({"fray bends", 16}), spare_plane());
+        float* bent_x = spare_plane();
+        vector_for(simd_, 0, kPlaneSize, [=, x = x_m()](Index i) { bent_x[i] = x[i] + 1.5F * slow[i]; });
         known_noise(seed_, {"fray", 5})
-            .at(simd_, {x_m(), kPlaneSize}, {y_m(), kPlaneSize}, {out, kPlaneSize});
+            .at(simd_, {bent_x, kPlaneSize}, {y_m(), kPlaneSize}, {out, kPlaneSize});
+        vector_for(simd_, 0, kPlaneSize, [=](Index i) { out[i] = 0.8F * out[i] + 0.75F * slow[i]; });
         made_.fray = out;
     }
     return made_.fray;

@@ -176,7 +176,7 @@ public:
     float* noise(const Texture& texture, const float* x_m, const float* y_m);
     float* knot_noise(const Texture& texture) { return knot_noise(texture, knot_x_m(), knot_y_m()); }
     float* knot_noise(const Texture& texture, const float* x_m, const float* y_m);
-    /// A noise of about 5 m that any family may use to fray an edge.
+    /// A noise of 5 to 16 m that any family may use to fray an edge.
     const float* fray();
 
     /// Added to a height, its place among the beds of rock.
