@@ -1,47 +1,242 @@
-// The coast families. So far each has a strip of the shore and a material, and no relief.
+// The coast families: fjord wall, cliff coast and beach. A noise that is read at the foot of the nearest
+// shore varies only along it, which seeds each stretch and draws its forms out across the shore.
 #include "chunk/landforms.hpp"
+#include "chunk/patterns.hpp"
 
 namespace thalweg {
 namespace {
 
-/// Claims a strip along the shore where `suits(knot)` is above 0.
-template <class Suits>
-bool claim_strip(Workbench& bench, float* claim, const Suits& suits) {
+float sea_level_m(const Workbench& bench) {
+    return static_cast<float>(bench.settings().sea_level_m);
+}
+
+/// Whether any knot may lie between these distances from the shore.
+bool is_within(const Workbench& bench, float seaward_m, float inland_m) {
     const float* sea_m = bench.knots(Trait::sea_m);
-    const float* knots =
-        bench.knots_of([=](Index i) { return lesser(suits(i), (30 - std::abs(sea_m[i])) * 0.2F); });
-    if (Workbench::most(knots) <= kNoClaim) return false;
-    bench.spread(knots, claim);
-    return true;
+    return Workbench::least(sea_m) < inland_m && Workbench::most(sea_m) > -seaward_m;
+}
+
+float* along_shore(Workbench& bench, const Texture& texture) {
+    return bench.noise(texture, bench.shore().foot_x_m, bench.shore().foot_y_m);
+}
+
+/// From 0, where two shores are equally near and their feet jump, to 1.
+inline float one_shore(const ShorePlanes& shore, Index i) {
+    return ramp(0.35F, 0.85F, shore.inland_x[i] * shore.inland_x[i] + shore.inland_y[i] * shore.inland_y[i]);
+}
+
+/// From -0.5 to 0.5. Added to a height, it makes a riser of the first `riser` of each whole `level`, and a
+/// tread of the rest.
+inline float terrace(float level, float riser) {
+    const float through = fraction(level);
+    return lesser(through / riser, (1 - through) / (1 - riser)) - 0.5F;
 }
 
 bool claim_fjord(Workbench& bench, float* claim) {
-    return claim_strip(
-        bench, claim,
-        [prevails = bench.prevalence(Family::fjord_wall), high_m = bench.knots(Trait::backshore_m)](Index i) {
-            return lesser(30 * (prevails[i] - 0.3F), (high_m[i] - 70) * 0.2F);
+    if (!is_within(bench, 60, 190) || Workbench::most(bench.knots(Trait::backshore_m)) < 50) return false;
+    const float* prevails = bench.prevalence(Family::fjord_wall);
+    if (Workbench::most(prevails) < 0.2F) return false;
+    const float* patches = bench.knot_noise({"trimline", 90, 3, 0.6});
+    const float* knots =
+        bench.knots_of([=, high_m = bench.knots(Trait::backshore_m), sea_m = bench.knots(Trait::sea_m),
+                        hillside = bench.knots(Trait::slope)](Index i) {
+            const float patch = held(patches[i], -2.5F, 2.5F);
+            const float walled = lesser(30 * (prevails[i] - 0.3F), (high_m[i] - 70 + 4 * patch) * 0.2F);
+            const float steep = 12 * (hillside[i] - 0.5F + 0.03F * patch + 0.35F * ramp(35, 5, sea_m[i]));
+            const float strip = 0.16F * lesser(sea_m[i] + 36 + 4 * patch, 125 + 20 * patch - sea_m[i]);
+            return lesser(lesser(walled, steep), strip);
         });
+    if (Workbench::most(knots) <= kNoClaim - 0.5F) return false;
+    bench.sweep([=, margin = bench.spread(knots), fray = bench.fray()](Index i) {
+        claim[i] = margin[i] + 0.12F * held(fray[i], -3, 3);
+    });
+    return true;
+}
+
+/// Ice leaves smooth, swelling slabs, which peel off in sheets, with narrow benches between them and clefts
+/// along the joints. The wall goes on down under the water, with no shore to stand on.
+Shape shape_fjord(Workbench& bench, const float* /*strength*/) {
+    const ShorePlanes& shore = bench.shore();
+    const float* swells = bench.spread(bench.knot_noise({"whalebacks", 46, 2, 0.4}));
+    const float* drift = bench.spread(bench.knot_noise({"benches", 150, 2, 0.35}));
+    const float* joints = along_shore(bench, {"clefts", 70, 2, 0.35});
+    float* rise = bench.spare_plane();
+    Coat* coats = bench.spare_integers();
+    bench.sweep([=, base = bench.base_m(), slope = bench.slope(), fray = bench.fray(),
+                 sea_m = sea_level_m(bench)](Index i) {
+        const float over_m = base[i] - sea_m;
+        const float level = (over_m + 9 * drift[i] + 1.2F * swells[i]) * (1 / 34.0F);
+        const float through = fraction(level);
+        const float benched = ramp(-1.2F, 0.4F, swells[i] + 0.7F * joints[i]) * ramp(4, 14, over_m);
+        const float slab =
+            lesser(ramp(-0.5F, 1.1F, through) * (1 / 0.89F), (1 - through) * (1 / 0.16F) + 0.23F);
+        const float sheet =
+            terrace((over_m - 6 * drift[i] + 4.5F * swells[i] + 0.25F * fray[i]) * (1 / 15.0F), 0.14F);
+        const float cleft = ramp(0.16F, 0, std::abs(joints[i] + 0.12F * swells[i] + 0.02F * fray[i])) *
+                            one_shore(shore, i) * ramp(-1, 0.3F, drift[i] - 0.5F * swells[i]);
+        const float plunge = ramp(2.5F, -1, over_m) * ramp(-32, -8, shore.inland_m[i]);
+        rise[i] = 3.4F * benched * (slab - 0.62F) + 0.9F * sheet * ramp(0.3F, 0.8F, slope[i]) +
+                  0.3F * swells[i] - 1.2F * cleft - 1.5F * plunge;
+
+        const float lodged =
+            benched * ramp(0.78F, 0.86F, through) + 0.8F * cleft + ramp(0.85F, 0.35F, slope[i]);
+        const bool grows = lesser(lodged + 0.13F * fray[i] - 0.55F, over_m - 3 + fray[i]) > 0;
+        coats[i] = pick(grows,
+                        pick(slope[i] < 0.7F, coat(kTurf, Material::granite, 25),
+                             coat(Material::heath, Material::granite, 25)),
+                        coat(Material::granite, Material::granite, 25));
+    });
+    return {rise, coats};
+}
+
+/// Above 0 where the shore is of rock, and below where it is a beach. A stack has no land behind it, but is
+/// steep.
+inline float rockiness(float cliff_m, float hillside) {
+    return 0.6F * (cliff_m - 12) + 9 * lesser(hillside, 0.5F);
 }
 
 bool claim_cliff(Workbench& bench, float* claim) {
-    return claim_strip(bench, claim,
-                       [cliff_m = bench.knots(Trait::cliff_m)](Index i) { return cliff_m[i] - 8; });
+    if (!is_within(bench, 70, 90)) return false;
+    const float* patches = bench.knot_noise({"platforms", 60, 3, 0.6});
+    const float* cliff_m = bench.knots(Trait::cliff_m);
+    const float* knots =
+        bench.knots_of([=, sea_m = bench.knots(Trait::sea_m), open = bench.knots(Trait::exposure),
+                        hillside = bench.knots(Trait::slope)](Index i) {
+            const float patch = held(patches[i], -2.5F, 2.5F);
+            const float rocky = rockiness(cliff_m[i], hillside[i]) + 0.5F * patch;
+            const float wide = ramp(-1, 6, rocky);
+            const float strip = lesser(sea_m[i] + wide * (22 + 14 * open[i] + 6 * patch) + 6,
+                                       20 + lesser(0.7F * cliff_m[i], 36) + 5 * patch - sea_m[i]);
+            return lesser(rocky, 0.2F * strip);
+        });
+    if (Workbench::most(knots) <= kNoClaim - 0.5F) return false;
+    bench.sweep([=, margin = bench.spread(knots), base = bench.base_m(), slope = bench.slope(),
+                 fray = bench.fray(), sea_m = sea_level_m(bench)](Index i) {
+        // It ends at the brink, where the slope eases.
+        const float face = greater(4.5F * (slope[i] - 0.42F), 0.6F * (sea_m + 4.5F - base[i]));
+        claim[i] = lesser(margin[i], face) + 0.12F * held(fray[i], -3, 3);
+    });
+    return true;
+}
+
+/// Sheer faces between the ledges of hard beds, stepped in and out along joints. At their foot lie fallen
+/// blocks, on a platform that the surf has planed and ribbed (Sunamura 1992).
+Shape shape_cliff(Workbench& bench, const float* strength) {
+    const ShorePlanes& shore = bench.shore();
+    const float* joints = along_shore(bench, {"buttresses", 21, 2, 0.55});
+    const float* reefs = bench.spread(bench.knot_noise({"reefs", 38, 2, 0.6}));
+    const float* fallen = lay_blocks(bench, {"fallen blocks", 5, 0.7F, {1.1F, 3.6F}, 0.7F});
+    float* rise = bench.spare_plane();
+    Coat* coats = bench.spare_integers();
+    bench.sweep([=, base = bench.base_m(), slope = bench.slope(), lift = bench.bed_lift_m(),
+                 fray = bench.fray(), sea_m = sea_level_m(bench)](Index i) {
+        const float over_m = base[i] - sea_m;
+        const float joint = joints[i] * one_shore(shore, i);
+        const float buttress = held(3 * joint, -1, 1);
+        const float beds = (base[i] + lift[i] + 1.5F * buttress + 0.3F * fray[i]) * (1 / 10.0F);
+        const float level = beds + 0.2F * sine_of_turns(0.41F * beds);
+        const float face = ramp(0.35F, 0.9F, slope[i]) * ramp(1.5F, 5, over_m);
+        const float face_m =
+            (4.1F * terrace(level, 0.24F) + 0.6F * buttress) * ramp(3.4F, 1.6F, slope[i]) * face;
+
+        // The toe is cut back to the platform, and the shallows stand up to it.
+        const float ribs =
+            terrace((lift[i] + 0.3F * base[i] + 0.25F * reefs[i]) * (1 / 1.1F) + 0.06F * fray[i], 0.3F);
+        const float gully =
+            ramp(0.3F, 0.05F, std::abs(joints[i] + 0.15F * fray[i] + 0.4F * reefs[i] - 0.5F)) *
+            one_shore(shore, i);
+        const float deck_m =
+            0.3F + 0.014F * shore.inland_m[i] + 0.16F * reefs[i] + 0.4F * ribs - 0.55F * gully;
+        const float planed =
+            ramp(-2.2F, -1.5F, over_m + 0.35F * reefs[i] + 0.12F * fray[i]) * ramp(3.6F, 2.6F, over_m);
+        const float rubble = ramp(-1.1F, 0.3F, over_m + 0.3F * reefs[i]) * ramp(7, 3, over_m) *
+                             ramp(1.3F, -0.3F, joint + reefs[i]);
+        const float block = greater(fallen[i] - 1.6F * (1 - rubble), 0) * ramp(0, 0.2F, rubble);
+        rise[i] = face_m + planed * held(deck_m - over_m, -2.4F, 1.6F) + block + 0.06F * fray[i];
+
+        const float ledge = face * ramp(0.4F, 0.7F, fraction(level)) * ramp(1.5F, 0.8F, slope[i]) +
+                            ramp(0.6F, 0, strength[i]);
+        const bool grows = lesser(ledge + 0.15F * fray[i] - 0.6F, over_m - 4 - 4 * strength[i] + fray[i]) > 0;
+        const Coat rock = pick(grows, coat(kTurf, Material::soil, 0.5F), kBareRock);
+        const Coat shingle = pick(rubble * planed + 0.12F * fray[i] > 0.8F,
+                                  coat(Material::cobbles, Material::cobbles, 1), rock);
+        const Coat sunk = pick(lesser(0.6F - strength[i] + 0.2F * fray[i] + 0.3F * reefs[i], -over_m) > 0,
+                               coat(Material::sand, Material::sand, 1), shingle);
+        coats[i] = pick(block * strength[i] > 0.25F, coat(Material::boulder, Material::boulder, 1.5F), sunk);
+    });
+    return {rise, coats};
 }
 
 bool claim_beach(Workbench& bench, float* claim) {
-    return claim_strip(bench, claim,
-                       [cliff_m = bench.knots(Trait::cliff_m)](Index i) { return 9 - cliff_m[i]; });
+    if (!is_within(bench, 95, 75)) return false;
+    const float* patches = bench.knot_noise({"backshore", 140, 4, 0.5});
+    const float* open = bench.knots(Trait::exposure);
+    const float* knots =
+        bench.knots_of([=, sea_m = bench.knots(Trait::sea_m), cliff_m = bench.knots(Trait::cliff_m),
+                        hillside = bench.knots(Trait::slope)](Index i) {
+            const float patch = held(patches[i], -2.5F, 2.5F);
+            const float rocky = rockiness(cliff_m[i], hillside[i]);
+            const float strip = lesser(sea_m[i] + 76, 22 + 22 * open[i] + 6 * patch - sea_m[i]);
+            return lesser(0.7F * (3.5F - rocky), 0.16F * strip);
+        });
+    if (Workbench::most(knots) <= kNoClaim - 0.5F) return false;
+    // Storm waves run higher up an open shore.
+    const float* run_up_m = bench.spread(bench.knots_of(
+        [=](Index i) { return 2.2F + 1.8F * open[i] + 0.35F * held(patches[i], -2.5F, 2.5F); }));
+    bench.sweep([=, margin = bench.spread(knots), base = bench.base_m(), fray = bench.fray(),
+                 sea_m = sea_level_m(bench)](Index i) {
+        const float over_m = base[i] - sea_m;
+        claim[i] = lesser(margin[i], lesser(1.6F * (run_up_m[i] - over_m), 0.5F * (over_m + 9))) +
+                   0.1F * held(fray[i], -3, 3);
+    });
+    return true;
 }
 
-template <Coat kCoat>
-Shape shape(Workbench& bench, const float* /*strength*/) {
-    return {.coat = bench.plane_of([](Index) { return kCoat; })};
+/// From the sea: two crescentic bars, the face, a berm whose edge is scalloped into cusps, a line of drift,
+/// and tufted dunes. All grow with the waves (Wright & Short 1984).
+Shape shape_beach(Workbench& bench, const float* strength) {
+    const ShorePlanes& shore = bench.shore();
+    const float* cusps = along_shore(bench, {"cusps", 36});
+    const float* rips = bench.spread(bench.knot_noise({"rips", 120, 2, 0.3}));
+    const float* mounds = bench.spread(bench.knot_noise({"foredunes", 17}));
+    float* rise = bench.spare_plane();
+    Coat* coats = bench.spare_integers();
+    bench.sweep([=, base = bench.base_m(), open = bench.plane(Trait::exposure),
+                 cliff_m = bench.plane(Trait::cliff_m), fray = bench.fray(),
+                 sea_m = sea_level_m(bench)](Index i) {
+        const float over_m = base[i] - sea_m;
+        const float inland_m = shore.inland_m[i];
+        const float waves = (0.35F + 0.65F * open[i]) * one_shore(shore, i);
+        const float horn = (0.6F - lesser(std::abs(cusps[i]), 1.4F)) * ramp(-1.4F, 0, rips[i]) * waves;
+        const float past_crest_m = inland_m - 8 - 1.2F * rips[i] + 3.2F * horn;
+        const float berm = held(1 + past_crest_m * (1 / 8.0F), 0, 1) * ramp(13, 0, past_crest_m);
+        const float swash = ramp(-9, -1, inland_m) * ramp(9, 2, inland_m);
+        const float bar =
+            sine_of_turns((inland_m + 5 * rips[i]) * (1 / 34.0F) + 0.05F) * ramp(-5, -20, inland_m);
+        const float dunes = ramp(11, 20, past_crest_m + 2 * mounds[i]) * ramp(0, 1, over_m);
+        const float dune = dunes * ramp(-0.8F, 1.6F, mounds[i] + 0.35F * fray[i]);
+        rise[i] = waves * (0.62F * berm + bar * held(-0.4F * over_m, 0, 0.75F)) + 0.14F * swash * horn +
+                  0.85F * dune;
+
+        const float stony = cliff_m[i] + 1.2F * rips[i] + 0.4F * fray[i] + 3 * berm * (0.5F + horn);
+        const float drift = 0.9F - std::abs(past_crest_m - 3 - 0.7F * mounds[i]) + 0.5F * fray[i] - 0.3F;
+        const Coat loose = pick(lesser(stony - 10, over_m + 1 + 0.3F * fray[i]) > 0,
+                                pick(stony > 12, coat(Material::cobbles, Material::gravel, 2),
+                                     coat(Material::gravel, Material::gravel, 2)),
+                                pick(drift > 0, coat(Material::gravel, Material::sand, 3),
+                                     coat(Material::sand, Material::sand, 3)));
+        const float rooted = dune + 0.8F * (1 - strength[i]) + 0.14F * fray[i];
+        const Coat grown = pick(strength[i] + 0.15F * fray[i] < 0.2F, coat(kTurf, Material::sand, 3),
+                                coat(Material::dry_grass, Material::sand, 3));
+        coats[i] = pick(lesser(rooted - 0.55F, over_m - 0.5F) > 0, grown, loose);
+    });
+    return {rise, coats};
 }
 
 }  // namespace
 
-const Landform kFjordWall{Family::fjord_wall, claim_fjord, shape<kBareRock>};
-const Landform kCliffCoast{Family::cliff_coast, claim_cliff, shape<kBareRock>};
-const Landform kBeach{Family::beach, claim_beach, shape<coat(Material::sand, Material::sand, 3)>};
+const Landform kFjordWall{Family::fjord_wall, claim_fjord, shape_fjord};
+const Landform kCliffCoast{Family::cliff_coast, claim_cliff, shape_cliff};
+const Landform kBeach{Family::beach, claim_beach, shape_beach};
 
 }  // namespace thalweg

@@ -54,7 +54,7 @@ bool is_sound(const RiverNode& node) {
     const auto within = [](float value, float most) { return std::abs(value) <= most; };
     return within(node.x_m, 1e5F) && within(node.y_m, 1e5F) && within(node.level_m, 1e6F) &&
            within(node.depth_m - 500, 500) && within(node.half_width_m - 5000, 5000) &&
-           within(node.along_m, 1e8F) && within(node.bend, 10) && within(node.gradient, 1e3F) &&
+           within(node.along_m, 1e8F) && within(node.bend, 10) && within(node.beat, 1e8F) &&
            static_cast<int>(node.family) < kFamilies;
 }
 

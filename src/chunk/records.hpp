@@ -95,13 +95,14 @@ struct RiverNode {
     float along_m = 0;
     /// Smoothed curvature, per metre: positive where it turns right.
     float bend = 0;
-    /// Smoothed fall over run.
-    float gradient = 0;
+    /// Like `along_m`, but in units of the half width plus 2 m, so that bars and pools grow with the river.
+    /// Each river counts from a number of its own.
+    float beat = 0;
     /// The same all along a river. At a confluence the larger branch keeps it.
     std::uint32_t seed = 0;
     /// Of the piece from here to the next node.
     Family family = Family::mountain_stream;
-    /// Share: 0 where the family changes, and full some way from there.
+    /// Share: 0 where the family changes or rivers join, and full some way from there.
     std::uint8_t hold = 255;
     /// Share: full where it enters the sea or a lake over a delta, and 0 above the delta.
     std::uint8_t delta = 0;

@@ -15,6 +15,8 @@ struct River {
     std::vector<Vec2> at_m;
     /// Their places are not yet set.
     std::vector<RiverNode> nodes;
+    /// Smoothed fall over run, at each node.
+    std::vector<float> gradients;
     ReachEnd ends = ReachEnd::sea;
 };
 
@@ -22,7 +24,6 @@ struct River {
 constexpr float kTorrent = 0.022F;
 /// A shorter stretch takes the family of the one below it.
 constexpr float kLeastStretchM = 140;
-constexpr float kHoldM = 24;
 
 double snapped(double m) {
     return static_cast<double>(floored(m * 128 + 0.5)) / 128;
@@ -54,6 +55,15 @@ River trace(const Waters& waters, const std::vector<int>& main_branch, int last,
                                    .seed = static_cast<std::uint32_t>(seed[last].bits())});
         }
         top_m[id] = along_m;
+        // Its top is a source or a confluence.
+        if (!river.nodes.empty()) river.nodes.back().hold = 0;
+    }
+    if (lowest.downstream != kNoId && !river.nodes.empty()) river.nodes.front().hold = 0;
+    double beat = 4000 * seed[last]["beat"].unit();
+    for (std::size_t i = 0; i < river.nodes.size(); ++i) {
+        RiverNode& node = river.nodes[i];
+        if (i > 0) beat += (node.along_m - river.nodes[i - 1].along_m) / (2 + node.half_width_m);
+        node.beat = static_cast<float>(beat);
     }
     std::ranges::reverse(river.at_m);
     std::ranges::reverse(river.nodes);
@@ -71,11 +81,12 @@ std::pair<std::size_t, std::size_t> span_round(const River& river, std::size_t i
 }
 
 void measure_curves(River& river) {
+    river.gradients.resize(river.nodes.size());
     for (std::size_t i = 0; i < river.nodes.size(); ++i) {
         RiverNode& node = river.nodes[i];
         const auto [above, below] = span_round(river, i, 60);
-        node.gradient = (river.nodes[above].level_m - river.nodes[below].level_m) /
-                        greater(river.nodes[above].along_m - river.nodes[below].along_m, 0.05F);
+        river.gradients[i] = (river.nodes[above].level_m - river.nodes[below].level_m) /
+                             greater(river.nodes[above].along_m - river.nodes[below].along_m, 0.05F);
         // The circle through three points.
         const auto [before, after] = span_round(river, i, 8 + 3 * node.half_width_m);
         const Vec2 in = river.at_m[i] - river.at_m[before];
@@ -88,7 +99,7 @@ void measure_curves(River& river) {
 Family family_at(const ChunkWorld& world, const River& river, std::size_t i) {
     const RiverNode& node = river.nodes[i];
     if (node.delta > 0) return Family::braided_river;
-    if (node.gradient > kTorrent) return Family::mountain_stream;
+    if (river.gradients[i] > kTorrent) return Family::mountain_stream;
     const Frame& frame = world.regions;
     const auto nearest = [&](double m) { return static_cast<int>(floored(m / frame.cell_m + 0.5)); };
     const RegionProfile& region =
@@ -96,7 +107,7 @@ Family family_at(const ChunkWorld& world, const River& river, std::size_t i) {
                        frame.column(nearest(river.at_m[i].x))];
     // A wide river braids on a gentler slope than a narrow one (Leopold & Wolman 1957), and sooner still
     // where it is loaded with gravel.
-    const float power = node.gradient * node.half_width_m;
+    const float power = river.gradients[i] * node.half_width_m;
     const bool braids = power > (region.river == Family::braided_river ? 0.004F : 0.05F);
     return braids && node.half_width_m > 2 ? Family::braided_river : Family::meandering_river;
 }
@@ -105,7 +116,7 @@ void choose_families(const ChunkWorld& world, River& river) {
     std::vector<RiverNode>& nodes = river.nodes;
     const bool meets_still_water = river.ends == ReachEnd::sea || river.ends == ReachEnd::lake;
     if (const RiverNode mouth = nodes.back();
-        meets_still_water && mouth.half_width_m >= 2 && mouth.gradient < kTorrent) {
+        meets_still_water && mouth.half_width_m >= 2 && river.gradients.back() < kTorrent) {
         for (RiverNode& node : nodes)
             node.delta = share_byte(1 - (node.along_m - mouth.along_m) / (100 + 30 * mouth.half_width_m));
     }
@@ -119,12 +130,24 @@ void choose_families(const ChunkWorld& world, River& river) {
         }
         end = first;
     }
-    for (std::size_t change = 1; change < nodes.size(); ++change) {
-        if (nodes[change].family == nodes[change - 1].family) continue;
-        const auto [above, below] = span_round(river, change, kHoldM);
+    for (std::size_t i = 1; i < nodes.size(); ++i) {
+        if (nodes[i].family != nodes[i - 1].family) nodes[i].hold = 0;
+    }
+}
+
+/// Lets each family's forms grow from the nodes whose `hold` is 0.
+void ease_holds(River& river) {
+    std::vector<RiverNode>& nodes = river.nodes;
+    for (std::size_t still = 0; still < nodes.size(); ++still) {
+        if (nodes[still].hold != 0) continue;
+        const auto [above, below] = span_round(river, still, 20 + 12 * nodes[still].half_width_m);
         for (std::size_t i = above; i <= below; ++i) {
-            const float away_m = std::abs(nodes[i].along_m - nodes[change].along_m);
-            nodes[i].hold = std::min(nodes[i].hold, share_byte(away_m / kHoldM));
+            if (i == still) continue;
+            // A belt of gravel needs longer to open out.
+            const float widths = nodes[i].family == Family::braided_river ? 12.0F : 3.0F;
+            const float share =
+                std::abs(nodes[i].along_m - nodes[still].along_m) / (20 + widths * nodes[still].half_width_m);
+            nodes[i].hold = std::min(nodes[i].hold, std::max<std::uint8_t>(share_byte(share), 1));
         }
     }
 }
@@ -217,6 +240,7 @@ std::vector<std::vector<RiverNode>> index_rivers(const SurveySource& source, con
         if (river.nodes.size() < 2) continue;
         measure_curves(river);
         choose_families(world, river);
+        ease_holds(river);
         tiles.add(river);
     }
     return tiles.take();

@@ -177,7 +177,7 @@ private:
         const Vec2 middle = (edge.from + edge.to) * 0.5;
         const Vec2 inland = (edge.to - edge.from).right().unit() * (1 / sites_.cell_m);
         const auto behind_m = [&](int metres) { return greater(dry_m(middle + inland * metres), 0); };
-        const float cliff_m = greater(behind_m(24), behind_m(40));
+        const float cliff_m = greater(2 * behind_m(10), greater(behind_m(24), behind_m(40)));
         float backshore_m = cliff_m;
         for (int metres = 80; metres <= 200; metres += 40)
             backshore_m = greater(backshore_m, behind_m(metres));

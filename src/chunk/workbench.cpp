@@ -342,49 +342,9 @@ const ShorePlanes& Workbench::shore() {
     return made_.shore;
 }
 
-bool Workbench::has_river(Family family) const {
-    return std::ranges::any_of(context_.rivers,
-                               [family](const RiverPiece& piece) { return piece.from.family == family; });
-}
-
 const RiverPlanes& Workbench::rivers() {
-    if (made_.rivers.bank_m == nullptr) {
-        float* bank = kept_plane();
-        float* across = kept_plane();
-        float* rival = kept_plane();
-        std::int32_t* piece = kept_integers();
-        float* share = kept_plane();
-        // Dunes keep clear of streams too.
-        const bool wide = has_river(Family::meandering_river) || has_river(Family::braided_river) ||
-                          most(knots(Trait::aridity)) >= kLeastDuneAridity;
-        find_nearest_rivers(simd_, context_.rivers, wide ? kRiverReachM : kStreamReachM, between_, bank,
-                            across, rival, piece, share);
-        made_.rivers = {bank, across, rival, piece, share};
-    }
+    if (made_.rivers.bank_m == nullptr) made_.rivers = find_nearest_rivers(*this, between_);
     return made_.rivers;
-}
-
-template <class Value>
-float* Workbench::along_river(const Value& value) {
-    const RiverPlanes& near = rivers();
-    const Index count = std::ssize(context_.rivers);
-    float* from = at_least(values_, 2 * count);
-    float* change = from + count;
-    for (Index k = 0; k < count; ++k) {
-        from[k] = value(context_.rivers[k].from);
-        change[k] = value(context_.rivers[k].to) - from[k];
-    }
-    return plane_of([=, piece = near.piece, share = near.share](Index i) {
-        return from[piece[i]] + change[piece[i]] * share[i];
-    });
-}
-
-float* Workbench::river(float RiverNode::*member) {
-    return along_river([member](const RiverNode& node) { return node.*member; });
-}
-
-float* Workbench::river(std::uint8_t RiverNode::*share) {
-    return along_river([share](const RiverNode& node) { return static_cast<float>(node.*share) / 255; });
 }
 
 }  // namespace thalweg

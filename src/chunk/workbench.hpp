@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "chunk/context.hpp"
+#include "chunk/nearest_rivers.hpp"
 #include "core/noise.hpp"
 #include "core/vec2.hpp"
 
@@ -49,30 +50,8 @@ struct ShorePlanes {
     const float* foot_y_m = nullptr;
 };
 
-/// The river whose bank is nearest, from unwarped places.
-struct RiverPlanes {
-    /// Past its bank: negative in the channel. At `kRiverReachM` there is none, and the rest mean nothing.
-    const float* bank_m = nullptr;
-    /// From its line: positive on the right, facing downstream.
-    const float* across_m = nullptr;
-    /// How much further the bank of another river or of another loop is, up to `kRivalM`. At 0 the other
-    /// planes jump, so relief that depends on them must have died away.
-    const float* rival_m = nullptr;
-    /// The place in `ChunkContext::rivers`, and the share of the way down that piece.
-    const std::int32_t* piece = nullptr;
-    const float* share = nullptr;
-};
-
-/// A mountain stream must have no claim this far from its bank. Where nothing else needs to know, rivers are
-/// then looked for no further.
-constexpr float kStreamReachM = 24;
 /// Dunes have no claim in a wetter climate.
 constexpr float kLeastDuneAridity = 0.3F;
-
-/// Fills planes for `RiverPlanes`, in its order, at least as far as `reach_m`. There must be a piece.
-void find_nearest_rivers(Simd simd, const std::vector<RiverPiece>& pieces, float reach_m,
-                         std::vector<float>& spare, float* bank_m, float* across_m, float* rival_m,
-                         std::int32_t* piece, float* share);
 
 /// Hands out arrays, and takes them all back at once. They hold whatever was left in them.
 template <class T, int kSize>
@@ -186,22 +165,8 @@ public:
     const float* lake_level_m();
     const ShorePlanes& shore();
 
-    /// Whether any piece of river within reach is of `family`.
-    bool has_river(Family family) const;
     /// Only where `context().rivers` is not empty.
     const RiverPlanes& rivers();
-    /// A spare plane of a number of the nearest river, interpolated along it. A share becomes 0 to 1.
-    float* river(float RiverNode::*member);
-    float* river(std::uint8_t RiverNode::*share);
-    /// Spare: `value(piece)` for the nearest piece, such as its family or its seed.
-    template <class Value>
-    std::int32_t* river_integers(const Value& value) {
-        std::int32_t* out = spare_integers();
-        const std::int32_t* piece = rivers().piece;
-        const RiverPiece* pieces = context_.rivers.data();
-        for (Index i = first_; i < end_; ++i) out[i] = static_cast<std::int32_t>(value(pieces[piece[i]]));
-        return out;
-    }
 
 private:
     struct KnownNoise {
@@ -232,8 +197,6 @@ private:
     float* from_regions(const Value& value);
     template <class Value>
     float* from_sites(const Value& value);
-    template <class Value>
-    float* along_river(const Value& value);
 
     Simd simd_;
     ChunkContext context_;

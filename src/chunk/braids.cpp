@@ -1,0 +1,106 @@
+// The braided river: threads that part and rejoin round lens-shaped bars, on a belt of gravel (Ashmore 1991).
+// Over a delta they fan out as distributaries. Each thread is an unbroken curve, and one keeps to the line.
+#include "chunk/channel.hpp"
+
+namespace thalweg {
+namespace {
+
+/// How far the belt reaches past the stored bank, where the family is free.
+inline float belt_m(const RiverPlanes& river, Index i) {
+    const float swell = 1 + 0.25F * wobble(river.across_m[i] < 0 ? 3 : 5003, 0.13F * river.beat[i]);
+    return lesser(swell * (4 + 1.9F * river.half_width_m[i] + 26 * river.delta[i] * river.delta[i]), 46);
+}
+
+bool claim(Workbench& bench, float* claim) {
+    if (!has_river(bench, Family::braided_river)) return false;
+    const RiverPlanes& river = bench.rivers();
+    claim_river(bench, Family::braided_river, claim, [=, base = bench.base_m()](Index i) {
+        const float over_m = base[i] - river.level_m[i];
+        return belt_m(river, i) * ramp(4, 2, over_m) * ramp(-3, -1, over_m);
+    });
+    return true;
+}
+
+struct Thread {
+    /// In beats.
+    float wavelength;
+    /// In half widths of the belt: where it runs, how far it swings, and where it leaves a delta.
+    float middle, swing, mouth;
+    /// Against the river's.
+    float width;
+};
+constexpr std::array<Thread, 4> kThreads{{{13.1F, 0.3F, 0.5F, 0.42F, 0.34F},
+                                          {10.3F, -0.3F, 0.5F, -0.36F, 0.3F},
+                                          {17.9F, 0.1F, 0.75F, 0.8F, 0.2F},
+                                          {7.7F, -0.38F, 0.42F, -0.78F, 0.14F}}};
+
+Shape shape(Workbench& bench, const float* /*strength*/) {
+    const RiverPlanes& river = bench.rivers();
+    float* spread_m = bench.spare_plane();
+    float* shore_m = bench.spare_plane();
+    const float* fray = bench.fray();
+    river.sweep([=](Index i) {
+        const float free = freedom(river, i);
+        const float half_m = river.half_width_m[i];
+        spread_m[i] = half_m + free * belt_m(river, i);
+        const float swing = free * wobble(71, 0.3F * river.beat[i]);
+        const float own_m = std::abs(river.across_m[i] - 0.4F * half_m * swing) - half_m * (1 - 0.55F * free);
+        shore_m[i] = lesser(own_m + 0.15F * free * fray[i], std::abs(river.across_m[i]) - kLeastWetM);
+    });
+    std::uint32_t salt = 0;
+    for (const Thread& thread : kThreads) {
+        salt += 7919;
+        river.sweep([=](Index i) {
+            const float turns = river.beat[i] * (1 / thread.wavelength);
+            const float drift = wobble(salt, 1.3F * turns);
+            const float wave = sine_of_turns(turns + 0.22F * drift);
+            const float place = math::lerp(thread.middle + thread.swing * wave, thread.mouth + 0.13F * wave,
+                                           ramp(0.25F, 0.8F, river.delta[i]));
+            const float half_m = 0.55F + thread.width * river.half_width_m[i] * (0.8F + 0.4F * drift);
+            const float out_m = std::abs(river.across_m[i] - place * (spread_m[i] - half_m)) - half_m;
+            shore_m[i] = lesser(shore_m[i], greater(out_m + 0.15F * fray[i], river.bank_m[i] - spread_m[i]) +
+                                                4 * ramp(0.25F, 0, freedom(river, i)));
+        });
+    }
+
+    const Channel channel(bench);
+    river.sweep([=, base = bench.base_m(), arid = bench.plane(Trait::aridity)](Index i) {
+        const float free = freedom(river, i);
+        const float depth_m = river.depth_m[i];
+        const float rough = held(fray[i], -2, 2);
+        // The belt stops at the valley's side.
+        const float high_m = lesser(4 * (base[i] - river.level_m[i] - 1.5F), river.bank_m[i]);
+        const float out_m =
+            greater(std::abs(river.across_m[i]) - spread_m[i], high_m) + (0.1F + 0.4F * free) * rough;
+        const float edge_m = lesser(out_m, std::abs(river.across_m[i]) - kLeastWetM);
+        const float dry_m = greater(shore_m[i], edge_m);
+        const float bar = (0.14F + 0.4F * depth_m) * dry_m / (1.5F + std::abs(dry_m));
+        const float section = plain_section(dry_m, depth_m, river.half_width_m[i] * (1 - 0.5F * free));
+        const float in_belt = free * ramp(0.8F, -0.3F, edge_m);
+        channel.level_m[i] = river.level_m[i];
+        channel.out_m[i] = edge_m;
+        channel.over_m[i] = math::lerp(section, pick(dry_m < 0, 0.75F * section, bar), in_belt);
+        channel.relief_m[i] = 0.025F * rough * ramp(0, 2, dry_m);
+
+        // Bars are coarse at the water and fine on top, and the highest are grown over. A delta's are silt.
+        const float age = dry_m + 0.7F * rough;
+        const float silty = river.delta[i] + 0.04F * rough;
+        const Coat coarse = pick(age < 0.8F, coat(Material::cobbles, Material::gravel, 4),
+                                 pick(age < 3.2F, coat(Material::gravel, Material::gravel, 4),
+                                      coat(Material::sand, Material::gravel, 4)));
+        const Coat fine =
+            pick(lesser(age - 2.2F, 0.5F - arid[i]) > 0, coat(Material::reeds, Material::mud, 4),
+                 coat(Material::sand, Material::sand, 4));
+        const float bare_m = pick(river.along_m[i] + 3 * rough < 14, 99.0F, 5.5F);
+        const Coat shoal = pick(silty > 0.4F, fine, coarse);
+        channel.coat[i] =
+            pick(greater(edge_m - 0.3F, age - bare_m) < 0, shoal, coat(kTurf, Material::gravel, 3));
+    });
+    return settle(bench, channel);
+}
+
+}  // namespace
+
+const Landform kBraidedRiver{Family::braided_river, claim, shape};
+
+}  // namespace thalweg

@@ -1,0 +1,56 @@
+// The river whose bank is nearest to each column, from unwarped places.
+#pragma once
+
+#include "chunk/context.hpp"
+
+namespace thalweg {
+
+class Workbench;
+
+/// The family of `piece` has no effect further than this from its bank.
+inline float sway_m(const RiverPiece& piece) {
+    const float half_m = greater(piece.from.half_width_m, piece.to.half_width_m);
+    const float delta = static_cast<float>(std::max(piece.from.delta, piece.to.delta)) / 255;
+    if (piece.from.family == Family::mountain_stream) return 13;
+    const bool braids = piece.from.family == Family::braided_river;
+    return lesser(braids ? 18 + 2.4F * half_m + 33 * delta : 25 + 7 * half_m, kRiverReachM);
+}
+
+/// Only the columns that `sweep` visits are set: all others are past the sway of every river. But where it is
+/// dry enough for dunes, which keep well clear of rivers, `bank_m` is set everywhere.
+struct RiverPlanes {
+    static constexpr int kBlock = 8;
+
+    /// Past its bank: negative in the channel. At `kRiverReachM` there is none, and the rest mean nothing.
+    const float* bank_m = nullptr;
+    /// From its line: positive on the right, facing downstream.
+    const float* across_m = nullptr;
+    /// How much further the bank of another river or of another loop is, up to `kRivalM`. At 0 the other
+    /// planes jump, so relief that depends on them must have died away.
+    const float* rival_m = nullptr;
+    /// The place in `ChunkContext::rivers`, and the share of the way down that piece.
+    const std::int32_t* piece = nullptr;
+    const float* share = nullptr;
+    /// The members of a `RiverNode`, interpolated. Shares are from 0 to 1.
+    const float *level_m = nullptr, *depth_m = nullptr, *half_width_m = nullptr, *along_m = nullptr;
+    const float *bend = nullptr, *beat = nullptr, *hold = nullptr, *delta = nullptr;
+    const std::int32_t* family = nullptr;
+
+    Simd simd{};
+    /// For each `kBlock` rows, the first column and the one after the last.
+    std::array<std::array<int, 2>, kPlaneSide / kBlock> spans{};
+
+    /// Calls `body(i)` as `vector_for` does.
+    template <class Body>
+    void sweep(const Body& body) const {
+        vector_for(simd, 0, kPlaneSide, [&](Index row) {
+            const auto [first, end] = spans[row / kBlock];
+            loops::plain(row * kPlaneSide + first, row * kPlaneSide + end, body);
+        });
+    }
+};
+
+/// In planes that last for the chunk. There must be a piece.
+RiverPlanes find_nearest_rivers(Workbench& bench, std::vector<float>& spare);
+
+}  // namespace thalweg
