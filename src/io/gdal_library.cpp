@@ -17,7 +17,7 @@ void* require(void* found) {
     const char* reason = ::dlerror();  // NOLINT(concurrency-mt-unsafe): it is kept for each thread.
     throw RunError(
         fmt::format("this elevation file needs GDAL, which cannot be loaded: {}. "
-                    "Run scripts/run to install it and build again.",
+                    "Install that release of GDAL, or build Thalweg against the one that you have.",
                     reason != nullptr ? reason : ""));
 }
 

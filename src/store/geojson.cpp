@@ -327,6 +327,7 @@ Waters read_waters(const fs::path& rivers_path, const fs::path& lakes_path, cons
 
 void write_build_zones(const fs::path& path, const Georeference& place, std::span<const BuildZone> zones) {
     std::vector<PolygonFeature> features;
+    features.reserve(zones.size());
     for (const BuildZone& zone : zones) {
         features.push_back({zone.outline,
                             {{"id", static_cast<double>(features.size())},
