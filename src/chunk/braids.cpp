@@ -8,7 +8,7 @@ namespace {
 /// How far the belt reaches past the stored bank, where the family is free.
 inline float belt_m(const RiverPlanes& river, Index i) {
     const float swell = 1 + 0.25F * wobble(river.across_m[i] < 0 ? 3 : 5003, 0.13F * river.beat[i]);
-    return lesser(swell * (4 + 1.9F * river.half_width_m[i] + 26 * river.delta[i] * river.delta[i]), 46);
+    return lesser(swell * (4 + 2.3F * river.half_width_m[i] + 26 * river.delta[i] * river.delta[i]), 46);
 }
 
 bool claim(Workbench& bench, float* claim) {
@@ -35,7 +35,7 @@ constexpr std::array<Thread, 4> kThreads{{{13.1F, 0.3F, 0.5F, 0.42F, 0.34F},
                                           {7.7F, -0.38F, 0.42F, -0.78F, 0.14F}}};
 
 Shape shape(Workbench& bench, const float* /*strength*/) {
-    const RiverPlanes& river = bench.rivers();
+    const RiverPlanes river = claimed_river(bench, Family::braided_river);
     float* spread_m = bench.spare_plane();
     float* shore_m = bench.spare_plane();
     const float* fray = bench.fray();
@@ -44,7 +44,8 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
         const float half_m = river.half_width_m[i];
         spread_m[i] = half_m + free * belt_m(river, i);
         const float swing = free * wobble(71, 0.3F * river.beat[i]);
-        const float own_m = std::abs(river.across_m[i] - 0.4F * half_m * swing) - half_m * (1 - 0.55F * free);
+        const float own_m = std::abs(river.across_m[i] - 0.4F * half_m * swing) -
+                            half_m * (1 - free * (0.55F - 0.4F * river.delta[i]));
         shore_m[i] = lesser(own_m + 0.15F * free * fray[i], std::abs(river.across_m[i]) - kLeastWetM);
     });
     std::uint32_t salt = 0;
@@ -54,9 +55,10 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
             const float turns = river.beat[i] * (1 / thread.wavelength);
             const float drift = wobble(salt, 1.3F * turns);
             const float wave = sine_of_turns(turns + 0.22F * drift);
-            const float place = math::lerp(thread.middle + thread.swing * wave, thread.mouth + 0.13F * wave,
-                                           ramp(0.25F, 0.8F, river.delta[i]));
-            const float half_m = 0.55F + thread.width * river.half_width_m[i] * (0.8F + 0.4F * drift);
+            const float place = math::lerp(thread.middle + thread.swing * wave, thread.mouth + 0.1F * wave,
+                                           ramp(0.1F, 0.55F, river.delta[i]));
+            const float half_m = 0.55F + thread.width * river.half_width_m[i] * (0.8F + 0.4F * drift) *
+                                             (1 + 1.6F * river.delta[i]);
             const float out_m = std::abs(river.across_m[i] - place * (spread_m[i] - half_m)) - half_m;
             shore_m[i] = lesser(shore_m[i], greater(out_m + 0.15F * fray[i], river.bank_m[i] - spread_m[i]) +
                                                 4 * ramp(0.25F, 0, freedom(river, i)));
@@ -64,7 +66,8 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
     }
 
     const Channel channel(bench);
-    river.sweep([=, base = bench.base_m(), arid = bench.plane(Trait::aridity)](Index i) {
+    river.sweep([=, base = bench.base_m(), arid = bench.plane(Trait::aridity),
+                 sea_m = static_cast<float>(bench.settings().sea_level_m)](Index i) {
         const float free = freedom(river, i);
         const float depth_m = river.depth_m[i];
         const float rough = held(fray[i], -2, 2);
@@ -86,17 +89,22 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
         const float age = dry_m + 0.7F * rough;
         const float silty = river.delta[i] + 0.04F * rough;
         const Coat coarse = pick(age < 0.8F, coat(Material::cobbles, Material::gravel, 4),
-                                 pick(age < 3.2F, coat(Material::gravel, Material::gravel, 4),
+                                 pick(age < 4.2F, coat(Material::gravel, Material::gravel, 4),
                                       coat(Material::sand, Material::gravel, 4)));
         const Coat fine =
-            pick(lesser(age - 2.2F, 0.5F - arid[i]) > 0, coat(Material::reeds, Material::mud, 4),
-                 coat(Material::sand, Material::sand, 4));
-        const float bare_m = pick(river.along_m[i] + 3 * rough < 14, 99.0F, 5.5F);
+            pick(lesser(age - 1 - 7 * ramp(22, 4, river.along_m[i] + 3 * rough),
+                        lesser(0.5F - arid[i], river.along_m[i] - 2)) > 0,
+                 coat(Material::reeds, Material::mud, 4), coat(Material::sand, Material::sand, 4));
+        const float bare_m = 6.5F - 3 * river.delta[i] + 9 * ramp(30, 4, river.along_m[i]);
         const Coat shoal = pick(silty > 0.4F, fine, coarse);
+        // By the sea its verge is as bare as the beach beside it.
+        const bool strand =
+            lesser(sea_m + 0.7F + 0.15F * rough - base[i], 14 + 3 * rough - river.along_m[i]) > 0;
         channel.coat[i] =
-            pick(greater(edge_m - 0.3F, age - bare_m) < 0, shoal, coat(kTurf, Material::gravel, 3));
+            pick(strand, coat(Material::sand, Material::sand, 4),
+                 pick(greater(edge_m - 0.3F, age - bare_m) < 0, shoal, coat(kTurf, Material::gravel, 3)));
     });
-    return settle(bench, channel);
+    return settle(bench, river, channel);
 }
 
 }  // namespace

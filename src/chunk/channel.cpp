@@ -13,8 +13,28 @@ bool has_river(const Workbench& bench, Family family) {
     });
 }
 
-Shape settle(Workbench& bench, const Channel& channel) {
-    const RiverPlanes& river = bench.rivers();
+void note_claim(const RiverPlanes& river, Family family, const float* claim) {
+    vector_for(river.simd, 0, kPlaneSide, [=, masks = river.masks_of(family)](Index row) {
+        static constexpr auto kBits = [] {
+            std::array<std::int32_t, kPlaneSide> bits{};
+            for (int i = 0; i < kPlaneSide; ++i) bits[i] = 1 << (i / RiverPlanes::kBlock);
+            return bits;
+        }();
+        std::int32_t mask = 0;
+        for (Index i = 0; i < kPlaneSide; ++i) mask |= pick(claim[row * kPlaneSide + i] > 0, kBits[i], 0);
+        masks[row] = mask;
+    });
+}
+
+RiverPlanes claimed_river(Workbench& bench, Family family) {
+    RiverPlanes river = bench.rivers();
+    river.masks = river.masks_of(family);
+    std::fill(river.masks, river.masks + bench.first() / kPlaneSide, 0);
+    std::fill(river.masks + bench.end() / kPlaneSide, river.masks + kPlaneSide, 0);
+    return river;
+}
+
+Shape settle(Workbench& bench, const RiverPlanes& river, const Channel& channel) {
     const float* lake_m = bench.lake_m();
     if (lake_m == nullptr) lake_m = bench.plane_of([](Index) { return float{Site::kLakeReachM}; });
     const auto sea_m = static_cast<float>(bench.settings().sea_level_m);
@@ -29,7 +49,7 @@ Shape settle(Workbench& bench, const Channel& channel) {
         const float cut_m = lesser(rise_m, 0) * ramp(2.2F, 0.2F, out_m);
         // Between two rivers the stored trough is left, and makes a pool at their confluence.
         channel.relief_m[i] = (filled_m + cut_m + channel.relief_m[i]) * ramp(0, 1.5F, river.rival_m[i]);
-        const float dry_m = pick(ashore < 0.5F, river.bank_m[i] + 1, out_m);
+        const float dry_m = pick(flooded > 0.5F, kVergeM, out_m - 4 * ramp(1, 0.5F, ashore));
         channel.level_m[i] = pick(dry_m < 4, channel.level_m[i], kNoWater);
     });
     return {channel.relief_m, channel.coat, channel.level_m};

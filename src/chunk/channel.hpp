@@ -12,6 +12,12 @@ constexpr float kLeastWetM = 0.95F;
 /// Every family claims this far past the bank, which covers the trough that is carved in the stored heights.
 constexpr float kVergeM = 7;
 
+constexpr float kWidestOxbowM = 19;
+/// From the line to the middle of an oxbow.
+inline float oxbow_offset_m(float half_width_m, float radius_m) {
+    return half_width_m + 6 + 0.9F * radius_m;
+}
+
 /// From -1 to 1, smooth, with a new value at each whole `t`.
 inline float wobble(std::uint32_t salt, float t) {
     const float whole = whole_below(t);
@@ -33,6 +39,8 @@ inline float plain_section(float out_m, float depth_m, float half_width_m) {
 /// Whether a piece of `family` has sway over any column.
 bool has_river(const Workbench& bench, Family family);
 
+void note_claim(const RiverPlanes& river, Family family, const float* claim);
+
 /// Claims the verge of each river of `family`, and `more_m(i)` beyond it as far as the family is free.
 template <class More>
 void claim_river(Workbench& bench, Family family, float* claim, const More& more_m) {
@@ -43,7 +51,11 @@ void claim_river(Workbench& bench, Family family, float* claim, const More& more
         const float inside = (lesser(edge_m, kRiverReachM - 6) - river.bank_m[i]) * 0.4F;
         claim[i] = pick(river.family[i] == static_cast<int>(family), greater(inside, kNoClaim), kNoClaim);
     });
+    note_claim(river, family, claim);
 }
+
+/// The river's planes, with a `sweep` that keeps close to the columns in focus that `family` has claimed.
+RiverPlanes claimed_river(Workbench& bench, Family family);
 
 /// Spare planes in which a family describes its channel.
 struct Channel {
@@ -66,6 +78,6 @@ struct Channel {
 };
 
 /// Sets the channel into the stored ground. It uses up `channel`'s planes.
-Shape settle(Workbench& bench, const Channel& channel);
+Shape settle(Workbench& bench, const RiverPlanes& river, const Channel& channel);
 
 }  // namespace thalweg

@@ -33,7 +33,7 @@ inline float terrace(float level, float riser) {
 }
 
 bool claim_fjord(Workbench& bench, float* claim) {
-    if (!is_within(bench, 60, 190) || Workbench::most(bench.knots(Trait::backshore_m)) < 50) return false;
+    if (!is_within(bench, 90, 195) || Workbench::most(bench.knots(Trait::backshore_m)) < 50) return false;
     const float* prevails = bench.prevalence(Family::fjord_wall);
     if (Workbench::most(prevails) < 0.2F) return false;
     const float* patches = bench.knot_noise({"trimline", 90, 3, 0.6});
@@ -43,7 +43,7 @@ bool claim_fjord(Workbench& bench, float* claim) {
             const float patch = held(patches[i], -2.5F, 2.5F);
             const float walled = lesser(30 * (prevails[i] - 0.3F), (high_m[i] - 70 + 4 * patch) * 0.2F);
             const float steep = 12 * (hillside[i] - 0.5F + 0.03F * patch + 0.35F * ramp(35, 5, sea_m[i]));
-            const float strip = 0.16F * lesser(sea_m[i] + 36 + 4 * patch, 125 + 20 * patch - sea_m[i]);
+            const float strip = 0.16F * lesser(sea_m[i] + 58 + 4 * patch, 125 + 20 * patch - sea_m[i]);
             return lesser(lesser(walled, steep), strip);
         });
     if (Workbench::most(knots) <= kNoClaim - 0.5F) return false;
@@ -65,7 +65,7 @@ Shape shape_fjord(Workbench& bench, const float* /*strength*/) {
     bench.sweep([=, base = bench.base_m(), slope = bench.slope(), fray = bench.fray(),
                  sea_m = sea_level_m(bench)](Index i) {
         const float over_m = base[i] - sea_m;
-        const float level = (over_m + 9 * drift[i] + 1.2F * swells[i]) * (1 / 34.0F);
+        const float level = (over_m + 6 * drift[i] + 0.8F * swells[i]) * (1 / 34.0F);
         const float through = fraction(level);
         const float benched = ramp(-1.2F, 0.4F, swells[i] + 0.7F * joints[i]) * ramp(4, 14, over_m);
         const float slab =
@@ -137,22 +137,23 @@ Shape shape_cliff(Workbench& bench, const float* strength) {
         const float level = beds + 0.2F * sine_of_turns(0.41F * beds);
         const float face = ramp(0.35F, 0.9F, slope[i]) * ramp(1.5F, 5, over_m);
         const float face_m =
-            (4.1F * terrace(level, 0.24F) + 0.6F * buttress) * ramp(3.4F, 1.6F, slope[i]) * face;
+            (3.7F * terrace(level, 0.24F) + 0.6F * buttress) * ramp(3.4F, 1.6F, slope[i]) * face;
 
         // The toe is cut back to the platform, and the shallows stand up to it.
+        const float strike = (lift[i] + 0.3F * base[i] + 0.15F * reefs[i]) * (1 / 1.7F) + 0.03F * fray[i];
         const float ribs =
-            terrace((lift[i] + 0.3F * base[i] + 0.25F * reefs[i]) * (1 / 1.1F) + 0.06F * fray[i], 0.3F);
+            terrace(strike + 0.3F * sine_of_turns(0.37F * strike), 0.25F) * ramp(-1.5F, 1, reefs[i] - joint);
         const float gully =
             ramp(0.3F, 0.05F, std::abs(joints[i] + 0.15F * fray[i] + 0.4F * reefs[i] - 0.5F)) *
             one_shore(shore, i);
         const float deck_m =
-            0.3F + 0.014F * shore.inland_m[i] + 0.16F * reefs[i] + 0.4F * ribs - 0.55F * gully;
+            0.3F + 0.014F * shore.inland_m[i] + 0.16F * reefs[i] + 0.5F * ribs - 0.55F * gully;
         const float planed =
             ramp(-2.2F, -1.5F, over_m + 0.35F * reefs[i] + 0.12F * fray[i]) * ramp(3.6F, 2.6F, over_m);
         const float rubble = ramp(-1.1F, 0.3F, over_m + 0.3F * reefs[i]) * ramp(7, 3, over_m) *
                              ramp(1.3F, -0.3F, joint + reefs[i]);
         const float block = greater(fallen[i] - 1.6F * (1 - rubble), 0) * ramp(0, 0.2F, rubble);
-        rise[i] = face_m + planed * held(deck_m - over_m, -2.4F, 1.6F) + block + 0.06F * fray[i];
+        rise[i] = face_m + planed * held(deck_m - over_m, -2.4F, 1.6F) + block + 0.04F * fray[i];
 
         const float ledge = face * ramp(0.4F, 0.7F, fraction(level)) * ramp(1.5F, 0.8F, slope[i]) +
                             ramp(0.6F, 0, strength[i]);
@@ -160,7 +161,8 @@ Shape shape_cliff(Workbench& bench, const float* strength) {
         const Coat rock = pick(grows, coat(kTurf, Material::soil, 0.5F), kBareRock);
         const Coat shingle = pick(rubble * planed + 0.12F * fray[i] > 0.8F,
                                   coat(Material::cobbles, Material::cobbles, 1), rock);
-        const Coat sunk = pick(lesser(0.6F - strength[i] + 0.2F * fray[i] + 0.3F * reefs[i], -over_m) > 0,
+        const Coat sunk = pick(lesser(0.6F - strength[i] + 0.07F * fray[i] + 0.3F * reefs[i],
+                                      -over_m - strength[i] * rise[i] - 0.5F) > 0,
                                coat(Material::sand, Material::sand, 1), shingle);
         coats[i] = pick(block * strength[i] > 0.25F, coat(Material::boulder, Material::boulder, 1.5F), sunk);
     });
@@ -168,7 +170,7 @@ Shape shape_cliff(Workbench& bench, const float* strength) {
 }
 
 bool claim_beach(Workbench& bench, float* claim) {
-    if (!is_within(bench, 95, 75)) return false;
+    if (!is_within(bench, 95, 78)) return false;
     const float* patches = bench.knot_noise({"backshore", 140, 4, 0.5});
     const float* open = bench.knots(Trait::exposure);
     const float* knots =

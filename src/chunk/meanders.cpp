@@ -23,12 +23,12 @@ constexpr float kOxbowVergeM = 9;
 /// keeps that piece's level.
 void lay_oxbow(Workbench& bench, const RiverPiece& piece, const Spot& dice, const Oxbows& oxbows) {
     const RiverNode& node = piece.from;
-    const float radius_m = lesser(6 + 2.2F * node.half_width_m, 17) * (0.8F + 0.2F * dice.unit(1));
+    const float radius_m = lesser(0.1F * std::abs(static_cast<float>(node.oxbow_dm)), kWidestOxbowM);
     const float half_m = lesser(1 + 0.5F * node.half_width_m, 4);
-    const float side = node.bend + 0.004F * dice.either(2) > 0 ? -1.0F : 1.0F;
+    const float side = node.oxbow_dm < 0 ? -1.0F : 1.0F;
     const float away_x = -side * piece.from_south;
     const float away_y = side * piece.from_east;
-    const float offset_m = node.half_width_m + 6 + 0.9F * radius_m;
+    const float offset_m = oxbow_offset_m(node.half_width_m, radius_m);
     const float lean = 0.45F * dice.either(3);
     const float squeeze = 1 + 0.3F * dice.unit(4);
     const float silted = -0.75F + 0.5F * dice.unit(5);
@@ -55,21 +55,18 @@ void lay_oxbow(Workbench& bench, const RiverPiece& piece, const Spot& dice, cons
     });
 }
 
+bool has_oxbow(const RiverPiece& piece) {
+    return piece.from.oxbow_dm != 0 && piece.from.family == Family::meandering_river;
+}
+
 Oxbows lay_oxbows(Workbench& bench) {
-    constexpr float kApartBeats = 19;
-    constexpr float kSteepest = 0.008F;
     const Oxbows oxbows{bench.spare_plane(), bench.spare_plane()};
     std::fill_n(oxbows.out_m, kPlaneSize, kOxbowVergeM);
     std::fill_n(oxbows.level_m, kPlaneSize, 0.0F);
     for (const RiverPiece& piece : bench.context().rivers) {
-        const RiverNode& node = piece.from;
-        const float count = whole_below(node.beat / kApartBeats);
-        if (node.family != Family::meandering_river || count == whole_below(piece.to.beat / kApartBeats))
-            continue;
-        const Spot dice{.bits = scramble(node.seed + static_cast<std::uint32_t>(static_cast<int>(count)))};
-        const bool lazy = node.level_m - piece.to.level_m < kSteepest * (node.along_m - piece.to.along_m);
-        if (lazy && node.hold == 255 && node.half_width_m > 1.5F && dice.unit(0) < 0.4F)
-            lay_oxbow(bench, piece, dice, oxbows);
+        if (has_oxbow(piece))
+            lay_oxbow(bench, piece, {.bits = scramble(std::bit_cast<std::uint32_t>(piece.from.beat))},
+                      oxbows);
     }
     return oxbows;
 }
@@ -82,25 +79,26 @@ bool claim(Workbench& bench, float* claim) {
         const float half_m = river.half_width_m[i];
         const float inner = greater(turn_at(river, i) * held(river.across_m[i], -1, 1), 0);
         const float low = ramp(3.2F, 1.8F, base[i] - river.level_m[i]);
-        const float belt_m = 1 + half_m + low * inner * (4 + 3.5F * half_m);
+        const float belt_m = 1 + half_m + low * inner * (3 + 2.5F * half_m);
         const float round_oxbow_m = river.bank_m[i] - 2 * oxbow_m[i] + 5;
-        return lesser(greater(belt_m, round_oxbow_m), 12 + 7 * half_m);
+        return greater(belt_m, round_oxbow_m);
     });
     return true;
 }
 
-void add_oxbows(Workbench& bench, const float* strength, float* rise_m, Coat* coats, float* water_m) {
-    const RiverPlanes& river = bench.rivers();
+void add_oxbows(Workbench& bench, const RiverPlanes& river, const float* strength, float* rise_m, Coat* coats,
+                float* water_m) {
+    if (std::ranges::none_of(bench.context().rivers, has_oxbow)) return;
     const Oxbows oxbows = lay_oxbows(bench);
     river.sweep([=, base = bench.base_m(), fray = bench.fray()](Index i) {
         // It gives out against the valley's side, and where its rim could not hold it.
         const float over_m = base[i] - oxbows.level_m[i];
         const float room = freedom(river, i) * strength[i] * ramp(3, 7, river.bank_m[i]) *
-                           ramp(2.4F, 1.4F, over_m) * ramp(-0.5F, -0.1F, over_m);
+                           ramp(3.2F, 2.2F, over_m) * ramp(-0.5F, -0.1F, over_m);
         const float out_m = oxbows.out_m[i] + 0.2F * held(fray[i], -2, 2) + 6 * (1 - room);
         const float floor_m = held(0.3F * out_m, -0.7F, 0.2F) - over_m;
         const float weight = pick(floor_m > 0, ramp(5, 2.5F, out_m), ramp(4.5F, 0.3F, out_m));
-        rise_m[i] = math::lerp(rise_m[i], floor_m, weight);
+        rise_m[i] += weight * (floor_m - rise_m[i]);
         water_m[i] = pick(out_m < 0.5F, oxbows.level_m[i], water_m[i]);
         const Coat marsh =
             pick(out_m < 0, coat(Material::mud, Material::clay, 4), coat(Material::reeds, Material::peat, 2));
@@ -109,7 +107,7 @@ void add_oxbows(Workbench& bench, const float* strength, float* rise_m, Coat* co
 }
 
 Shape shape(Workbench& bench, const float* strength) {
-    const RiverPlanes& river = bench.rivers();
+    const RiverPlanes river = claimed_river(bench, Family::meandering_river);
     const Channel channel(bench);
     river.sweep([=, base = bench.base_m(), fray = bench.fray()](Index i) {
         const float half_m = river.half_width_m[i];
@@ -152,8 +150,8 @@ Shape shape(Workbench& bench, const float* strength) {
         const Coat bank = pick(shore_m < 2.2F * outer - 0.5F, coat(Material::soil, Material::clay, 3), green);
         channel.coat[i] = pick(shore_m < 0, bed, pick(shore_m < bar_m * (0.85F + 0.1F * rough), bare, bank));
     });
-    const Shape shape = settle(bench, channel);
-    add_oxbows(bench, strength, channel.relief_m, channel.coat, channel.level_m);
+    const Shape shape = settle(bench, river, channel);
+    add_oxbows(bench, river, strength, channel.relief_m, channel.coat, channel.level_m);
     return shape;
 }
 

@@ -99,7 +99,9 @@ struct RiverNode {
     /// Each river counts from a number of its own.
     float beat = 0;
     /// The same all along a river. At a confluence the larger branch keeps it.
-    std::uint32_t seed = 0;
+    std::uint16_t seed = 0;
+    /// The radius of an oxbow lake beside this point, in decimetres: positive on the right, and 0 for none.
+    std::int16_t oxbow_dm = 0;
     /// Of the piece from here to the next node.
     Family family = Family::mountain_stream;
     /// Share: 0 where the family changes or rivers join, and full some way from there.

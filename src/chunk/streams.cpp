@@ -10,6 +10,9 @@ bool claim(Workbench& bench, float* claim) {
     return true;
 }
 
+/// How far steps reach into the banks.
+constexpr float kStepReachM = 4.5F;
+
 /// Each piece of the line has a whole number of steps, and keeps its levels at both ends. So the water never
 /// rises, whatever its neighbours do.
 struct Flight {
@@ -30,17 +33,17 @@ Flight flight_of(const RiverPiece& piece) {
 }
 
 Shape shape(Workbench& bench, const float* /*strength*/) {
-    const RiverPlanes& river = bench.rivers();
+    const RiverPlanes river = claimed_river(bench, Family::mountain_stream);
     float* steps = bench.spare_plane();
     float* drop_m = bench.spare_plane();
     std::int32_t* bits = bench.spare_integers();
-    Flight flight{};
-    std::int32_t known = -1;
     for (Index row = 0; row < kPlaneSide; ++row) {
-        const auto [first, end] = river.spans[row / RiverPlanes::kBlock];
-        for (Index i = row * kPlaneSide + first; i < row * kPlaneSide + end; ++i) {
-            // Steps reach only a little way into the banks.
-            if (river.piece[i] != known && river.bank_m[i] < 5) {
+        Flight flight{};
+        std::int32_t known = -1;
+        for (Index column = 0; (river.masks[row] >> (column / RiverPlanes::kBlock)) != 0; ++column) {
+            if ((river.masks[row] >> (column / RiverPlanes::kBlock) & 1) == 0) continue;
+            const Index i = row * kPlaneSide + column;
+            if (river.piece[i] != known && river.bank_m[i] < kStepReachM) {
                 known = river.piece[i];
                 flight = flight_of(bench.context().rivers[static_cast<std::size_t>(known)]);
             }
@@ -50,13 +53,13 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
         }
     }
 
-    const float* boulders = lay_blocks(bench, {"stream boulders", 4, 0.75F, {1, 2.4F}, 0.6F});
+    const float* boulders = lay_blocks(bench, {"stream boulders", 4.5, 0.8F, {1.1F, 2.8F}, 0.6F});
     const Channel channel(bench);
     river.sweep([=, fray = bench.fray()](Index i) {
         const float half_m = river.half_width_m[i];
         const float free = freedom(river, i);
         const float rough = held(fray[i], -2, 2);
-        const float near = ramp(4.5F, 1, river.bank_m[i]);
+        const float near = ramp(kStepReachM, 1, river.bank_m[i]);
         const float count = river.share[i] * steps[i];
         const float through = fraction(count);
         const std::uint32_t dice = scramble(static_cast<std::uint32_t>(bits[i]) +
@@ -65,31 +68,32 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
         const float stair = through - ramp(-0.09F, 0.09F, past_lip);
         // Both are 0 at the ends of a step's own length.
         const float within = near * free * ramp(0, 0.16F, lesser(through, 1 - through));
-        const float lip = within * ramp(0.22F, 0.04F, std::abs(past_lip + 0.05F));
+        const float stout = ramp(0.2F, 1, unit_of(dice << 7));
+        const float lip = within * stout * ramp(0.22F, 0.04F, std::abs(past_lip + 0.05F));
         const float plunge = within * ramp(0.3F, 0, std::abs(past_lip - 0.27F)) * unit_of(dice << 12);
 
-        const float swell = free * wobble(river.across_m[i] < 0 ? 17 : 9001, 0.9F * river.beat[i]);
+        const float swell = free * wobble(river.across_m[i] < 0 ? 17 : 9001, 0.45F * river.beat[i]);
         const float shifted_m = river.bank_m[i] +
-                                (0.4F + 0.25F * half_m) * (0.7F * lip - 1.3F * plunge + 0.7F * swell) +
+                                (0.4F + 0.25F * half_m) * (0.7F * lip - 1.3F * plunge + 1.2F * swell) +
                                 (0.1F + 0.15F * free) * rough;
         const float from_line_m = std::abs(river.across_m[i]) - kLeastWetM;
         const float shore_m = lesser(shifted_m, from_line_m);
         const float section = plain_section(shore_m, river.depth_m[i], half_m);
         const float boulder = boulders[i] * free * ramp(0, 0.7F, from_line_m) *
-                              ramp(3.6F, 0.8F, river.bank_m[i] - lip) * (0.8F + 0.5F * lip);
+                              ramp(3.6F, 0.8F, river.bank_m[i] - lip) * (0.65F - 0.55F * swell + 0.5F * lip);
         channel.level_m[i] = river.level_m[i] + near * drop_m[i] * stair;
         channel.out_m[i] = shore_m;
-        channel.over_m[i] = section * pick(shore_m < 0, 1 - 0.55F * lip + 1.2F * plunge, 1 + 1.2F * lip);
+        channel.over_m[i] = section * pick(shore_m < 0, 1 - 0.55F * lip + 1.2F * plunge, 1 + 0.4F * lip);
         channel.relief_m[i] = boulder + 0.04F * rough * free * ramp(0, 1, shore_m);
 
         const Coat bed = pick(plunge > 0.3F, coat(Material::gravel, Material::cobbles, 1.5F),
                               coat(Material::cobbles, Material::cobbles, 1.5F));
-        const Coat ground = pick(shore_m < free * (0.9F + 0.6F * rough - 0.8F * swell), bed,
+        const Coat ground = pick(shore_m < free * (0.9F + 0.6F * rough - 1.3F * swell), bed,
                                  coat(kTurf, Material::cobbles, 1.2F));
-        channel.coat[i] = pick(boulder + 0.4F * lip * ramp(1.5F, 0.5F, shore_m) > 0.25F,
+        channel.coat[i] = pick(boulder + 0.4F * lip * ramp(0.6F, 0, shore_m) > 0.25F,
                                coat(Material::boulder, Material::cobbles, 1.5F), ground);
     });
-    return settle(bench, channel);
+    return settle(bench, river, channel);
 }
 
 }  // namespace

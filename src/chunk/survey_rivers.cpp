@@ -1,7 +1,7 @@
 // Joins reaches into whole rivers, chooses the family of each stretch, and sorts their points into tiles.
 #include <algorithm>
 
-#include "chunk/context.hpp"
+#include "chunk/channel.hpp"
 #include "chunk/survey_steps.hpp"
 #include "chunk/warp.hpp"
 #include "water/waters.hpp"
@@ -52,7 +52,7 @@ River trace(const Waters& waters, const std::vector<int>& main_branch, int last,
                                    .depth_m = static_cast<float>(point->depth_m),
                                    .half_width_m = static_cast<float>(point->width_m / 2),
                                    .along_m = static_cast<float>(along_m),
-                                   .seed = static_cast<std::uint32_t>(seed[last].bits())});
+                                   .seed = static_cast<std::uint16_t>(seed[last].bits())});
         }
         top_m[id] = along_m;
         // Its top is a source or a confluence.
@@ -152,6 +152,44 @@ void ease_holds(River& river) {
     }
 }
 
+/// Whether the flood plain is low, level and clear of the river itself all round an oxbow beside node `i`.
+bool fits_oxbow(const DetailSource& ground, const River& river, std::size_t i, float side, float radius_m) {
+    const RiverNode& node = river.nodes[i];
+    const Vec2 away = (river.at_m[i + 1] - river.at_m[i - 1]).unit().right() * side;
+    const Vec2 middle = river.at_m[i] + away * oxbow_offset_m(node.half_width_m, radius_m);
+    const auto [above, below] = span_round(river, i, 8 * radius_m);
+    for (const Vec2 way : {away, away.right(), away.right() * -1}) {
+        const Vec2 at_m = middle + way * radius_m;
+        const Frame& frame = ground.frame;
+        const auto nearest = [&](double m) { return static_cast<int>(floored(m / frame.cell_m + 0.5)); };
+        const float over_m =
+            (*ground.height_m)(frame.column(nearest(at_m.x)), frame.row(nearest(at_m.y))) - node.level_m;
+        if (over_m < -0.1F || over_m > 1.7F) return false;
+        for (std::size_t k = above; k <= below; ++k) {
+            if ((river.at_m[k] - at_m).length() < node.half_width_m + 12) return false;
+        }
+    }
+    return true;
+}
+
+void place_oxbows(const DetailSource& ground, River& river) {
+    float next_m = river.nodes.front().along_m;
+    for (std::size_t i = 1; i + 1 < river.nodes.size(); ++i) {
+        RiverNode& node = river.nodes[i];
+        if (node.along_m > next_m || node.family != Family::meandering_river || node.half_width_m < 1.5F)
+            continue;
+        const auto [above, below] = span_round(river, i, 30);
+        if (std::min({river.nodes[above].hold, node.hold, river.nodes[below].hold}) < 255) continue;
+        const Spot dice{.bits = scramble(std::bit_cast<std::uint32_t>(node.beat))};
+        const float radius_m =
+            lesser(7 + 2.4F * node.half_width_m, kWidestOxbowM) * (0.8F + 0.2F * dice.unit(10));
+        const float side = dice.either(11) < 0 ? -1.0F : 1.0F;
+        if (!fits_oxbow(ground, river, i, side, radius_m)) continue;
+        node.oxbow_dm = static_cast<std::int16_t>(10 * side * radius_m);
+        next_m = node.along_m - 130 - 500 * dice.unit(12);
+    }
+}
+
 class RiverTiles {
 public:
     explicit RiverTiles(const Frame& base)
@@ -241,6 +279,7 @@ std::vector<std::vector<RiverNode>> index_rivers(const SurveySource& source, con
         measure_curves(river);
         choose_families(world, river);
         ease_holds(river);
+        place_oxbows(source.ground, river);
         tiles.add(river);
     }
     return tiles.take();
