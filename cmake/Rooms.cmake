@@ -25,6 +25,6 @@ function(thalweg_room name)
         set_target_properties(thalweg_${name} PROPERTIES
             POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
         target_compile_options(thalweg_${name} PRIVATE
-            -fno-semantic-interposition -ffunction-sections -fdata-sections)
+            $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition> -ffunction-sections -fdata-sections)
     endif()
 endfunction()

@@ -10,6 +10,7 @@
 #include "erosion/ladder.hpp"
 #include "support/contexts.hpp"
 #include "support/forcing.hpp"
+#include "support/golden_scene.hpp"
 
 namespace thalweg {
 namespace {
@@ -137,6 +138,13 @@ TEST(Solver, GivesTheSameBitsInEveryContext) {
         for (const Context& ctx : test::every_context()) {
             EXPECT_TRUE(erode(ctx, frame, island, params, Seed(4)).height_m == scalar) << test::describe(ctx);
         }
+    }
+}
+
+// scripts/prove-portable solves the same scene on other machines.
+TEST(Solver, TheGoldenSceneKeepsItsBits) {
+    for (const Context& ctx : test::every_context()) {
+        EXPECT_EQ(test::solve_golden_scene(ctx), 0xc3658b0d8c4a0273U) << test::describe(ctx);
     }
 }
 
