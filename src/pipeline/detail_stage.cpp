@@ -3,6 +3,7 @@
 #include "io/painting.hpp"
 #include "paint/overlay.hpp"
 #include "pipeline/class_rules.hpp"
+#include "runtime/recipe.hpp"
 
 namespace thalweg {
 
@@ -42,8 +43,9 @@ decltype(MapSettings::marks) read_marks(const Context& ctx, const Manifest& mani
     };
 }
 
-HeightTally run_detail_stage(const Context& ctx, const World& world, const StagedFolder& folder,
-                             const std::function<void()>& alongside, StageRecord& record) {
+HeightTally run_detail_stage(const Context& ctx, const World& world, std::uint64_t identity,
+                             const StagedFolder& folder, const std::function<void()>& alongside,
+                             StageRecord& record) {
     const Manifest& manifest = world.manifest;
     const Frame& frame = world.final_grid;
     const Seed seed(manifest.seed);
@@ -55,11 +57,12 @@ HeightTally run_detail_stage(const Context& ctx, const World& world, const Stage
         {.frame = frame,
          .elevation_m = world.statistics.extent.elevation_m,
          .layer_prefix = "layers/",
-         .marks = read_marks(ctx, manifest, world.geology.frame, frame)},
+         .marks = read_marks(ctx, manifest, world.geology.frame, frame),
+         .identity = identity},
         Surface(frame, world.geology.sea_level_m, manifest.layers, seed, rules.layer_groups),
         [&](const SampleWindow& /*window*/) { return detailer; });
 
-    Cutout whole{{0, 0, frame.width, frame.height}};
+    Cutout whole{.window = {0, 0, frame.width, frame.height}, .runtime_file = folder.file(kHeightsFile)};
     for (const std::string& name : stream.names()) whole.files.push_back(folder.file(name + ".png"));
     const HeightTally tally = stream.write(ctx, whole.window, {whole}, ctx.threads(), alongside);
     record.parts = stream.thread_seconds();

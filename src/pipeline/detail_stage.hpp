@@ -21,8 +21,10 @@ DetailMode detail_mode(const Manifest& manifest);
 decltype(MapSettings::marks) read_marks(const Context& ctx, const Manifest& manifest, const Frame& geology,
                                         const Frame& frame);
 
-/// Writes height.png, the four maps, layers/ and any overlay.png, and runs `alongside` meanwhile.
-HeightTally run_detail_stage(const Context& ctx, const World& world, const StagedFolder& folder,
-                             const std::function<void()>& alongside, StageRecord& record);
+/// Writes height.png, the four maps, layers/, any overlay.png, and the runtime's heights under `identity`. It
+/// runs `alongside` meanwhile.
+HeightTally run_detail_stage(const Context& ctx, const World& world, std::uint64_t identity,
+                             const StagedFolder& folder, const std::function<void()>& alongside,
+                             StageRecord& record);
 
 }  // namespace thalweg

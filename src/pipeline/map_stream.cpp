@@ -12,6 +12,7 @@
 #include "core/parallel.hpp"
 #include "io/png.hpp"
 #include "pipeline/file_stems.hpp"
+#include "pipeline/record_writer.hpp"
 
 namespace thalweg {
 namespace {
@@ -75,28 +76,57 @@ HeightTally quantise(const DetailMaps& maps, const SampleWindow& window, const R
     return tally;
 }
 
-/// Adds the rows of `band` that lie in `window` to the file of one map. It is open only while it is
-/// unfinished.
-void append(const Context& ctx, const Band& band, std::size_t map, const Cutout& cutout,
-            std::optional<PngWriter>& writer) {
-    const SampleWindow& window = cutout.window;
-    const int first = std::max(window.y, band.window.y);
-    const int end = std::min(window.end_y(), band.window.end_y());
-    if (first >= end) return;
-    if (!writer) {
-        writer.emplace(cutout.files[map], PngShape{window.width, window.height,
-                                                   map == 0 ? PngFormat::grey16 : PngFormat::grey8});
+/// The files of one cutout. Each is open only while it is unfinished, and they may be added to at once.
+class CutoutFiles {
+public:
+    CutoutFiles(const Cutout& cutout, std::uint64_t identity)
+        : cutout_(&cutout), identity_(identity), pictures_(cutout.files.size()) {}
+
+    /// The runtime's file, and then the maps.
+    int count() const { return 1 + static_cast<int>(pictures_.size()); }
+
+    /// Adds the rows of `band` that lie in the cutout to one file.
+    void append(const Context& ctx, const Band& band, int file) {
+        const SampleWindow rows = cutout_->window.rows(band.window.y, band.window.end_y());
+        if (rows.height == 0) return;
+        if (file > 0) {
+            append_picture(ctx, band, rows, file - 1);
+        } else if (!cutout_->runtime_file.empty()) {
+            append_heights(ctx, band, rows);
+        }
     }
-    const int step = window.width == band.window.width ? end - first : 1;
-    for (int y = first; y < end; y += step) {
-        writer->write_rows(
-            ctx, band.bytes(map, band.index(window.x, y), static_cast<std::size_t>(step) * window.width));
+
+private:
+    void append_heights(const Context& ctx, const Band& band, const SampleWindow& rows) {
+        if (!heights_)
+            heights_ = std::make_unique<HeightWriter>(cutout_->runtime_file, identity_, cutout_->window);
+        heights_->write_rows(ctx, &band.heights[band.index(rows.x, rows.y)], band.window.width, rows.height);
+        if (rows.end_y() == cutout_->window.end_y()) heights_.reset();
     }
-    if (end == window.end_y()) {
-        writer->finish();
-        writer.reset();
+
+    void append_picture(const Context& ctx, const Band& band, const SampleWindow& rows, std::size_t map) {
+        const SampleWindow& window = cutout_->window;
+        std::optional<PngWriter>& writer = pictures_[map];
+        if (!writer) {
+            writer.emplace(cutout_->files[map], PngShape{window.width, window.height,
+                                                         map == 0 ? PngFormat::grey16 : PngFormat::grey8});
+        }
+        const int step = window.width == band.window.width ? rows.height : 1;
+        for (int y = rows.y; y < rows.end_y(); y += step) {
+            writer->write_rows(
+                ctx, band.bytes(map, band.index(window.x, y), static_cast<std::size_t>(step) * window.width));
+        }
+        if (rows.end_y() == window.end_y()) {
+            writer->finish();
+            writer.reset();
+        }
     }
-}
+
+    const Cutout* cutout_;
+    std::uint64_t identity_;
+    std::vector<std::optional<PngWriter>> pictures_;
+    std::unique_ptr<HeightWriter> heights_;
+};
 
 }  // namespace
 
@@ -145,7 +175,7 @@ struct MapStream::State {
     HeightTally write_whole(const Context& ctx, const Cutout& cutout, bool shared) {
         const SampleWindow& window = cutout.window;
         const Context own{shared ? ctx.executor : nullptr, ctx.simd};
-        std::vector<std::optional<PngWriter>> writers(planes() + 1);
+        CutoutFiles files(cutout, settings.identity);
         Band band(0, 0);
         HeightTally tally;
         ground.run(own, window, [&](const SampleWindow& strip, const DetailMaps& maps) {
@@ -153,8 +183,8 @@ struct MapStream::State {
             band.window = strip;
             tally.merge(paint(ctx.simd, maps, strip, band));
             const auto start = Clock::now();
-            parallel_for(own, static_cast<int>(writers.size()), [&](int map) {
-                append({nullptr, ctx.simd}, band, map, cutout, writers[map]);
+            parallel_for(own, files.count(), [&](int file) {
+                files.append({nullptr, ctx.simd}, band, file);
             });
             png_time += (Clock::now() - start).count();
             ctx.progress(static_cast<double>(strip.y - window.y) / window.height);
@@ -191,7 +221,9 @@ HeightTally MapStream::write(const Context& ctx, const SampleWindow& area, const
     std::vector<Band> bands;
     while (std::ssize(bands) < std::min(2, cut.bands()))
         bands.emplace_back(static_cast<std::size_t>(area.width) * cut.most_band_height(), state.planes());
-    std::vector<std::optional<PngWriter>> writers(cutouts.size() * maps);
+    std::vector<CutoutFiles> writers;
+    writers.reserve(cutouts.size());
+    for (const Cutout& cutout : cutouts) writers.emplace_back(cutout, state.settings.identity);
     // Where other jobs are waiting, a file's compression is better left on one thread.
     const Context serial{nullptr, ctx.simd};
     const Context shared{ctx.executor, ctx.simd};
@@ -203,11 +235,12 @@ HeightTally MapStream::write(const Context& ctx, const SampleWindow& area, const
         const std::scoped_lock lock(mutex);
         tally.merge(part);
     };
-    const auto files = static_cast<int>(writers.size());
+    const int each = writers.front().count();
+    const int files = each * static_cast<int>(writers.size());
     const auto drain = [&](int index, int file) {
         const auto start = Clock::now();
-        append(files >= 2 * ctx.threads() ? serial : shared, bands[index % 2], file % maps,
-               cutouts[file / maps], writers[file]);
+        writers[file / each].append(files >= 2 * ctx.threads() ? serial : shared, bands[index % 2],
+                                    file % each);
         state.png_time += (Clock::now() - start).count();
     };
     const auto begin = [&](int index) { bands[index % 2].window = cut.band(index); };

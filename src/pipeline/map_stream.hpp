@@ -24,6 +24,8 @@ struct Cutout {
     SampleWindow window;
     /// One for each of `MapStream::names()`.
     std::vector<std::filesystem::path> files;
+    /// If given, it gets the heights too, as the runtime reads them.
+    std::filesystem::path runtime_file;
 };
 
 /// Of the heights before they become 16-bit samples.
@@ -44,6 +46,8 @@ struct MapSettings {
     std::string layer_prefix;
     /// Gives the overlay's marks on a window. Empty where there is no overlay.
     std::function<Grid<std::uint8_t>(const SampleWindow&)> marks;
+    /// The world's, for a `Cutout::runtime_file`.
+    std::uint64_t identity = 0;
 };
 
 class MapStream {

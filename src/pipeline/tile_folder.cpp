@@ -13,6 +13,7 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "pipeline/lenient_json.hpp"
+#include "runtime/recipe.hpp"
 #include "store/output_file.hpp"
 
 namespace thalweg {
@@ -52,8 +53,9 @@ bool is_tile_of(const Json& index, const std::string& name) {
     const int x = number_after("_x");
     const int y = number_after("_y");
     return x >= 0 && y >= 0 && x < index.find("columns")->integer && y < index.find("rows")->integer &&
-           std::ranges::any_of(index.find("maps")->items,
-                               [&](const Json& map) { return tile_file_name(map.text, x, y) == name; });
+           (name == tile_heights_name(x, y) ||
+            std::ranges::any_of(index.find("maps")->items,
+                                [&](const Json& map) { return tile_file_name(map.text, x, y) == name; }));
 }
 
 std::string difference(const Json& theirs, const Json& ours) {

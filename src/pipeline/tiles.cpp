@@ -9,9 +9,11 @@
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "pipeline/detail_stage.hpp"
+#include "pipeline/runtime_files.hpp"
 #include "pipeline/stored_world.hpp"
 #include "pipeline/tile_folder.hpp"
 #include "pipeline/version.hpp"
+#include "runtime/recipe.hpp"
 
 namespace thalweg {
 namespace {
@@ -143,7 +145,8 @@ Json index_of(const StoredWorld& world, const TileRequest& request, const Tiling
 
 /// Makes the tiles together, unless they lie so far apart that each is better made alone.
 HeightTally write_block(const Context& ctx, const MapStream& stream, const TileFolder& folder,
-                        const Tiling& tiling, const std::vector<TilePlace>& tiles, int threads) {
+                        const Tiling& tiling, const std::vector<TilePlace>& tiles, bool for_runtime,
+                        int threads) {
     const std::vector<std::string> maps = stream.names();
     std::vector<Cutout> cutouts;
     std::vector<fs::path> files;
@@ -154,6 +157,10 @@ HeightTally write_block(const Context& ctx, const MapStream& stream, const TileF
         for (const std::string& map : maps)
             cutout.files.push_back(folder.draft(tile_file_name(map, tile.x, tile.y)));
         files.insert(files.end(), cutout.files.begin(), cutout.files.end());
+        if (for_runtime) {
+            cutout.runtime_file = folder.draft(tile_heights_name(tile.x, tile.y));
+            files.push_back(cutout.runtime_file);
+        }
         const SampleWindow& one = cutout.window;
         const int x = std::min(all.x, one.x);
         all = {x, all.y, std::max(all.end_x(), one.end_x()) - x, one.end_y() - all.y};
@@ -184,7 +191,9 @@ TileResult write_tiles(const Context& ctx, TileRequest request, RunLog& log) {
         request.detail || !world.manifest.adds_detail() ? detail_mode(world.manifest) : DetailMode::upsampled;
     const std::optional<std::vector<SampleBox>> boxes = tiling.boxes();
     std::optional<Detailers> detailers;
-    MapSettings settings{meta.frame, meta.elevation_m, true, "layer_"};
+    const std::optional<std::uint64_t> identity =
+        mode == DetailMode::upsampled ? std::nullopt : stored_identity(world.folder, world.manifest);
+    MapSettings settings{meta.frame, meta.elevation_m, true, "layer_", {}, identity.value_or(0)};
     parallel_for(ctx, 2, [&](int job) {
         if (job == 0) {
             settings.marks = read_marks(silent, world.manifest, world.header.geology_frame, meta.frame);
@@ -221,7 +230,7 @@ TileResult write_tiles(const Context& ctx, TileRequest request, RunLog& log) {
                 const std::vector<TilePlace> tiles = tiling.chosen_in(block);
                 HeightTally part;
                 if (!tiles.empty())
-                    part = write_block(reporting, stream, folder, tiling, tiles,
+                    part = write_block(reporting, stream, folder, tiling, tiles, identity.has_value(),
                                        band_count(ctx.threads(), workers));
                 const std::scoped_lock lock(mutex);
                 tally.merge(part);

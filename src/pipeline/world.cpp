@@ -18,6 +18,7 @@
 #include "pipeline/make_geology.hpp"
 #include "pipeline/painted_figures.hpp"
 #include "pipeline/painted_source.hpp"
+#include "pipeline/runtime_files.hpp"
 #include "pipeline/stage_figures.hpp"
 #include "pipeline/statistics_json.hpp"
 #include "pipeline/text.hpp"
@@ -146,7 +147,8 @@ void write_manifest(const Context& ctx, const World& world, const StagedFolder& 
 }
 
 /// Every file that needs no final sample. Each job has serial stretches, which the other fills.
-void write_coarse_files(const Context& ctx, const World& world, const StagedFolder& folder) {
+void write_coarse_files(const Context& ctx, const World& world, std::uint64_t identity,
+                        const StagedFolder& folder) {
     const bool has_waters = world.manifest.runs_coast_stage();
     const Context silent{ctx.executor, ctx.simd};
     parallel_for(ctx, 2, [&](int job) {
@@ -156,7 +158,10 @@ void write_coarse_files(const Context& ctx, const World& world, const StagedFold
                           {has_waters ? &world.waters : nullptr, stage_sections(world)});
         } else {
             write_geology(silent, folder, world.geology);
-            if (has_waters) write_outlines(world, folder);
+            if (has_waters) {
+                write_outlines(world, folder);
+                write_runtime_files(silent, world, identity, folder);
+            }
             write_manifest(silent, world, folder);
         }
     });
@@ -244,12 +249,14 @@ void store_world(const Context& ctx, const World& world, const fs::path& folder,
     StageRecord& stage = log.begin(detailed ? "detail" : "output");
     StagedFolder staged(folder, kWorldFolder);
     Json figures = stage_figures_json(world);
+    const std::uint64_t identity = world.manifest.runs_coast_stage() ? runtime_identity(ctx, world) : 0;
     if (detailed) {
-        const auto alongside = [&] { write_coarse_files({ctx.executor, ctx.simd}, world, staged); };
+        const auto alongside = [&] { write_coarse_files({ctx.executor, ctx.simd}, world, identity, staged); };
         figures.set("detail",
-                    check_final_heights(world, run_detail_stage(ctx, world, staged, alongside, stage), log));
+                    check_final_heights(
+                        world, run_detail_stage(ctx, world, identity, staged, alongside, stage), log));
     } else {
-        write_coarse_files(ctx, world, staged);
+        write_coarse_files(ctx, world, identity, staged);
     }
     write_meta(staged,
                {world.manifest.seed, world.final_grid, extent.elevation_m,

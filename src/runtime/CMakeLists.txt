@@ -1,1 +1,1 @@
-thalweg_room(runtime PUBLIC thalweg::chunk PRIVATE deflate::deflate)
+thalweg_room(runtime PUBLIC thalweg::chunk PRIVATE deflate::deflate nlohmann_json::nlohmann_json)

@@ -56,7 +56,9 @@ public:
     ~OpenWorld();
 
     const WorldFacts& facts() const;
+    /// What `make_chunk` reads.
     const ChunkWorld& chunk_world() const;
+    const ChunkSource& chunk_source() const;
 
     /// Makes chunk (x, y), each within 2^24 of 0. Its data is cached, but the chunk is not.
     void chunk(int x, int y, ChunkScratch& scratch, Chunk& out) const;
@@ -71,8 +73,8 @@ public:
     /// From the geology alone, so it never waits for more than one small read. Both must be finite.
     float coarse_height_m(double x_m, double y_m) const;
 
-    /// Brings in what the chunks of `area`, which must be finite, need. It stops early where more would push
-    /// out of the cache what it has just brought in, and then returns false.
+    /// Brings in what the chunks of `area`, which must be finite, need. It stops early, and returns false,
+    /// where that would take more than half the cache.
     bool prefetch(const WorldArea& area) const;
     /// Whether chunk (x, y) can be made at this moment with no reading and no detail pass.
     bool ready(int x, int y) const;

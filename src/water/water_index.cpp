@@ -129,7 +129,58 @@ void carve_rivers(const std::vector<WaterPiece>& pieces, const SampleBox& box, i
     }
 }
 
+void shape_lakes(const WaterPatch& patch, double cell_m, const SampleBox& box, int x0, int y0,
+                 Grid<float>& height_m) {
+    struct Shore {
+        /// From the shore (0) to the end of its reach (1).
+        float away = 1;
+        float level_m = 0;
+        float side = 1;
+    };
+    std::vector<Shore> shores;
+    float reach_m = 0;
+    for (const WaterPiece& piece : patch.pieces) {
+        if (!piece.is_shore()) continue;
+        shores.resize(size_of(box));
+        reach_m = piece.reach * static_cast<float>(cell_m);
+        around(piece, piece.reach, box, 1, [&](int i, float, float away) {
+            if (away / piece.reach < shores[i].away)
+                shores[i] = {away / piece.reach, piece.height_m, away > 0 ? 1.0F : -1.0F};
+        });
+    }
+    for (const WaterPatch::LakeRun& run : patch.lakes) {
+        if (run.y < box.y || run.y >= box.y + box.height) continue;
+        shores.resize(size_of(box));
+        for (int x = std::max(run.first, box.x); x < std::min(run.end, box.x + box.width); ++x) {
+            Shore& shore = shores[(run.y - box.y) * box.width + x - box.x];
+            shore = {shore.away, run.level_m, -1};
+        }
+    }
+    for (int i = 0; i < static_cast<int>(shores.size()); ++i) {
+        const auto [away, level_m, side] = shores[i];
+        if (away == 1 && side > 0) continue;
+        float& ground_m = height_m(x0 + i % box.width, y0 + i / box.width);
+        // Heights count away from the level: up outside the lake, and down inside it.
+        const float own_m = side * (ground_m - level_m);
+        const float least_m = kFreeboardM + kShoreSlope * reach_m * away * (1 - away);
+        const float shaped_m = std::max(least_m, own_m * math::smoothstep(0.0F, 0.6F, away));
+        ground_m =
+            level_m +
+            side * (side > 0 ? math::lerp(shaped_m, own_m, math::smoothstep(0.6F, 1.0F, away)) : shaped_m);
+    }
+}
+
 }  // namespace
+
+void carve(const WaterPatch& patch, double cell_m, const SampleBox& box, int x0, int y0,
+           Grid<float>& height_m) {
+    shape_lakes(patch, cell_m, box, x0, y0, height_m);
+    if (!patch.pieces.empty()) carve_rivers(patch.pieces, box, x0, y0, height_m);
+    for (const auto& [x, y, bed_m] : patch.beds) {
+        if (x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height)
+            height_m(x0 + x - box.x, y0 + y - box.y) = bed_m;
+    }
+}
 
 struct WaterIndex::Data {
     Frame frame;
@@ -139,52 +190,24 @@ struct WaterIndex::Data {
     std::vector<Regions::Run> lake_runs;
     std::vector<float> levels_m;
 
-    /// Calls `visit(index, level_m)` for each sample of `box` in a lake.
+    /// Calls `visit(run)` for the parts of `box` that are in a lake.
     template <class Visit>
-    void in_lakes(const SampleBox& box, const Visit& visit) const {
+    void lake_runs_in(const SampleBox& box, const Visit& visit) const {
         auto run = std::partition_point(lake_runs.begin(), lake_runs.end(),
                                         [&](const Regions::Run& each) { return each.y < box.y; });
         for (; run != lake_runs.end() && run->y < box.y + box.height; ++run) {
-            for (int x = std::max(run->first, box.x); x < std::min(run->end, box.x + box.width); ++x)
-                visit((run->y - box.y) * box.width + x - box.x, levels_m[run->region]);
+            const int first = std::max(run->first, box.x);
+            const int end = std::min(run->end, box.x + box.width);
+            if (first < end) visit(WaterPatch::LakeRun{run->y, first, end, levels_m[run->region]});
         }
     }
 
-    void shape_lakes(const std::vector<WaterPiece>& near, const SampleBox& box, int x0, int y0,
-                     Grid<float>& height_m) const {
-        struct Shore {
-            /// From the shore (0) to the end of its reach (1).
-            float away = 1;
-            float level_m = 0;
-            float side = 1;
-        };
-        std::vector<Shore> shores;
-        float reach_m = 0;
-        for (const WaterPiece& piece : near) {
-            if (!piece.is_shore()) continue;
-            shores.resize(size_of(box));
-            reach_m = piece.reach * static_cast<float>(frame.cell_m);
-            around(piece, piece.reach, box, 1, [&](int i, float, float away) {
-                if (away / piece.reach < shores[i].away)
-                    shores[i] = {away / piece.reach, piece.height_m, away > 0 ? 1.0F : -1.0F};
-            });
-        }
-        in_lakes(box, [&](int i, float level_m) {
-            shores.resize(size_of(box));
-            shores[i] = {shores[i].away, level_m, -1};
+    /// Calls `visit(index)` for each sample of `box` in a lake.
+    template <class Visit>
+    void in_lakes(const SampleBox& box, const Visit& visit) const {
+        lake_runs_in(box, [&](const WaterPatch::LakeRun& run) {
+            for (int x = run.first; x < run.end; ++x) visit((run.y - box.y) * box.width + x - box.x);
         });
-        for (int i = 0; i < static_cast<int>(shores.size()); ++i) {
-            const auto [away, level_m, side] = shores[i];
-            if (away == 1 && side > 0) continue;
-            float& ground_m = height_m(x0 + i % box.width, y0 + i / box.width);
-            // Heights count away from the level: up outside the lake, and down inside it.
-            const float own_m = side * (ground_m - level_m);
-            const float least_m = kFreeboardM + kShoreSlope * reach_m * away * (1 - away);
-            const float shaped_m = std::max(least_m, own_m * math::smoothstep(0.0F, 0.6F, away));
-            ground_m =
-                level_m + side * (side > 0 ? math::lerp(shaped_m, own_m, math::smoothstep(0.6F, 1.0F, away))
-                                           : shaped_m);
-        }
     }
 };
 
@@ -204,14 +227,18 @@ WaterIndex::WaterIndex(const Waters& waters, const Frame& frame) {
 void WaterIndex::carve(int first_x, int first_y, Grid<float>& height_m) const {
     const SampleBox window{first_x, first_y, height_m.width(), height_m.height()};
     for_blocks(data_->frame, window, [&](const SampleBox& box, int x0, int y0) {
-        const std::vector<WaterPiece> near = data_->pieces.near(box, 0);
-        data_->shape_lakes(near, box, x0, y0, height_m);
-        if (!near.empty()) carve_rivers(near, box, x0, y0, height_m);
-        for (int y = std::max(box.y, 0); y < std::min(box.y + box.height, data_->frame.height); ++y) {
-            for (const BedSamples::Sample& sample : data_->beds.row(y, box.x, box.x + box.width))
-                height_m(x0 + sample.x - box.x, y0 + y - box.y) = sample.height_m;
-        }
+        thalweg::carve(patch(box), data_->frame.cell_m, box, x0, y0, height_m);
     });
+}
+
+WaterPatch WaterIndex::patch(const SampleBox& box) const {
+    WaterPatch patch{data_->pieces.near(box, 0)};
+    data_->lake_runs_in(box, [&](const WaterPatch::LakeRun& run) { patch.lakes.push_back(run); });
+    for (int y = std::max(box.y, 0); y < std::min(box.y + box.height, data_->frame.height); ++y) {
+        for (const BedSamples::Sample& sample : data_->beds.row(y, box.x, box.x + box.width))
+            patch.beds.push_back({sample.x, y, sample.height_m});
+    }
+    return patch;
 }
 
 Grid<float> WaterIndex::distance_m(int first_x, int first_y, int width, int height, float cap_m) const {
@@ -256,7 +283,7 @@ Grid<float> WaterIndex::distance_m(int first_x, int first_y, int width, int heig
                 }
             }
         }
-        data_->in_lakes(box, [&](int i, float) { result(x0 + i % box.width, y0 + i / box.width) = 0; });
+        data_->in_lakes(box, [&](int i) { result(x0 + i % box.width, y0 + i / box.width) = 0; });
     });
     return result;
 }
@@ -264,7 +291,7 @@ Grid<float> WaterIndex::distance_m(int first_x, int first_y, int width, int heig
 Mask WaterIndex::mask(int first_x, int first_y, int width, int height) const {
     Mask water(width, height);
     for_blocks(data_->frame, {first_x, first_y, width, height}, [&](const SampleBox& box, int x0, int y0) {
-        const auto mark = [&](int i, float = 0) { water(x0 + i % box.width, y0 + i / box.width) = 1; };
+        const auto mark = [&](int i) { water(x0 + i % box.width, y0 + i / box.width) = 1; };
         for (const WaterPiece& piece : data_->pieces.near(box, 0)) {
             around(piece, piece.half_width + 1, box, 1, [&](int i, float, float away) {
                 if (away <= piece.half_width) mark(i);

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "core/grid.hpp"
-#include "water/waters.hpp"
+#include "water/water_patch.hpp"
 
 namespace thalweg {
 
@@ -20,6 +20,9 @@ public:
     /// Keeps lake floors under their level and rims above it, and sets the river beds, so that heights never
     /// rise along a river. Heights are absolute. This must be the last thing that changes them.
     void carve(int first_x, int first_y, Grid<float>& height_m) const;
+
+    /// What carving needs for `box`, which lies within a cylinder's first turn.
+    WaterPatch patch(const SampleBox& box) const;
 
     /// To the edge of the nearest river or lake: 0 on water, and at most `cap_m`. The sea does not count.
     /// It is exact near the water, and interpolated further out.

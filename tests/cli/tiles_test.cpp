@@ -37,7 +37,7 @@ TEST_F(Maps, AnyTileMadeAloneEqualsThatPartOfTheWhole) {
          {std::tuple{100, 0, 0}, {333, 3, 3}, {64, 16, 9}, {7, 92, 93}, {1, 1299, 650}}) {
         const std::string folder = fmt::format("t{}", cells);
         run(fmt::format("thalweg tiles world --tile-cells {} --only {},{} --out {}", cells, x, y, folder));
-        EXPECT_EQ(here.contents(folder).size(), 14U);
+        EXPECT_EQ(here.contents(folder).size(), 15U);
         expect_tile(folder, cells, x, y);
     }
 }
@@ -81,7 +81,7 @@ TEST_F(Maps, ShardsThatRunAtOnceMakeThePlainRunsFolder) {
     expect_tile("world/tiles", 100, 1, 2);
     run("for i in 0 1 2; do thalweg tiles world --tile-cells 100 --shard $i/3 --out shared & done; wait");
     EXPECT_EQ(here.contents("shared"), here.contents("world/tiles"));
-    EXPECT_EQ(here.contents("shared").size(), 9 * 13 + 1U);
+    EXPECT_EQ(here.contents("shared").size(), 9 * 14 + 1U);
 }
 
 TEST_F(Maps, APlanetsTilesEqualItsMapsRightAcrossTheSeam) {
@@ -130,13 +130,13 @@ TEST_F(Maps, TilesAreNeverMixedAndUsersFilesSurvive) {
     generate();
     run("thalweg tiles world --tile-cells 100 --only 2,2 && thalweg tiles world --tile-cells 100 --only 0,1");
     here.write("world/tiles/notes.txt", "mine");
-    EXPECT_EQ(here.contents("world/tiles").size(), 2 * 13 + 2U);
+    EXPECT_EQ(here.contents("world/tiles").size(), 2 * 14 + 2U);
     expect_refusal("thalweg tiles world --tile-cells 100 --only 1,1 --no-detail", 2, "detail is true");
     expect_refusal("thalweg tiles world --shard 0/2", 2, "tile_cells is 100");
     generate("--seed 8");
     expect_refusal("thalweg tiles world --tile-cells 100 --only 1,1", 2, "made again");
     EXPECT_THAT(run("thalweg tiles world").err, HasSubstr("replaced"));
-    EXPECT_EQ(here.contents("world/tiles").size(), 13 + 2U);
+    EXPECT_EQ(here.contents("world/tiles").size(), 14 + 2U);
     EXPECT_EQ(here.read("world/tiles/notes.txt"), "mine");
 }
 
