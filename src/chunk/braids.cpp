@@ -24,15 +24,18 @@ bool claim(Workbench& bench, float* claim) {
 struct Thread {
     /// In beats.
     float wavelength;
-    /// In half widths of the belt: where it runs, how far it swings, and where it leaves a delta.
-    float middle, swing, mouth;
+    /// In half widths of the belt: where it runs, and how far it swings.
+    float middle, swing;
     /// Against the river's.
     float width;
+    /// On a delta it leaves the line for a limb, and may leave that in turn. Each has its place in the belt,
+    /// and the share of the delta at which it parts.
+    float limb, limb_parts, twig, twig_parts;
 };
-constexpr std::array<Thread, 4> kThreads{{{13.1F, 0.3F, 0.5F, 0.42F, 0.34F},
-                                          {10.3F, -0.3F, 0.5F, -0.36F, 0.3F},
-                                          {17.9F, 0.1F, 0.75F, 0.8F, 0.2F},
-                                          {7.7F, -0.38F, 0.42F, -0.78F, 0.14F}}};
+constexpr std::array<Thread, 4> kThreads{{{13.1F, 0.3F, 0.5F, 0.34F, 0.45F, 0.3F, -0.08F, 0.7F},
+                                          {10.3F, -0.3F, 0.5F, 0.3F, -0.5F, 0.42F, 0.1F, 0.8F},
+                                          {17.9F, 0.1F, 0.75F, 0.2F, 0.45F, 0.3F, 0.42F, 0.66F},
+                                          {7.7F, -0.38F, 0.42F, 0.14F, -0.5F, 0.42F, -0.38F, 0.76F}}};
 
 Shape shape(Workbench& bench, const float* /*strength*/) {
     const RiverPlanes river = claimed_river(bench, Family::braided_river);
@@ -55,8 +58,12 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
             const float turns = river.beat[i] * (1 / thread.wavelength);
             const float drift = wobble(salt, 1.3F * turns);
             const float wave = sine_of_turns(turns + 0.22F * drift);
-            const float place = math::lerp(thread.middle + thread.swing * wave, thread.mouth + 0.1F * wave,
-                                           ramp(0.1F, 0.55F, river.delta[i]));
+            const float delta = river.delta[i];
+            const float limb = thread.limb * ramp(0, 0.35F, delta - thread.limb_parts);
+            const float fanned = limb * (1 + 0.25F * sine_of_turns(0.083F * river.beat[i] + thread.limb)) +
+                                 (thread.twig + 0.06F * wave) * ramp(0, 0.28F, delta - thread.twig_parts);
+            const float place =
+                math::lerp(thread.middle + thread.swing * wave, fanned, ramp(0.05F, 0.45F, delta));
             const float half_m = 0.55F + thread.width * river.half_width_m[i] * (0.8F + 0.4F * drift) *
                                              (1 + 1.6F * river.delta[i]);
             const float out_m = std::abs(river.across_m[i] - place * (spread_m[i] - half_m)) - half_m;
@@ -95,11 +102,13 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
             pick(lesser(age - 1 - 7 * ramp(22, 4, river.along_m[i] + 3 * rough),
                         lesser(0.5F - arid[i], river.along_m[i] - 2)) > 0,
                  coat(Material::reeds, Material::mud, 4), coat(Material::sand, Material::sand, 4));
-        const float bare_m = 6.5F - 3 * river.delta[i] + 9 * ramp(30, 4, river.along_m[i]);
+        const float bare_m = 6.5F - 1.5F * river.delta[i] + 9 * ramp(30, 4, river.along_m[i]);
         const Coat shoal = pick(silty > 0.4F, fine, coarse);
         // By the sea its verge is as bare as the beach beside it.
         const bool strand =
-            lesser(sea_m + 0.7F + 0.15F * rough - base[i], 14 + 3 * rough - river.along_m[i]) > 0;
+            lesser(sea_m + 0.7F + 0.15F * rough - base[i],
+                   14 + 3 * rough + 60 * ramp(0.1F, -0.1F, base[i] - sea_m) * ramp(0, 2, edge_m) -
+                       river.along_m[i]) > 0;
         channel.coat[i] =
             pick(strand, coat(Material::sand, Material::sand, 4),
                  pick(greater(edge_m - 0.3F, age - bare_m) < 0, shoal, coat(kTurf, Material::gravel, 3)));

@@ -128,7 +128,8 @@ Shape shape(Workbench& bench, const float* strength) {
         const float slipped = held(bar, section - 0.01F * shore_m, 0.12F + 0.4F * depth_m);
         const float scoured = section * (1 + outer * pick(shore_m < 0, 0.7F, 1.8F));
         channel.level_m[i] = river.level_m[i];
-        channel.out_m[i] = shore_m - bar_m;
+        // The inner bank is a gentle slope.
+        channel.out_m[i] = (shore_m - bar_m) * (1 - 0.6F * inner);
         channel.over_m[i] =
             math::lerp(scoured, pick(shore_m < 0, slipped, lesser(bar, section)), ramp(0, 0.4F, inner));
 

@@ -80,7 +80,7 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
         const float shore_m = lesser(shifted_m, from_line_m);
         const float section = plain_section(shore_m, river.depth_m[i], half_m);
         const float boulder = boulders[i] * free * ramp(0, 0.7F, from_line_m) *
-                              ramp(3.6F, 0.8F, river.bank_m[i] - lip) * (0.65F - 0.55F * swell + 0.5F * lip);
+                              ramp(4.5F, 1.5F, river.bank_m[i] - lip) * (0.9F - 0.6F * swell + 0.5F * lip);
         channel.level_m[i] = river.level_m[i] + near * drop_m[i] * stair;
         channel.out_m[i] = shore_m;
         channel.over_m[i] = section * pick(shore_m < 0, 1 - 0.55F * lip + 1.2F * plunge, 1 + 0.4F * lip);
