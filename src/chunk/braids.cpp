@@ -88,7 +88,8 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
         const float section = plain_section(dry_m, depth_m, river.half_width_m[i] * (1 - 0.5F * free));
         const float in_belt = free * ramp(0.8F, -0.3F, edge_m);
         channel.level_m[i] = river.level_m[i];
-        channel.out_m[i] = edge_m;
+        // A terrace slopes back gently.
+        channel.out_m[i] = edge_m * (1 - 0.6F * free * ramp(0.2F, 0.6F, base[i] - river.level_m[i]));
         channel.over_m[i] = math::lerp(section, pick(dry_m < 0, 0.75F * section, bar), in_belt);
         channel.relief_m[i] = 0.025F * rough * ramp(0, 2, dry_m);
 

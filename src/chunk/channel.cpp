@@ -13,19 +13,6 @@ bool has_river(const Workbench& bench, Family family) {
     });
 }
 
-void note_claim(const RiverPlanes& river, Family family, const float* claim) {
-    vector_for(river.simd, 0, kPlaneSide, [=, masks = river.masks_of(family)](Index row) {
-        static constexpr auto kBits = [] {
-            std::array<std::int32_t, kPlaneSide> bits{};
-            for (int i = 0; i < kPlaneSide; ++i) bits[i] = 1 << (i / RiverPlanes::kBlock);
-            return bits;
-        }();
-        std::int32_t mask = 0;
-        for (Index i = 0; i < kPlaneSide; ++i) mask |= pick(claim[row * kPlaneSide + i] > 0, kBits[i], 0);
-        masks[row] = mask;
-    });
-}
-
 RiverPlanes claimed_river(Workbench& bench, Family family) {
     RiverPlanes river = bench.rivers();
     river.masks = river.masks_of(family);

@@ -39,8 +39,6 @@ inline float plain_section(float out_m, float depth_m, float half_width_m) {
 /// Whether a piece of `family` has sway over any column.
 bool has_river(const Workbench& bench, Family family);
 
-void note_claim(const RiverPlanes& river, Family family, const float* claim);
-
 /// Claims the verge of each river of `family`, and `more_m(i)` beyond it as far as the family is free.
 template <class More>
 void claim_river(Workbench& bench, Family family, float* claim, const More& more_m) {
@@ -51,7 +49,7 @@ void claim_river(Workbench& bench, Family family, float* claim, const More& more
         const float inside = (lesser(edge_m, kRiverReachM - 6) - river.bank_m[i]) * 0.4F;
         claim[i] = pick(river.family[i] == static_cast<int>(family), greater(inside, kNoClaim), kNoClaim);
     });
-    note_claim(river, family, claim);
+    mask_rows(bench, claim, river.masks_of(family));
 }
 
 /// The river's planes, with a `sweep` that keeps close to the columns in focus that `family` has claimed.

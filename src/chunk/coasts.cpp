@@ -125,7 +125,12 @@ Shape shape_cliff(Workbench& bench, const float* strength) {
     const ShorePlanes& shore = bench.shore();
     const float* joints = along_shore(bench, {"buttresses", 21, 2, 0.55});
     const float* reefs = bench.spread(bench.knot_noise({"reefs", 38, 2, 0.6}));
-    const float* fallen = lay_blocks(bench, {"fallen blocks", 5, 0.7F, {1.1F, 3.6F}, 0.7F});
+    std::int32_t* foot = bench.spare_integers();
+    mask_rows(bench, bench.plane_of([=, base = bench.base_m(), sea_m = sea_level_m(bench)](Index i) {
+        return lesser(7 + sea_m - base[i], base[i] - sea_m + 0.3F * reefs[i] + 1.2F);
+    }),
+              foot);
+    const float* fallen = lay_blocks(bench, {"fallen blocks", 5, 0.7F, {1.1F, 3.6F}, 0.7F, 1, foot});
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
     bench.sweep([=, base = bench.base_m(), slope = bench.slope(), lift = bench.bed_lift_m(),
@@ -137,7 +142,7 @@ Shape shape_cliff(Workbench& bench, const float* strength) {
         const float level = beds + 0.2F * sine_of_turns(0.41F * beds);
         const float face = ramp(0.35F, 0.9F, slope[i]) * ramp(1.5F, 5, over_m);
         const float face_m =
-            (3.7F * terrace(level, 0.24F) + 0.6F * buttress) * ramp(3.4F, 1.6F, slope[i]) * face;
+            (3.45F * terrace(level, 0.24F) + 0.6F * buttress) * ramp(3.4F, 1.6F, slope[i]) * face;
 
         // The toe is cut back to the platform, and the shallows stand up to it.
         const float strike = (lift[i] + 0.3F * base[i] + 0.15F * reefs[i]) * (1 / 1.7F) + 0.03F * fray[i];

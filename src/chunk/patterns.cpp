@@ -32,6 +32,19 @@ void stamp(const Block& block, int first_row, int end_row, float* plane) {
 
 }  // namespace
 
+void mask_rows(const Workbench& bench, const float* plane, std::int32_t* masks) {
+    static constexpr auto kBits = [] {
+        std::array<std::int32_t, kPlaneSide> bits{};
+        for (int i = 0; i < kPlaneSide; ++i) bits[i] = 1 << (i / RiverPlanes::kBlock);
+        return bits;
+    }();
+    vector_for(bench.simd(), bench.first() / kPlaneSide, bench.end() / kPlaneSide, [=](Index row) {
+        std::int32_t mask = 0;
+        for (Index i = 0; i < kPlaneSide; ++i) mask |= pick(plane[row * kPlaneSide + i] > 0, kBits[i], 0);
+        masks[row] = mask;
+    });
+}
+
 float* lay_blocks(Workbench& bench, const Blocks& blocks) {
     float* plane = bench.spare_plane();
     std::fill(plane + bench.first(), plane + bench.end(), 0.0F);
@@ -44,6 +57,14 @@ float* lay_blocks(Workbench& bench, const Blocks& blocks) {
         const int end_row =
             static_cast<int>(std::min<Index>(floored(spot.y + radius_m) + 1, bench.end() / kPlaneSide));
         if (first_row >= end_row) return;
+        if (blocks.wanted != nullptr) {
+            const auto run = [](float x) {
+                return static_cast<int>(held(x, 0, kPlaneSide - 1)) / RiverPlanes::kBlock;
+            };
+            std::int32_t wanted = 0;
+            for (int row = first_row; row < end_row; ++row) wanted |= blocks.wanted[row];
+            if ((wanted & ((2 << run(spot.x + radius_m)) - (1 << run(spot.x - radius_m)))) == 0) return;
+        }
         const float turns = joints + 0.25F * blocks.disorder * spot.either(2);
         // The corners reach 1.08 times as far as the ends.
         const float east = 1.1F * sine_of_turns(turns + 0.25F) / radius_m;

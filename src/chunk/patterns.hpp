@@ -65,6 +65,10 @@ void for_spots(const Workbench& bench, std::string_view purpose, double cell_m, 
     }
 }
 
+/// For each row in focus, sets a bit for each run of `RiverPlanes::kBlock` columns in which any of `plane` is
+/// above 0.
+void mask_rows(const Workbench& bench, const float* plane, std::int32_t* masks);
+
 /// How angular blocks of rock lie about.
 struct Blocks {
     std::string_view purpose;
@@ -77,6 +81,8 @@ struct Blocks {
     float height = 0.6F;
     /// How far each is turned from the world's joints, up to 1 for any way at all.
     float disorder = 1;
+    /// From `mask_rows`: blocks that touch none of its columns may be left out. Null is all columns.
+    const std::int32_t* wanted = nullptr;
 };
 
 /// A spare plane of the height of the highest block on each column, or 0.

@@ -53,7 +53,8 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
         }
     }
 
-    const float* boulders = lay_blocks(bench, {"stream boulders", 4.5, 0.8F, {1.1F, 2.8F}, 0.6F});
+    const float* boulders =
+        lay_blocks(bench, {"stream boulders", 4.5, 0.8F, {1.1F, 2.8F}, 0.6F, 1, river.masks});
     const Channel channel(bench);
     river.sweep([=, fray = bench.fray()](Index i) {
         const float half_m = river.half_width_m[i];

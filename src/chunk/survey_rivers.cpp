@@ -108,8 +108,9 @@ Family family_at(const ChunkWorld& world, const River& river, std::size_t i) {
     // A wide river braids on a gentler slope than a narrow one (Leopold & Wolman 1957), and sooner still
     // where it is loaded with gravel.
     const float power = river.gradients[i] * node.half_width_m;
-    const bool braids = power > (region.river == Family::braided_river ? 0.004F : 0.05F);
-    return braids && node.half_width_m > 2 ? Family::braided_river : Family::meandering_river;
+    const bool loaded = region.river == Family::braided_river;
+    const bool braids = power > (loaded ? 0.002F : 0.05F);
+    return braids ? Family::braided_river : Family::meandering_river;
 }
 
 void choose_families(const ChunkWorld& world, River& river) {
