@@ -26,8 +26,11 @@ bool claim(Workbench& bench, float* claim) {
     bench.spread(margin, claim);
     if (bench.context().rivers.empty()) return true;
     // A river sweeps the sand from its floor. Dunes need more room to die away than its own claim leaves.
+    const float* bays = bench.knot_noise({"dune bays", 150});
+    const float* swept_m =
+        bench.spread(bench.knots_of([=](Index i) { return 22 + 8 * held(bays[i], -2, 2); }));
     bench.sweep([=, bank_m = bench.rivers().bank_m](Index i) {
-        const float room = lesser((bank_m[i] - 0.4F * kRiverReachM) * (1 / (0.6F * kRiverReachM)), 1);
+        const float room = lesser((bank_m[i] - swept_m[i]) / (kRiverReachM - swept_m[i]), 1);
         claim[i] = lesser(claim[i], room);
     });
     return true;
@@ -61,8 +64,9 @@ Waves sum_packets(Workbench& bench) {
         const RegionProfile& region = context.profile(floored(spot.at_m.x * regions_per_m + spot.unit(1)),
                                                       floored(spot.at_m.y * regions_per_m + spot.unit(2)));
         const Vec2 wind = wind_in(region, world_turns, spot.either(3));
-        const float length_m =
-            (34 + 42 * static_cast<float>(region.aridity) / 255) * (1 + 0.12F * spot.either(4));
+        const float length_m = (34 + 42 * static_cast<float>(region.aridity) / 255) *
+                               (1 + 0.12F * spot.either(4)) *
+                               (1 - 0.004F * static_cast<float>(std::min<int>(region.slope, 50)));
         for (Index i = 0; i < kKnotSide; ++i) {
             const double turns_m = (context.knot_columns.turn[i] - spot.turn) * context.period_m;
             std::fill_n(dx + i * kKnotSide, kKnotSide,
@@ -101,6 +105,7 @@ Shape shape(Workbench& bench, const float* strength) {
     const float* imaginary = bench.spread(waves.imaginary);
     const float* length_m = bench.spread(waves.length_m);
     const float* lobes = bench.spread(bench.knot_noise({"dune lobes", 74}));
+    const float* riders = bench.spread(bench.knot_noise({"riding dunes", 36}));
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
     bench.sweep([=, fray = bench.fray()](Index i) {
@@ -112,7 +117,11 @@ Shape shape(Workbench& bench, const float* strength) {
         const float lee = greater(0.1F * size * strength[i] / kRepose, 0.03F);
         const float up = held((downwind - 0.08F) / (0.92F - lee), 0, 1);
         const float back = up * up * (2.3F - 1.3F * up);
-        const float sand_m = height_m * lesser(back, (1 - downwind) / lee);
+        // Small dunes ride up the back of a large one.
+        const float small = fraction(5 * downwind + 0.3F * riders[i] + 0.5F * lobes[i]);
+        const float rider =
+            (lesser(1.3F * small, 4.35F * (1 - small)) - 0.5F) * ramp(-1, 1, riders[i] - lobes[i]);
+        const float sand_m = height_m * lesser(back + 0.34F * up * (1 - up) * rider, (1 - downwind) / lee);
         rise[i] = sand_m + 0.012F * fray[i] * ramp(0.5F, 0, sand_m);
 
         const float depth_m = held(sand_m * strength[i], 0, 20);

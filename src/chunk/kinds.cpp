@@ -30,7 +30,7 @@ constexpr std::array<Look, kMaterials> kMaterialLooks{{
     {"air", 0x000000},       {"water", 0x3b6f94},  {"grass", 0x6c8f45},     {"dry_grass", 0x9c9f5c},
     {"heath", 0x586f3e},     {"reeds", 0x8a9448},  {"snow", 0xf2f5f8},      {"soil", 0x7d6547},
     {"peat", 0x4a3d2c},      {"clay", 0xbf9a72},   {"mud", 0x6e6350},       {"sand", 0xd9c99b},
-    {"dune_sand", 0xe0b877}, {"gravel", 0xa89c86}, {"cobbles", 0x8f8b82},   {"scree", 0x9a948b},
+    {"dune_sand", 0xe0b877}, {"gravel", 0xb3a385}, {"cobbles", 0x8f8b82},   {"scree", 0x9a948b},
     {"boulder", 0x7f7c78},   {"shale", 0x77736f},  {"sandstone", 0xa58d72}, {"limestone", 0xaaa69a},
     {"granite", 0x8d8784},
 }};

@@ -29,10 +29,12 @@ const std::int32_t* turf(Workbench& bench, const float* height_m) {
     const float* wet = bench.knots(Trait::wetness);
     const float* arid = bench.knots(Trait::aridity);
     const float* hollow = bench.knots(Trait::hollow);
-    const float* patches = bench.knot_noise({"turf", 110, 3, 0.7});
+    // Slopes that face south dry out.
+    const float* south = bench.knots(Trait::fall_y);
+    const float* patches = bench.knot_noise({"turf", 240, 4, 0.62});
     const float* moisture = bench.spread(bench.knots_of([=](Index i) {
-        return 0.4F + 0.7F * wet[i] + held(2.5F * hollow[i], -0.25F, 0.25F) - 1.7F * arid[i] +
-               0.13F * patches[i];
+        return 0.4F + 0.7F * wet[i] + held(4 * hollow[i], -0.25F, 0.25F) -
+               0.25F * held(south[i], -0.5F, 0.5F) - 1.7F * arid[i] + 0.1F * patches[i];
     }));
     const auto snow_line_m = static_cast<float>(bench.settings().snow_line_m - bench.settings().sea_level_m);
     const auto heath_m = static_cast<float>(bench.settings().sea_level_m) + 0.68F * snow_line_m;
@@ -40,7 +42,7 @@ const std::int32_t* turf(Workbench& bench, const float* height_m) {
         const float damp = moisture[i] + 0.03F * fray[i];
         const bool high = height_m[i] + 150 * (0.4F - damp) > heath_m;
         const std::int32_t green = pick(high, id(Material::heath), id(Material::grass));
-        const std::int32_t waste = pick(damp < -1.1F, id(Material::gravel),
+        const std::int32_t waste = pick(damp < -1.17F, id(Material::gravel),
                                         pick(damp < -0.65F, id(Material::sand), id(Material::clay)));
         return pick(damp > 0.1F, green, pick(damp > -0.45F, id(Material::dry_grass), waste));
     });

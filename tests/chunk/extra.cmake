@@ -1,0 +1,1 @@
+target_link_libraries(chunk_tests PRIVATE thalweg::pipeline)  # To generate real worlds.
