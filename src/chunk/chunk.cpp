@@ -36,6 +36,21 @@ void keep_apart(Workbench& bench, Family later, std::int32_t earlier, const Shar
     });
 }
 
+/// Many claims that could not be ruled out beforehand come to nothing.
+bool is_void(Simd simd, const float* claim) {
+    std::int32_t found = 0;
+    vector_for(simd, 0, 1, [&](Index) {
+        // A few rows at a time, since a claim that holds is usually found at once.
+        constexpr Index kBatch = Index{8} * kPlaneSide;
+        for (Index first = 0; first < kPlaneSize && found == 0; first += kBatch) {
+            std::int32_t any = 0;
+            for (Index i = first; i < first + kBatch; ++i) any |= claim[i] > kNoClaim ? 1 : 0;
+            found = any;
+        }
+    });
+    return found == 0;
+}
+
 Shares share_out(Workbench& bench) {
     const Shares shares{bench.kept_integers(), bench.kept_plane()};
     float* strongest = bench.kept_plane();
@@ -50,7 +65,7 @@ Shares share_out(Workbench& bench) {
     for (int k = 0; k < kFamilies; ++k) {
         const Family family = kOrder[k]->family;
         bench.clear_spares();
-        if (!kOrder[k]->claim(bench, claim)) continue;
+        if (!kOrder[k]->claim(bench, claim) || is_void(bench.simd(), claim)) continue;
         for (int earlier = 0; earlier < k; ++earlier) {
             if (claims[earlier] == nullptr || may_meet(family, kOrder[earlier]->family)) continue;
             foes[k] |= bit(kOrder[earlier]->family);

@@ -53,7 +53,9 @@ namespace {
 
 /// Row `i` of `out`, of `width`, from four rows of `values`. It works from the second, so that level ground
 /// stays exactly level.
-void blend_rows(Simd simd, const Taps& taps, Range<int> rows, const float* values, Index width, float* out) {
+template <class Width>
+void blend_rows_of(Simd simd, const Taps& taps, Range<int> rows, const float* values, Width width,
+                   float* out) {
     vector_for(simd, rows.lo, rows.hi, [&taps, values, width, out](Index i) {
         const float* from = values + taps.start[i] * width;
         loops::plain(0, width, [from, width, w = taps.weights[i], row = out + i * width](Index k) {
@@ -62,6 +64,15 @@ void blend_rows(Simd simd, const Taps& taps, Range<int> rows, const float* value
                             w[3] * (from[3 * width + k] - own));
         });
     });
+}
+
+/// Rows are so short that it pays to compile the usual widths apart.
+void blend_rows(Simd simd, const Taps& taps, Range<int> rows, const float* values, Index width, float* out) {
+    if (width == kKnotSide)
+        return blend_rows_of(simd, taps, rows, values, std::integral_constant<Index, kKnotSide>(), out);
+    if (width == kPlaneSide)
+        return blend_rows_of(simd, taps, rows, values, std::integral_constant<Index, kPlaneSide>(), out);
+    blend_rows_of(simd, taps, rows, values, width, out);
 }
 
 /// Transposes 4 x 4 values.
