@@ -118,10 +118,10 @@ Shape shape(Workbench& bench, const float* strength) {
         const float up = held((downwind - 0.08F) / (0.92F - lee), 0, 1);
         const float back = up * up * (2.3F - 1.3F * up);
         // Small dunes ride up the back of a large one.
-        const float small = fraction(5 * downwind + 0.3F * riders[i] + 0.5F * lobes[i]);
+        const float small = fraction(6 * downwind + 0.13F * riders[i]);
         const float rider =
             (lesser(1.3F * small, 4.35F * (1 - small)) - 0.5F) * ramp(-1, 1, riders[i] - lobes[i]);
-        const float sand_m = height_m * lesser(back + 0.34F * up * (1 - up) * rider, (1 - downwind) / lee);
+        const float sand_m = height_m * lesser(back + 0.3F * up * (1 - up) * rider, (1 - downwind) / lee);
         rise[i] = sand_m + 0.012F * fray[i] * ramp(0.5F, 0, sand_m);
 
         const float depth_m = held(sand_m * strength[i], 0, 20);

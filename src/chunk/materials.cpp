@@ -38,7 +38,7 @@ const std::int32_t* turf(Workbench& bench, const float* height_m) {
     }));
     const auto snow_line_m = static_cast<float>(bench.settings().snow_line_m - bench.settings().sea_level_m);
     const auto heath_m = static_cast<float>(bench.settings().sea_level_m) + 0.68F * snow_line_m;
-    return bench.plane_of([=, fray = bench.fray()](Index i) {
+    std::int32_t* kinds = bench.plane_of([=, fray = bench.fray()](Index i) {
         const float damp = moisture[i] + 0.03F * fray[i];
         const bool high = height_m[i] + 150 * (0.4F - damp) > heath_m;
         const std::int32_t green = pick(high, id(Material::heath), id(Material::grass));
@@ -46,6 +46,16 @@ const std::int32_t* turf(Workbench& bench, const float* height_m) {
                                         pick(damp < -0.65F, id(Material::sand), id(Material::clay)));
         return pick(damp > 0.1F, green, pick(damp > -0.45F, id(Material::dry_grass), waste));
     });
+
+    // Nothing grows where the waves reach, as on the banks of a river that crosses a beach.
+    constexpr float kSwashM = 20;
+    if (Workbench::least(bench.knots(Trait::sea_m)) > 2 * kSwashM) return kinds;
+    bench.sweep([=, sea_m = bench.plane(Trait::sea_m), fray = bench.fray(),
+                 level_m = static_cast<float>(bench.settings().sea_level_m)](Index i) {
+        const float clear_m = greater(sea_m[i], 8 * (height_m[i] - level_m)) + 1.5F * held(fray[i], -3, 3);
+        kinds[i] = pick(clear_m < kSwashM, id(Material::sand), kinds[i]);
+    });
+    return kinds;
 }
 
 /// How far above the snow line each column is, or null if none can be.
@@ -108,7 +118,10 @@ void dress(Workbench& bench, const float* height_m, const float* water_m, const 
         std::int32_t soil_dm = coats[i] >> 16;
         const bool wet = water_m[i] > height_m[i];
         const bool torn = slope + 0.08F * fray[i] > 1.15F;
-        cover = pick(cover == id(kTurf), pick(wet, id(Material::mud), pick(torn, soil, green[i])), cover);
+        const std::int32_t bed_of_water =
+            pick(water_m[i] - height_m[i] < 0.7F, id(Material::sand), id(Material::mud));
+        const std::int32_t plants = pick(wet, bed_of_water, pick(torn, soil, green[i]));
+        cover = pick(cover == id(kTurf), pick(green[i] < id(Material::snow), plants, green[i]), cover);
         cover = pick(cover == id(kBedrock), rock, cover);
         soil_dm = pick(soil == id(kBedrock), pick(massive, 255, 0), soil_dm);
         soil = pick(soil == id(kBedrock), rock, soil);
