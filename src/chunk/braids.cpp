@@ -7,7 +7,7 @@ namespace {
 
 /// How far the belt reaches past the stored bank, where the family is free.
 inline float belt_m(const RiverPlanes& river, Index i) {
-    const float swell = 1 + 0.25F * wobble(river.across_m[i] < 0 ? 3 : 5003, 0.13F * river.beat[i]);
+    const float swell = 1 + 0.2F * sine_of_turns(river.beat[i] * pick(river.across_m[i] < 0, 0.047F, 0.061F));
     return lesser(swell * (4 + 2.3F * river.half_width_m[i] + 26 * river.delta[i] * river.delta[i]), 46);
 }
 
@@ -41,6 +41,10 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
     const RiverPlanes river = claimed_river(bench, Family::braided_river);
     float* spread_m = bench.spare_plane();
     float* shore_m = bench.spare_plane();
+    float* flow_m = bench.spare_plane();
+    float* choked_m = bench.spare_plane();
+    float* fanning = bench.spare_plane();
+    float* sway = bench.spare_plane();
     const float* fray = bench.fray();
     river.sweep([=](Index i) {
         const float free = freedom(river, i);
@@ -50,31 +54,29 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
         const float own_m = std::abs(river.across_m[i] - 0.4F * half_m * swing) -
                             half_m * (1 - free * (0.55F - 0.4F * river.delta[i]));
         shore_m[i] = lesser(own_m + 0.15F * free * fray[i], std::abs(river.across_m[i]) - kLeastWetM);
+        flow_m[i] = half_m * (1 + 1.6F * river.delta[i]);
+        choked_m[i] = 0.15F * fray[i] + 4 * ramp(0.25F, 0, free);
+        fanning[i] = ramp(0.05F, 0.45F, river.delta[i]);
+        sway[i] = 1 + 0.25F * sine_of_turns(0.083F * river.beat[i]) * held(river.across_m[i] * 0.2F, -1, 1);
     });
-    std::uint32_t salt = 0;
     for (const Thread& thread : kThreads) {
-        salt += 7919;
         river.sweep([=](Index i) {
+            // Two waves that never keep time.
             const float turns = river.beat[i] * (1 / thread.wavelength);
-            const float drift = wobble(salt, 1.3F * turns);
-            const float wave = sine_of_turns(turns + 0.22F * drift);
+            const float drift = sine_of_turns(0.618F * turns + thread.middle);
+            const float wave = sine_of_turns(turns + 0.17F * drift);
             const float delta = river.delta[i];
-            const float limb = thread.limb * ramp(0, 0.35F, delta - thread.limb_parts);
-            const float fanned = limb * (1 + 0.25F * sine_of_turns(0.083F * river.beat[i] + thread.limb)) +
+            const float fanned = thread.limb * ramp(0, 0.35F, delta - thread.limb_parts) * sway[i] +
                                  (thread.twig + 0.06F * wave) * ramp(0, 0.28F, delta - thread.twig_parts);
-            const float place =
-                math::lerp(thread.middle + thread.swing * wave, fanned, ramp(0.05F, 0.45F, delta));
-            const float half_m = 0.55F + thread.width * river.half_width_m[i] * (0.8F + 0.4F * drift) *
-                                             (1 + 1.6F * river.delta[i]);
+            const float place = math::lerp(thread.middle + thread.swing * wave, fanned, fanning[i]);
+            const float half_m = 0.55F + thread.width * flow_m[i] * (0.8F + 0.3F * drift);
             const float out_m = std::abs(river.across_m[i] - place * (spread_m[i] - half_m)) - half_m;
-            shore_m[i] = lesser(shore_m[i], greater(out_m + 0.15F * fray[i], river.bank_m[i] - spread_m[i]) +
-                                                4 * ramp(0.25F, 0, freedom(river, i)));
+            shore_m[i] = lesser(shore_m[i], out_m + choked_m[i]);
         });
     }
 
     const Channel channel(bench);
-    river.sweep([=, base = bench.base_m(), arid = bench.plane(Trait::aridity),
-                 sea_m = static_cast<float>(bench.settings().sea_level_m)](Index i) {
+    river.sweep([=, base = bench.base_m(), arid = bench.plane(Trait::aridity)](Index i) {
         const float free = freedom(river, i);
         const float depth_m = river.depth_m[i];
         const float rough = held(fray[i], -2, 2);
@@ -105,14 +107,7 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
                  coat(Material::reeds, Material::mud, 4), coat(Material::sand, Material::sand, 4));
         const float bare_m = 6.5F - 1.5F * river.delta[i] + 9 * ramp(30, 4, river.along_m[i]);
         const Coat shoal = pick(silty > 0.4F, fine, coarse);
-        // By the sea its verge is as bare as the beach beside it.
-        const bool strand =
-            lesser(sea_m + 0.7F + 0.15F * rough - base[i],
-                   14 + 3 * rough + 60 * ramp(0.1F, -0.1F, base[i] - sea_m) * ramp(0, 2, edge_m) -
-                       river.along_m[i]) > 0;
-        channel.coat[i] =
-            pick(strand, coat(Material::sand, Material::sand, 4),
-                 pick(greater(edge_m - 0.3F, age - bare_m) < 0, shoal, coat(kTurf, Material::gravel, 3)));
+        channel.coat[i] = pick(greater(edge_m - 0.3F, age - bare_m) < 0, shoal, coat(kTurf, Material::gravel, 3));
     });
     return settle(bench, river, channel);
 }

@@ -1,6 +1,20 @@
 #include "chunk/channel.hpp"
 
 namespace thalweg {
+namespace {
+
+/// By the sea, a river's verge is as bare as the beach beside it.
+void bare_strand(Workbench& bench, const RiverPlanes& river, Coat* coats) {
+    if (Workbench::least(bench.knots(Trait::sea_m)) > 50) return;
+    river.sweep([=, base = bench.base_m(), inland_m = bench.shore().inland_m, fray = bench.fray(),
+                 sea_m = static_cast<float>(bench.settings().sea_level_m)](Index i) {
+        const float reach_m = greater(inland_m[i], 9 * (base[i] - sea_m)) + 2 * held(fray[i], -2, 2);
+        const bool green = (coats[i] & 0xff) == static_cast<Coat>(kTurf);
+        coats[i] = pick(reach_m < pick(green, 21.0F, -2.0F), coat(Material::sand, Material::sand, 3), coats[i]);
+    });
+}
+
+}  // namespace
 
 bool has_river(const Workbench& bench, Family family) {
     return std::ranges::any_of(bench.context().rivers, [family](const RiverPiece& piece) {
@@ -23,7 +37,17 @@ RiverPlanes claimed_river(Workbench& bench, Family family) {
 
 Shape settle(Workbench& bench, const RiverPlanes& river, const Channel& channel) {
     const float* lake_m = bench.lake_m();
-    if (lake_m == nullptr) lake_m = bench.plane_of([](Index) { return float{Site::kLakeReachM}; });
+    const float* lake_level_m = bench.lake_level_m();
+    float* clear = bench.spare_plane();
+    if (lake_m == nullptr) {
+        river.sweep([=](Index i) { clear[i] = 1; });
+    } else {
+        // The sites know a narrow lake only roughly, so a river at its level leaves it more room.
+        river.sweep([=](Index i) {
+            const float room_m = 14 * ramp(0.25F, 0.05F, std::abs(river.level_m[i] - lake_level_m[i]));
+            clear[i] = ramp(-2, 4, lake_m[i] - room_m);
+        });
+    }
     const auto sea_m = static_cast<float>(bench.settings().sea_level_m);
     river.sweep([=, base = bench.base_m()](Index i) {
         const float out_m = channel.out_m[i];
@@ -31,14 +55,19 @@ Shape settle(Workbench& bench, const RiverPlanes& river, const Channel& channel)
         // No bank runs out into a lake or the sea.
         const float flooded =
             ramp(0.1F, -0.2F, base[i] - sea_m) * ramp(3, 6, river.bank_m[i]) * ramp(0, 0.1F, river.delta[i]);
-        const float ashore = ramp(1, 12, river.along_m[i]) * ramp(-2, 4, lake_m[i]) * (1 - flooded);
+        const float upstream = ramp(1, 12, river.along_m[i]) * clear[i];
+        const float ashore = upstream * (1 - flooded);
         const float filled_m = greater(rise_m, 0) * ashore * ramp(kVergeM, 3.5F, out_m);
-        const float cut_m = lesser(rise_m, 0) * ramp(2.2F, 0.2F, out_m);
+        // And a sill at the mouth is washed out.
+        const float over_m = base[i] - channel.level_m[i];
+        const float washed_m = (over_m + 0.15F) * ramp(0.6F, 0.25F, over_m) * (1 - upstream) * ramp(12, 6, river.bank_m[i]);
+        const float cut_m = lesser(lesser(rise_m, 0) * ramp(2.2F, 0.2F, out_m), -washed_m);
         // Between two rivers the stored trough is left, and makes a pool at their confluence.
-        channel.relief_m[i] = (filled_m + cut_m + channel.relief_m[i]) * ramp(0, 1.5F, river.rival_m[i]);
+        channel.relief_m[i] = (filled_m + cut_m + ashore * channel.relief_m[i]) * ramp(0, 1.5F, river.rival_m[i]);
         const float dry_m = pick(flooded > 0.5F, kVergeM, out_m - 4 * ramp(1, 0.5F, ashore));
         channel.level_m[i] = pick(dry_m < 4, channel.level_m[i], kNoWater);
     });
+    bare_strand(bench, river, channel.coat);
     return {channel.relief_m, channel.coat, channel.level_m};
 }
 

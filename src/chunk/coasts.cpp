@@ -80,9 +80,9 @@ Shape shape_fjord(Workbench& bench, const float* /*strength*/) {
 
         const float lodged =
             benched * ramp(0.78F, 0.86F, through) + 0.8F * cleft + ramp(0.85F, 0.35F, slope[i]);
-        const bool grows = lesser(lodged + 0.13F * fray[i] - 0.55F, over_m - 3 + fray[i]) > 0;
+        const bool grows = lesser(lodged * (1 + 0.3F * fray[i]) + 0.1F * fray[i] - 0.62F, over_m - 3 + fray[i]) > 0;
         coats[i] = pick(grows,
-                        pick(slope[i] < 0.7F, coat(kTurf, Material::granite, 25),
+                        pick(slope[i] - 0.25F * fray[i] < 0.8F, coat(kTurf, Material::granite, 25),
                              coat(Material::heath, Material::granite, 25)),
                         coat(Material::granite, Material::granite, 25));
     });
@@ -208,7 +208,7 @@ Shape shape_beach(Workbench& bench, const float* strength) {
     const float* mounds = bench.spread(bench.knot_noise({"foredunes", 17}));
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
-    bench.sweep([=, base = bench.base_m(), open = bench.plane(Trait::exposure),
+    bench.sweep([=, base = bench.base_m(), slope = bench.slope(), open = bench.plane(Trait::exposure),
                  cliff_m = bench.plane(Trait::cliff_m), fray = bench.fray(),
                  sea_m = sea_level_m(bench)](Index i) {
         const float over_m = base[i] - sea_m;
@@ -216,17 +216,17 @@ Shape shape_beach(Workbench& bench, const float* strength) {
         const float waves = (0.35F + 0.65F * open[i]) * one_shore(shore, i);
         const float horn = (0.6F - lesser(std::abs(cusps[i]), 1.4F)) * ramp(-1.4F, 0, rips[i]) * waves;
         const float past_crest_m = inland_m - 8 - 1.2F * rips[i] + 3.2F * horn;
-        const float berm = held(1 + past_crest_m * (1 / 8.0F), 0, 1) * ramp(13, 0, past_crest_m);
-        const float swash = ramp(-9, -1, inland_m) * ramp(9, 2, inland_m);
+        const float berm = held(1 + past_crest_m * (1 / 8.0F), 0, 1) * ramp(13, 0, past_crest_m) * ramp(-1, 4, inland_m);
+        const float swash = ramp(-9, -1, inland_m) * ramp(9, 2, inland_m) * lesser(slope[i], 0.05F);
         const float bar =
             sine_of_turns((inland_m + 5 * rips[i]) * (1 / 34.0F) + 0.05F) * ramp(-5, -20, inland_m);
         const float dunes = ramp(11, 20, past_crest_m + 2 * mounds[i]) * ramp(0, 1, over_m);
         const float dune = dunes * ramp(-0.8F, 1.6F, mounds[i] + 0.35F * fray[i]);
-        rise[i] = waves * (0.62F * berm + bar * held(-0.4F * over_m, 0, 0.75F)) + 0.14F * swash * horn +
+        rise[i] = waves * (0.62F * berm + bar * held(-0.4F * over_m, 0, 0.75F)) + 2.8F * swash * horn +
                   0.85F * dune;
 
         const float stony = cliff_m[i] + 1.2F * rips[i] + 0.4F * fray[i] + 3 * berm * (0.5F + horn);
-        const float drift = 0.9F - std::abs(past_crest_m - 3 - 0.7F * mounds[i]) + 0.5F * fray[i] - 0.3F;
+        const float drift = 0.15F - std::abs(past_crest_m - 3 - 1.1F * mounds[i]) + 0.5F * fray[i] + 0.7F * rips[i] - 0.5F * cusps[i];
         const Coat loose = pick(lesser(stony - 10, over_m + 1 + 0.3F * fray[i]) > 0,
                                 pick(stony > 12, coat(Material::cobbles, Material::gravel, 2),
                                      coat(Material::gravel, Material::gravel, 2)),

@@ -113,7 +113,7 @@ TEST(MeanderingRiver, HasLeveesAndLevelOxbows) {
     const Made made(valley(straight, falling(0.001), 9));
     const auto levee_m = [&](const Surface& ground) {
         return mean_down(100, 1000,
-                         [&](int y) { return (ground(152, y) + ground(168, y)) / 2 - ground(155 - 60, y); });
+                         [&](int y) { return (ground(152, y) + ground(168, y)) / 2 - ground(80, y); });
     };
     EXPECT_GT(noted("levee_m", levee_m(made.chunks)), 0.12);
     EXPECT_LT(levee_m(made.smooth), 0.01);
@@ -221,6 +221,15 @@ TEST(Rivers, RunUnbrokenAndDownhillFromEachSourceToTheSea) {
         }
         EXPECT_EQ(reached(20, 1020), 1) << "from reach " << reach.id;
     }
+}
+
+TEST(Rivers, NoLeveeDamsABrooksMouth) {
+    const Curve level_m = [](double y) { return 0.004 * (960 - y); };
+    Ground ground = valley(straight, level_m, 2, 960);
+    ground.height_m = [land = ground.height_m](double x, double y) { return y > 963 ? -0.03 - 0.002 * (y - 963) : land(x, y); };
+    const Made made(ground);
+    ASSERT_EQ(made.at(160, 960).family, Family::meandering_river);
+    for (int y = 900; y < 970; ++y) EXPECT_TRUE(made.wet(160, y)) << y;
 }
 
 double cliff_m(double inland_m) {
