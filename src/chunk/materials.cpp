@@ -50,9 +50,10 @@ const std::int32_t* turf(Workbench& bench, const float* height_m) {
     // Nothing grows where the waves reach, as on the banks of a river that crosses a beach.
     constexpr float kSwashM = 20;
     if (Workbench::least(bench.knots(Trait::sea_m)) > 2 * kSwashM) return kinds;
-    bench.sweep([=, sea_m = bench.plane(Trait::sea_m), fray = bench.fray(),
+    bench.sweep([=, sea_m = bench.plane(Trait::sea_m), slope = bench.slope(), fray = bench.fray(),
                  level_m = static_cast<float>(bench.settings().sea_level_m)](Index i) {
-        const float clear_m = greater(sea_m[i], 8 * (height_m[i] - level_m)) + 1.5F * held(fray[i], -3, 3);
+        const float clear_m =
+            greater(sea_m[i], 8 * (height_m[i] - level_m) + 30 * slope[i]) + 1.5F * held(fray[i], -3, 3);
         kinds[i] = pick(clear_m < kSwashM, id(Material::sand), kinds[i]);
     });
     return kinds;
