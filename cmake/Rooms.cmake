@@ -1,5 +1,5 @@
 # The rooms that go into libthalweg. The program and both libraries share their objects.
-set(THALWEG_RUNTIME_ROOMS core erosion water detail surface chunk store runtime)
+set(THALWEG_RUNTIME_ROOMS core erosion water detail chunk runtime)
 
 # thalweg_room(NAME [PUBLIC libraries...] [PRIVATE libraries...])
 #
@@ -9,6 +9,9 @@ function(thalweg_room name)
     cmake_parse_arguments(ROOM "" "" "PUBLIC;PRIVATE" ${ARGN})
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    if(THALWEG_RUNTIME_ONLY)
+        list(FILTER sources EXCLUDE REGEX "/thread_pool\\.cpp$")
+    endif()
 
     set(door ${PROJECT_BINARY_DIR}/rooms/${name})
     file(MAKE_DIRECTORY ${door})

@@ -2,11 +2,19 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+# `library/` sees libthalweg as a game does: its headers and its archive, and no room.
+add_library(thalweg_library INTERFACE)
+add_library(thalweg::library ALIAS thalweg_library)
+target_link_libraries(thalweg_library INTERFACE thalweg::static thalweg_options)
+
 # One test program a room, from the folder of the same name. `support/` holds what they share.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 foreach(room ${folders})
     file(GLOB sources CONFIGURE_DEPENDS ${room}/*_test.cpp)
     if(NOT sources OR NOT TARGET thalweg_${room})
+        continue()
+    endif()
+    if(THALWEG_RUNTIME_ONLY AND NOT room STREQUAL "library")
         continue()
     endif()
     add_executable(${room}_tests ${sources})

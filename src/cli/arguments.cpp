@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/counts.hpp"
 #include "cli/syntax.hpp"
 #include "core/error.hpp"
 #include "export/export_world.hpp"
@@ -28,6 +29,7 @@ constexpr const char* kExamples = R"(Examples:
   thalweg bake manifest.json            that world, in Bake_001/
   thalweg tiles world                   the same maps, cut into tiles
   thalweg export world --to unreal      a folder that the engine can import
+  thalweg chunks world                  a piece of it at 1 m, as a game streams it
   thalweg globe                         a whole planet with its climate, in globe/
   thalweg stats world                   figures and a verdict
 
@@ -79,7 +81,12 @@ constexpr const char* kExportExamples = R"(Examples:
   thalweg export world --to unreal                  then follow world/export/unreal/IMPORT.md
   thalweg export world --to unity --size 4097
   thalweg export world --to gltf --max-error 0.5
-  thalweg export Bake_001 --to godot --window 20000 8000 2049 2049 --out valley)";
+  thalweg export Bake_001 --to godot --window 20000 8000 2049 2049 --out valley
+  thalweg export world --to vox --window 2000 1500 257 257)";
+
+constexpr const char* kChunksExamples = R"(Examples:
+  thalweg chunks world                              a kilometre of a high coast, in chunks/
+  thalweg chunks world --window 40 40 32 32 --json  with the time that a chunk takes, and a hash)";
 
 constexpr const char* kStatsExamples = R"(Examples:
   thalweg stats world
@@ -144,6 +151,7 @@ public:
         add_bake_command();
         add_tiles_command();
         add_export_command();
+        add_chunks_command();
         add_globe_command();
 
         CLI::App& stats =
@@ -284,18 +292,31 @@ private:
         add_text(app, "WORLD", result_.input, "", "A world's folder")->required();
         add_text(app, "--to", result_.target, "TARGET", ("One of " + export_target_names()).c_str());
         add_text(app, "--out", result_.out, "DIR", "The export's folder (default: WORLD/export/TARGET)");
-        add_window(app, "Just W x H final samples, from column X and row Y; 0 0 is the north-west");
+        add_window(app, kSampleWindowExample,
+                   "Just W x H final samples, from column X and row Y; 0 0 is the north-west");
         add_text(app, "--size", result_.export_size, "N",
                  "Samples along the longer side (default: what the target takes that best keeps the detail)");
         add_text(app, "--max-error", result_.max_error, "M",
                  "A mesh's greatest vertical error, in metres (default: 1)");
     }
 
-    void add_window(CLI::App& app, const char* help) {
-        const auto take = [this](const CLI::results_t& values) {
+    void add_chunks_command() {
+        CLI::App& app =
+            add_command("chunks", run_chunks, "Draw a window of a stored world at 1 m, as a game gets it",
+                        kChunksExamples);
+        add_text(app, "WORLD", result_.input, "", "A world's folder")->required();
+        add_text(app, "--out", result_.out, "DIR", "The maps' folder (default: chunks)");
+        add_window(app, kChunkWindowExample,
+                   "W x H chunks of 64 m, from column X and row Y; 0 0 is the north-west (default: 16 x 16 "
+                   "of a high coast)");
+    }
+
+    void add_window(CLI::App& app, const char* example, const char* help) {
+        const auto take = [this, example](const CLI::results_t& values) {
             result_.window = values;
             if (values.size() == 4) return true;
-            throw InputError("--window takes four numbers, X Y W H, as in --window 2000 1500 1009 1009.");
+            throw InputError(
+                fmt::format("--window takes four numbers, X Y W H, as in --window {}.", example));
         };
         app.add_option("--window", CLI::callback_t(take), help)->type_size(4)->type_name("X Y W H");
     }

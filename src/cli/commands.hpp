@@ -12,6 +12,7 @@ void run_plan(const Arguments& arguments, Console& console);
 void run_bake(const Arguments& arguments, Console& console);
 void run_tiles(const Arguments& arguments, Console& console);
 void run_export(const Arguments& arguments, Console& console);
+void run_chunks(const Arguments& arguments, Console& console);
 void run_stats(const Arguments& arguments, Console& console);
 void run_globe(const Arguments& arguments, Console& console);
 void run_palette(const Arguments& arguments, Console& console);

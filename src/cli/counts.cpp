@@ -33,4 +33,16 @@ std::pair<int, int> parse_shard(std::string_view text) {
     return {shard, shards};
 }
 
+SampleWindow parse_window(std::span<const std::string> words, std::string_view units,
+                          std::string_view example) {
+    const auto count = [&](std::size_t i) {
+        if (const int number = parse_count(words[i]); number >= 0) return number;
+        throw InputError(
+            fmt::format("--window: \"{}\" is not a whole number from 0 up. Count {} from 0 0 in the "
+                        "north-west, as in --window {}.",
+                        abridge(words[i]), units, example));
+    };
+    return {count(0), count(1), count(2), count(3)};
+}
+
 }  // namespace thalweg

@@ -1,8 +1,12 @@
-// The whole numbers in `--only` and `--shard`.
+// The whole numbers in `--only`, `--shard` and `--window`.
 #pragma once
 
+#include <span>
+#include <string>
 #include <string_view>
 #include <utility>
+
+#include "detail/window.hpp"
 
 namespace thalweg {
 
@@ -14,5 +18,12 @@ std::pair<int, int> parse_pair(std::string_view text, char between);
 
 /// I and N of "I/N". Throws InputError.
 std::pair<int, int> parse_shard(std::string_view text);
+
+constexpr const char* kSampleWindowExample = "2000 1500 1009 1009";
+constexpr const char* kChunkWindowExample = "40 40 16 16";
+
+/// X, Y, W and H, which count `units`. Throws InputError.
+SampleWindow parse_window(std::span<const std::string> words, std::string_view units,
+                          std::string_view example);
 
 }  // namespace thalweg

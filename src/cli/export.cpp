@@ -16,18 +16,6 @@
 namespace thalweg {
 namespace {
 
-SampleWindow parse_window(const std::vector<std::string>& words) {
-    const auto count = [&](std::size_t i) {
-        if (const int number = parse_count(words.at(i)); number >= 0) return number;
-        throw InputError(
-            fmt::format("--window: \"{}\" is not a whole number from 0 up. Count samples from 0 0 in the "
-                        "north-west, as in "
-                        "--window 2000 1500 1009 1009.",
-                        abridge(words[i])));
-    };
-    return {count(0), count(1), count(2), count(3)};
-}
-
 int parse_size(const std::string& text) {
     const int size = parse_count(text);
     if (size >= 2 && size <= kMostPngSide) return size;
@@ -48,7 +36,8 @@ ExportRequest read_request(const Arguments& arguments) {
     if (arguments.target.empty())
         throw InputError(fmt::format("--to is required. Choose from {}.", export_target_names()));
     ExportRequest request{.world = arguments.input, .target = arguments.target, .out = arguments.out};
-    if (!arguments.window.empty()) request.window = parse_window(arguments.window);
+    if (!arguments.window.empty())
+        request.window = parse_window(arguments.window, "samples", kSampleWindowExample);
     if (!arguments.export_size.empty()) request.size = parse_size(arguments.export_size);
     if (!arguments.max_error.empty()) request.max_error_m = parse_max_error_m(arguments.max_error);
     return request;

@@ -1,7 +1,7 @@
 find_package(meshoptimizer REQUIRED GLOBAL)
 find_package(TinyGLTF REQUIRED GLOBAL)
 
-thalweg_room(export PUBLIC thalweg::pipeline thalweg::io)
+thalweg_room(export PUBLIC thalweg::pipeline thalweg::io thalweg::runtime)
 target_link_libraries(thalweg_export PRIVATE meshoptimizer::meshoptimizer TinyGLTF::TinyGLTF)
 
 thalweg_embed(thalweg_export unity_files ${PROJECT_SOURCE_DIR}/integrations/unity Editor/ThalwegImporter.cs)

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "export/vox.hpp"
 #include "export/world_source.hpp"
 #include "pipeline/text.hpp"
 #include "pipeline/version.hpp"
@@ -23,6 +24,8 @@ struct Target {
     /// Whether its heights are held to `elevation_m`.
     bool has_16_bit_heights = false;
     bool has_mesh = false;
+    /// Then it has no `write`, as it is made from chunks and not from the final grid.
+    bool has_voxels = false;
 };
 
 constexpr Target kTargets[] = {
@@ -31,6 +34,7 @@ constexpr Target kTargets[] = {
     {.name = "godot", .write = export_godot},
     {.name = "gltf", .write = export_gltf, .has_mesh = true},
     {.name = "geotiff", .write = export_geotiff},
+    {.name = "vox", .has_voxels = true},
 };
 
 const Target& find_target(const std::string& name) {
@@ -70,7 +74,10 @@ FinishedExport export_world(const Context& ctx, const ExportRequest& request, Ru
     const Target& target = find_target(request.target);
     log.begin("source");
     const StoredWorld world = open_world(request.world);
-    const WorldSource source(world, request.window);
+    const WorldSource source(world, target.has_voxels && !request.window
+                                        ? usual_vox_window(ctx, request.world, world.header.meta.frame)
+                                        : request.window);
+    if (request.size && target.has_voxels) log.note({"--size is ignored, as a voxel is always 1 m."});
     if (request.max_error_m && !target.has_mesh)
         log.note({fmt::format("--max-error is ignored, as {} has no mesh.", target.name)});
 
@@ -82,7 +89,9 @@ FinishedExport export_world(const Context& ctx, const ExportRequest& request, Ru
     log.begin("export");
     ExportOptions options{.size = request.size};
     if (request.max_error_m) options.max_error_m = *request.max_error_m;
-    ExportResult result = target.write(ctx, source, options, folder);
+    ExportResult result = target.has_voxels
+                              ? export_vox(ctx, request.world, source.window(), source.facts(), folder)
+                              : target.write(ctx, source, options, folder);
     const Range<double>& elevation_m = source.facts().elevation_m;
     const Range<float> heights_m = source.heights_m();
     if (target.has_16_bit_heights && (heights_m.lo < static_cast<float>(elevation_m.lo) ||
