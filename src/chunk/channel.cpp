@@ -14,6 +14,28 @@ void bare_strand(Workbench& bench, const RiverPlanes& river, Coat* coats) {
     });
 }
 
+/// A spare plane: 1 where a river needs banks, and 0 where it has come level with the sea or a lake.
+const float* banking(Workbench& bench, const RiverPlanes& river) {
+    const auto sea_m = static_cast<float>(bench.settings().sea_level_m);
+    const auto upstream = [=](Index i, float over_lake_m) {
+        const float over_m = lesser(std::abs(river.level_m[i] - sea_m), over_lake_m);
+        return ramp(1, 12, river.along_m[i] + 14 * ramp(0.2F, 0.8F, over_m));
+    };
+    float* banked = bench.spare_plane();
+    const float* lake_m = bench.lake_m();
+    if (lake_m == nullptr) {
+        river.sweep([=](Index i) { banked[i] = upstream(i, 1); });
+        return banked;
+    }
+    river.sweep([=, lake_level_m = bench.lake_level_m()](Index i) {
+        const float over_m = std::abs(river.level_m[i] - lake_level_m[i]);
+        // The sites know a narrow lake only roughly, so a river at its level leaves it more room.
+        const float room_m = 14 * ramp(0.25F, 0.05F, over_m);
+        banked[i] = upstream(i, over_m + ramp(30, 40, lake_m[i])) * ramp(-2, 4, lake_m[i] - room_m);
+    });
+    return banked;
+}
+
 }  // namespace
 
 bool has_river(const Workbench& bench, Family family) {
@@ -36,26 +58,15 @@ RiverPlanes claimed_river(Workbench& bench, Family family) {
 }
 
 Shape settle(Workbench& bench, const RiverPlanes& river, const Channel& channel) {
-    const float* lake_m = bench.lake_m();
-    const float* lake_level_m = bench.lake_level_m();
-    float* clear = bench.spare_plane();
-    if (lake_m == nullptr) {
-        river.sweep([=](Index i) { clear[i] = 1; });
-    } else {
-        // The sites know a narrow lake only roughly, so a river at its level leaves it more room.
-        river.sweep([=](Index i) {
-            const float room_m = 14 * ramp(0.25F, 0.05F, std::abs(river.level_m[i] - lake_level_m[i]));
-            clear[i] = ramp(-2, 4, lake_m[i] - room_m);
-        });
-    }
     const auto sea_m = static_cast<float>(bench.settings().sea_level_m);
+    const float* banked = banking(bench, river);
     river.sweep([=, base = bench.base_m()](Index i) {
         const float out_m = channel.out_m[i];
         const float rise_m = channel.level_m[i] + channel.over_m[i] - base[i];
         // No bank runs out into a lake or the sea.
         const float flooded =
             ramp(0.1F, -0.2F, base[i] - sea_m) * ramp(3, 6, river.bank_m[i]) * ramp(0, 0.1F, river.delta[i]);
-        const float upstream = ramp(1, 12, river.along_m[i]) * clear[i];
+        const float upstream = banked[i];
         const float ashore = upstream * (1 - flooded);
         const float filled_m = greater(rise_m, 0) * ashore * ramp(kVergeM, 3.5F, out_m);
         // And a sill at the mouth is washed out.
