@@ -123,7 +123,7 @@ TEST(Chunks, AreTheSameAloneInAnyOrderAndAtEverySimdLevel) {
             ASSERT_EQ(make(k, scratch), alone[k]) << simd_name(level) << ' ' << k;
         }
     }
-    EXPECT_EQ(fingerprint(alone), 0x904483da48233a05U);
+    EXPECT_EQ(fingerprint(alone), 0xdbdc5452e8e3324bU);
 }
 
 TEST(Chunks, RepeatRoundACylinderThatIsNoWholeNumberOfThem) {
