@@ -194,10 +194,7 @@ void place_oxbows(const DetailSource& ground, River& river) {
 class RiverTiles {
 public:
     explicit RiverTiles(const Frame& base)
-        : across_(river_tiles_across(base)),
-          down_(river_tiles_down(base)),
-          period_m_(chunk_period_m(base)),
-          tiles_(static_cast<std::size_t>(across_) * down_) {}
+        : across_(river_tiles_across(base)), down_(river_tiles_down(base)), period_m_(chunk_period_m(base)) {}
 
     void add(const River& river) {
         double west_m = river.at_m[0].x;
@@ -213,7 +210,7 @@ public:
             add(river, -static_cast<double>(turn) * period_m_);
     }
 
-    std::vector<std::vector<RiverNode>> take() { return std::move(tiles_); }
+    RiverTileMap take() { return std::move(tiles_); }
 
 private:
     void add(const River& river, double shift_m) {
@@ -237,7 +234,7 @@ private:
                 const int east = std::min(tile(high.x + shift_m + reach_m), across_ - 1);
                 for (int x = std::max(tile(low.x + shift_m - reach_m - overhang_m), 0); x <= east; ++x)
                     add_piece(river, i, Vec2{x * kRiverTileM - shift_m, 1.0 * y * kRiverTileM},
-                              tiles_[static_cast<std::size_t>(y) * across_ + x]);
+                              tiles_[std::int64_t{y} * across_ + x]);
             }
         }
     }
@@ -256,12 +253,12 @@ private:
 
     int across_, down_;
     double period_m_;
-    std::vector<std::vector<RiverNode>> tiles_;
+    RiverTileMap tiles_;
 };
 
 }  // namespace
 
-std::vector<std::vector<RiverNode>> index_rivers(const SurveySource& source, const ChunkWorld& world) {
+RiverTileMap index_rivers(const SurveySource& source, const ChunkWorld& world) {
     RiverTiles tiles(world.settings.base);
     if (source.ground.waters == nullptr) return tiles.take();
     const Waters& waters = *source.ground.waters;

@@ -9,7 +9,7 @@ namespace thalweg {
 void classify_regions(const Context& ctx, const SurveySource& source, ChunkWorld& world);
 
 /// By tile, row by row.
-std::vector<std::vector<RiverNode>> index_rivers(const SurveySource& source, const ChunkWorld& world);
+RiverTileMap index_rivers(const SurveySource& source, const ChunkWorld& world);
 
 bool survey_sites(const SurveySource& source, const ChunkWorld& world, int tile_x, int tile_y,
                   std::span<Site> out);

@@ -131,7 +131,8 @@ Surveyor::Surveyor(const Context& ctx, const ChunkSettings& settings, SurveySour
     : source_(std::move(source)),
       world_{settings, site_frame(source_.ground.frame), region_frame(source_.ground.frame)} {
     classify_regions(ctx, source_, world_);
-    river_tiles_ = index_rivers(source_, world_);
+    // On coarser ground one piece of river spans a great many tiles, and the index would take gigabytes.
+    if (source_.ground.frame.cell_m <= kRiverTileM) river_tiles_ = index_rivers(source_, world_);
 }
 
 bool Surveyor::sites(int tile_x, int tile_y, std::span<Site> out) const {
@@ -139,7 +140,10 @@ bool Surveyor::sites(int tile_x, int tile_y, std::span<Site> out) const {
 }
 
 std::span<const RiverNode> Surveyor::rivers(int tile_x, int tile_y) const {
-    return river_tiles_[static_cast<std::size_t>(tile_y) * river_tiles_across(world_.settings.base) + tile_x];
+    const auto tile =
+        river_tiles_.find(std::int64_t{tile_y} * river_tiles_across(world_.settings.base) + tile_x);
+    if (tile == river_tiles_.end()) return {};
+    return tile->second;
 }
 
 }  // namespace thalweg

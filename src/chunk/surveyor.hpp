@@ -1,6 +1,7 @@
 // The bake's part in chunks: all that needs more of the world than a chunk can see.
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,10 @@ struct SurveySource {
     std::vector<std::uint8_t> snowy_classes;
 };
 
+/// The tiles that have rivers, by their numbers, counted row by row. A continent has far too many to list
+/// all.
+using RiverTileMap = std::map<std::int64_t, std::vector<RiverNode>>;
+
 /// Classifies the regions and indexes the rivers at once, and makes sites on request, so that they need never
 /// all be in memory. Any thread may call it. The source's grids and waters must outlive it.
 class Surveyor {
@@ -39,11 +44,12 @@ public:
 
     /// For a tile within `river_tiles_across` and `river_tiles_down`. Most are empty.
     std::span<const RiverNode> rivers(int tile_x, int tile_y) const;
+    const RiverTileMap& river_tiles() const { return river_tiles_; }
 
 private:
     SurveySource source_;
     ChunkWorld world_;
-    std::vector<std::vector<RiverNode>> river_tiles_;
+    RiverTileMap river_tiles_;
 };
 
 }  // namespace thalweg

@@ -32,7 +32,7 @@ constexpr double kPlaceMargin = 1.44;
 constexpr double kSolveSecondsPerLandCell = 1.1e-6;
 constexpr double kSolveSecondsPerFrameCell = 0.12e-6;
 /// All that follows the solver, for each cell of the geology grid.
-constexpr double kFinishSecondsPerCell = 0.35e-6;
+constexpr double kFinishSecondsPerCell = 0.4e-6;
 constexpr double kTileSecondsPerLandSample = 0.27e-6;
 constexpr double kTileSecondsPerSeaSample = 0.05e-6;
 /// The share of a bake that more threads do not speed up.
@@ -43,7 +43,10 @@ constexpr double kSerialShare = 0.08;
 constexpr double kPictureBytes = 6e6;
 constexpr double kDiskBytesPerLandCell = 9;
 constexpr double kDiskBytesPerSeaCell = 2;
-constexpr double kTileDiskBytesPerLandSample = 3.5;
-constexpr double kTileDiskBytesPerSeaSample = 0.4;
+/// Of runtime/: the pyramid, for each cell of the geology, and the sites and waters, for each site on land.
+constexpr double kRuntimeDiskBytesPerCell = 0.21;
+constexpr double kRuntimeDiskBytesPerLandSite = 7.3;
+constexpr double kTileDiskBytesPerLandSample = 4;
+constexpr double kTileDiskBytesPerSeaSample = 0.5;
 
 }  // namespace thalweg::cost

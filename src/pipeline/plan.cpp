@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "chunk/records.hpp"
 #include "core/parallel.hpp"
 #include "pipeline/costs.hpp"
 #include "pipeline/load_manifest.hpp"
@@ -113,7 +114,9 @@ void estimate(const Manifest& manifest, int threads, Plan& plan) {
     }
     plan.bake.seconds = thread_seconds * (cost::kSerialShare + (1 - cost::kSerialShare) / threads);
     plan.bake.disk_bytes =
-        cost::kPictureBytes + blend(cost::kDiskBytesPerLandCell, cost::kDiskBytesPerSeaCell) * cells;
+        cost::kPictureBytes + blend(cost::kDiskBytesPerLandCell, cost::kDiskBytesPerSeaCell) * cells +
+        cost::kRuntimeDiskBytesPerCell * cells +
+        blend(cost::kRuntimeDiskBytesPerLandSite, 0) * static_cast<double>(site_frame(frame).size());
 
     const auto samples = static_cast<double>(plan.layout.final_grid.size());
     plan.tiles = {blend(cost::kTileSecondsPerLandSample, cost::kTileSecondsPerSeaSample) * samples / threads,

@@ -144,12 +144,16 @@ void write_sites(const Context& ctx, const Surveyor& surveyor, const WorldFacts&
 
 void write_river_nodes(const Context& ctx, const Surveyor& surveyor, const WorldFacts& facts,
                        const StagedFolder& folder) {
-    const auto across = static_cast<std::size_t>(river_tiles_across(facts.settings.base));
-    const std::size_t tiles = across * river_tiles_down(facts.settings.base);
-    RecordWriter file(folder.file(kRiverNodesFile), label_of(facts.identity, kRiverNodesFile), tiles);
-    file.add_all(ctx, 0, tiles, [&](std::size_t i) {
-        return pack_list(surveyor.rivers(static_cast<int>(i % across), static_cast<int>(i / across)));
-    });
+    std::vector<std::int64_t> numbers;
+    std::vector<std::span<const RiverNode>> tiles;
+    for (const auto& [number, nodes] : surveyor.river_tiles()) {
+        numbers.push_back(number);
+        tiles.emplace_back(nodes);
+    }
+    RecordWriter file(folder.file(kRiverNodesFile), label_of(facts.identity, kRiverNodesFile),
+                      1 + tiles.size());
+    file.add(0, deflate_record(pack_list<std::int64_t>(numbers)));
+    file.add_all(ctx, 1, tiles.size(), [&](std::size_t i) { return pack_list(tiles[i]); });
     file.finish();
 }
 

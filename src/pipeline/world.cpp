@@ -158,13 +158,12 @@ void write_coarse_files(const Context& ctx, const World& world, std::uint64_t id
                           {has_waters ? &world.waters : nullptr, stage_sections(world)});
         } else {
             write_geology(silent, folder, world.geology);
-            if (has_waters) {
-                write_outlines(world, folder);
-                write_runtime_files(silent, world, identity, folder);
-            }
+            if (has_waters) write_outlines(world, folder);
             write_manifest(silent, world, folder);
         }
     });
+    // After the pictures have given back their memory.
+    if (has_waters) write_runtime_files(silent, world, identity, folder);
 }
 
 /// Refuses final heights that `elevation_m` clips too much, and returns their figures.

@@ -36,7 +36,8 @@ ChunkWorld read_chunk_world(const RecordFile& file, const WorldFacts& facts) {
 
 /// The tiles that some chunks read, by their numbers.
 struct Needs {
-    std::set<std::size_t> heights, sites, rivers;
+    std::set<std::size_t> heights, sites;
+    std::set<std::int64_t> rivers;
 
     void add(const ChunkWorld& world, int x, int y) {
         const Frame& base = world.settings.base;
@@ -45,7 +46,7 @@ struct Needs {
         const auto river_tile = [](int chunk, double period_m, int tiles) {
             const double at_m = static_cast<double>(chunk) * kChunkSide;
             const double turned_m = period_m > 0 ? at_m - period_m * std::floor(at_m / period_m) : at_m;
-            return static_cast<std::size_t>(std::clamp(turned_m / kRiverTileM, 0.0, tiles - 1.0));
+            return static_cast<std::int64_t>(std::clamp(turned_m / kRiverTileM, 0.0, tiles - 1.0));
         };
         rivers.insert(river_tile(y, 0, river_tiles_down(base)) * river_tiles_across(base) +
                       river_tile(x, chunk_period_m(base), river_tiles_across(base)));
@@ -98,6 +99,8 @@ struct OpenWorld::State final : ChunkSource {
     HeightMaker maker;
     BaseHeights base;
     std::vector<Frame> pyramid;
+    /// The numbers of the tiles that have rivers, in order. Their records follow that of this list.
+    std::vector<std::int64_t> river_tiles;
 
     State(const fs::path& folder, const RecordFile& recipe_file, std::size_t cache_bytes)
         : recipe(read_recipe(recipe_file)),
@@ -108,7 +111,9 @@ struct OpenWorld::State final : ChunkSource {
           pyramid_file(folder / kPyramidFile, label_of(recipe.facts.identity, kPyramidFile)),
           maker(folder, recipe, cache),
           base(folder, recipe, maker, cache),
-          pyramid(pyramid_frames(recipe.facts.geology)) {}
+          pyramid(pyramid_frames(recipe.facts.geology)) {
+        river_file.check(unpack_list(river_file.record(0), river_tiles));
+    }
 
     void heights(const SampleWindow& window, std::uint16_t* out, int stride) const override {
         const Frame& frame = world.settings.base;
@@ -131,8 +136,18 @@ struct OpenWorld::State final : ChunkSource {
     }
 
     void rivers(int tile_x, int tile_y, std::vector<RiverNode>& out) const override {
-        out =
-            *river_nodes(static_cast<std::size_t>(tile_y) * river_tiles_across(world.settings.base) + tile_x);
+        out.clear();
+        const std::size_t record =
+            river_record(std::int64_t{tile_y} * river_tiles_across(world.settings.base) + tile_x);
+        if (record != 0) out = *river_nodes(record);
+    }
+
+    /// 0 for a tile with no river.
+    std::size_t river_record(std::int64_t tile) const {
+        const auto found = std::ranges::lower_bound(river_tiles, tile);
+        return found != river_tiles.end() && *found == tile
+                   ? static_cast<std::size_t>(found - river_tiles.begin()) + 1
+                   : 0;
     }
 
     Tile<Site> site_tile(std::size_t number) const {
@@ -144,10 +159,10 @@ struct OpenWorld::State final : ChunkSource {
         });
     }
 
-    Tile<RiverNode> river_nodes(std::size_t number) const {
-        return cache.get<RiverNode>(tile_key(TileLayer::rivers, number), [&] {
+    Tile<RiverNode> river_nodes(std::size_t record) const {
+        return cache.get<RiverNode>(tile_key(TileLayer::rivers, record), [&] {
             std::vector<RiverNode> nodes;
-            river_file.check(unpack_list(river_file.record(number), nodes));
+            river_file.check(unpack_list(river_file.record(record), nodes));
             return nodes;
         });
     }
@@ -281,7 +296,9 @@ bool OpenWorld::prefetch(const WorldArea& area) const {
             if (all.bytes() > cache_use().budget_bytes / 2) return false;
             state_->base.tiles(std::vector(needs.heights.begin(), needs.heights.end()));
             for (const std::size_t number : needs.sites) state_->site_tile(number);
-            for (const std::size_t number : needs.rivers) state_->river_nodes(number);
+            for (const std::int64_t tile : needs.rivers) {
+                if (const std::size_t record = state_->river_record(tile)) state_->river_nodes(record);
+            }
         }
     }
     return true;
@@ -294,8 +311,9 @@ bool OpenWorld::ready(int x, int y) const {
         return std::ranges::all_of(
             numbers, [&](std::size_t number) { return state_->cache.holds(tile_key(layer, number)); });
     };
+    const std::size_t rivers = state_->river_record(*needs.rivers.begin());
     return held(TileLayer::heights, needs.heights) && held(TileLayer::sites, needs.sites) &&
-           held(TileLayer::rivers, needs.rivers);
+           (rivers == 0 || held(TileLayer::rivers, {rivers}));
 }
 
 CacheUse OpenWorld::cache_use() const {

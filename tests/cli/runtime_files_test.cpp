@@ -124,6 +124,15 @@ TEST_F(RuntimeFiles, AnElevationFileIsTheSameFromABake) {
     EXPECT_EQ(prints(OpenWorld(at("world"))), prints(OpenWorld(at("bare"))));
 }
 
+TEST_F(RuntimeFiles, AContinentOfWideCellsTakesLittleRoom) {
+    here.write("hill.asc", ascii_grid(hillside));
+    run("sed -i 's/cellsize .*/cellsize 50000/' hill.asc && thalweg generate --source-file hill.asc --stage "
+        "coast");
+    ASSERT_GT(OpenWorld(at("world")).facts().geology.extent_x_m(), 3e6);
+    EXPECT_LT(fs::file_size(at("world/runtime/rivers.bin")), 1000U);
+    EXPECT_FALSE(prints(OpenWorld(at("world")), 2).empty());
+}
+
 TEST_F(RuntimeFiles, EveryLevelFollowsTheGroundWhateverTheWindow) {
     generate("--set sea_level_m=500 --set elevation_m=auto");
     const OpenWorld world(at("world"));
