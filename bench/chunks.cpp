@@ -73,11 +73,26 @@ bool is_land(const World& world, double x_m, double y_m) {
     return height_m > world.facts().sea_level_m;
 }
 
+/// Whether a ray through the chunk's highest column would miss it, because the margin above the geology is
+/// too thin there.
+bool passes_margin(const World& world, int x, int y, const Chunk& chunk) {
+    const auto top = std::ranges::max_element(chunk.columns, {}, &thalweg_column::height_m);
+    const auto at = static_cast<int>(top - chunk.columns.begin());
+    const int row = y * kSide + at / kSide;
+    thalweg::runtime::Ray ray;
+    std::ranges::copy(std::array{1.0 * (x * kSide + at % kSide), 1.0 * row, top->height_m - 0.01},
+                      ray.origin_m);
+    ray.direction[2] = 1;
+    thalweg::runtime::Hit hit;
+    return world.cast_ray(ray, hit) && hit.found == 0;
+}
+
 /// Every chunk with a dry column, once. It counts under each family that has a row's worth of it.
 void time_chunks(std::span<char*> folders) {
     const auto chunk = std::make_unique<Chunk>();
     std::vector<Time> all;
     std::map<int, std::vector<Time>> by_family;
+    int too_high = 0;
     for (const char* folder : folders) {
         const World world = open(folder);
         const Facts facts = world.facts();
@@ -92,6 +107,7 @@ void time_chunks(std::span<char*> folders) {
                     ++columns[column.family];
                     dry |= column.water_m == THALWEG_NO_WATER;
                 }
+                too_high += passes_margin(world, x, y, *chunk) ? 1 : 0;
                 if (!dry) continue;
                 all.push_back(time);
                 for (int family = 0; family < 256; ++family) {
@@ -103,6 +119,7 @@ void time_chunks(std::span<char*> folders) {
     report("land chunks", all);
     for (thalweg_family family = 0; thalweg_family_name(family) != nullptr; ++family)
         report(std::string("  ") + thalweg_family_name(family), by_family[family]);
+    std::printf("%d chunks rise above the margin that rays allow\n", too_high);
 }
 
 std::vector<std::array<double, 2>> places_on_land(const World& world, std::size_t count) {

@@ -115,8 +115,8 @@ Colour shade(const runtime::Chunk& chunk, int i, int j, Colour cover) {
         if (value > 205) value = 205 + (value - 205) / (1 + (value - 205) / 60);
         return static_cast<std::uint8_t>(std::min(value, 255.0F));
     };
-    return {channel(cover.r, 0.92F, 0.42F, 56, 20), channel(cover.g, 0.84F, 0.46F, 142, 58),
-            channel(cover.b, 0.68F, 0.56F, 178, 104)};
+    return {channel(cover.r, 0.80F, 0.40F, 56, 20), channel(cover.g, 0.76F, 0.43F, 142, 58),
+            channel(cover.b, 0.66F, 0.50F, 178, 104)};
 }
 
 /// Some rows of chunks, as each map has them.

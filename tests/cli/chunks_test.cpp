@@ -251,8 +251,8 @@ TEST_F(Chunks, AVoxExportHoldsEachColumnFromItsFloorToItsWater) {
     EXPECT_GT(counts[THALWEG_MATERIAL_WATER], 100U);
     EXPECT_GE(counts.size(), 5U);
 
-    run("thalweg export world --to vox");
-    EXPECT_THAT(here.read("world/export/vox/IMPORT.md"), HasSubstr("| 253 x 253 x "));
+    run("thalweg export world --to vox --out usual");
+    EXPECT_THAT(here.read("usual/IMPORT.md"), HasSubstr("| 253 x 253 x "));
 }
 
 TEST_F(Chunks, TheExampleBuildsAgainstAnInstalledLibraryByCMakeAndByPkgConfig) {

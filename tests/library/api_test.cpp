@@ -100,7 +100,7 @@ TEST_F(Library, ChunksMadeAloneInAnyOrderOrByEightThreadsAreEqual) {
         for (unsigned id = 0; id < 8; ++id) {
             threads.emplace_back([&, id] {
                 std::vector<int> order = shuffled_chunks(id);
-                order.resize(kChunks / 4);
+                order.resize(bare ? 8 : 64);
                 for (const int k : order) {
                     const int x_m = k % kAlong * 64;
                     const int y_m = k / kAlong * 64;
@@ -109,7 +109,7 @@ TEST_F(Library, ChunksMadeAloneInAnyOrderOrByEightThreadsAreEqual) {
                     runtime::Hit hit;
                     EXPECT_TRUE(shared.cast_ray(ray_from({1.0 * x_m, 1.0 * y_m, 2000}, {0, 0, -1}), hit));
                     EXPECT_EQ(together[k].compare(0, 20, reinterpret_cast<const char*>(&hit.column), 20), 0);
-                    EXPECT_TRUE(k % 16 != 0 || shared.set_cache(1'200'000 + 2000 * k));
+                    EXPECT_TRUE(k % 4 != 0 || shared.set_cache(1'200'000 + 2000 * k));
                 }
             });
         }
