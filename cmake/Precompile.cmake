@@ -5,10 +5,10 @@ set(THALWEG_STANDARD_HEADERS
     <limits> <map> <memory> <mutex> <numbers> <numeric> <optional> <set> <span> <sstream> <string> <string_view>
     <utility> <variant> <vector>)
 
-# thalweg_precompile(TARGET SET [headers...])
+# thalweg_precompile(TARGET SET)
 #
-# The first target that names a SET compiles the standard headers and `headers`. Later ones, which must have the same
-# flags, reuse them.
+# The first target that names a SET compiles the headers. Later ones, which must have the same flags, reuse them.
+# The set `tests` has GoogleTest's too.
 function(thalweg_precompile target set)
     if(NOT THALWEG_TESTS OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
         return()
@@ -22,7 +22,11 @@ function(thalweg_precompile target set)
             get_property(value TARGET ${target} PROPERTY ${property})
             set_property(TARGET ${carrier} PROPERTY ${property} ${value})
         endforeach()
-        target_precompile_headers(${carrier} PRIVATE ${THALWEG_STANDARD_HEADERS} ${ARGN})
+        target_precompile_headers(${carrier} PRIVATE ${THALWEG_STANDARD_HEADERS})
+        if(set STREQUAL "tests")
+            target_precompile_headers(${carrier} PRIVATE <gmock/gmock.h>)
+            target_link_libraries(${carrier} PRIVATE GTest::gmock)
+        endif()
     endif()
     target_precompile_headers(${target} REUSE_FROM ${carrier})
     # A library that adds a flag of its own only makes its users parse the headers.

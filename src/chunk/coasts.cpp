@@ -33,7 +33,7 @@ inline float terrace(float level, float riser) {
 }
 
 bool claim_fjord(Workbench& bench, float* claim) {
-    if (!is_within(bench, 60, 190) || Workbench::most(bench.knots(Trait::backshore_m)) < 50) return false;
+    if (!is_within(bench, 90, 195) || Workbench::most(bench.knots(Trait::backshore_m)) < 50) return false;
     const float* prevails = bench.prevalence(Family::fjord_wall);
     if (Workbench::most(prevails) < 0.2F) return false;
     const float* patches = bench.knot_noise({"trimline", 90, 3, 0.6});
@@ -43,7 +43,7 @@ bool claim_fjord(Workbench& bench, float* claim) {
             const float patch = held(patches[i], -2.5F, 2.5F);
             const float walled = lesser(30 * (prevails[i] - 0.3F), (high_m[i] - 70 + 4 * patch) * 0.2F);
             const float steep = 12 * (hillside[i] - 0.5F + 0.03F * patch + 0.35F * ramp(35, 5, sea_m[i]));
-            const float strip = 0.16F * lesser(sea_m[i] + 36 + 4 * patch, 125 + 20 * patch - sea_m[i]);
+            const float strip = 0.16F * lesser(sea_m[i] + 58 + 4 * patch, 125 + 20 * patch - sea_m[i]);
             return lesser(lesser(walled, steep), strip);
         });
     if (Workbench::most(knots) <= kNoClaim - 0.5F) return false;
@@ -65,7 +65,7 @@ Shape shape_fjord(Workbench& bench, const float* /*strength*/) {
     bench.sweep([=, base = bench.base_m(), slope = bench.slope(), fray = bench.fray(),
                  sea_m = sea_level_m(bench)](Index i) {
         const float over_m = base[i] - sea_m;
-        const float level = (over_m + 9 * drift[i] + 1.2F * swells[i]) * (1 / 34.0F);
+        const float level = (over_m + 6 * drift[i] + 0.8F * swells[i]) * (1 / 34.0F);
         const float through = fraction(level);
         const float benched = ramp(-1.2F, 0.4F, swells[i] + 0.7F * joints[i]) * ramp(4, 14, over_m);
         const float slab =
@@ -80,9 +80,9 @@ Shape shape_fjord(Workbench& bench, const float* /*strength*/) {
 
         const float lodged =
             benched * ramp(0.78F, 0.86F, through) + 0.8F * cleft + ramp(0.85F, 0.35F, slope[i]);
-        const bool grows = lesser(lodged + 0.13F * fray[i] - 0.55F, over_m - 3 + fray[i]) > 0;
+        const bool grows = lesser(lodged * (1 + 0.3F * fray[i]) + 0.1F * fray[i] - 0.62F, over_m - 3 + fray[i]) > 0;
         coats[i] = pick(grows,
-                        pick(slope[i] < 0.7F, coat(kTurf, Material::granite, 25),
+                        pick(slope[i] - 0.25F * fray[i] < 0.8F, coat(kTurf, Material::granite, 25),
                              coat(Material::heath, Material::granite, 25)),
                         coat(Material::granite, Material::granite, 25));
     });
@@ -125,7 +125,12 @@ Shape shape_cliff(Workbench& bench, const float* strength) {
     const ShorePlanes& shore = bench.shore();
     const float* joints = along_shore(bench, {"buttresses", 21, 2, 0.55});
     const float* reefs = bench.spread(bench.knot_noise({"reefs", 38, 2, 0.6}));
-    const float* fallen = lay_blocks(bench, {"fallen blocks", 5, 0.7F, {1.1F, 3.6F}, 0.7F});
+    std::int32_t* foot = bench.spare_integers();
+    mask_rows(bench, bench.plane_of([=, base = bench.base_m(), sea_m = sea_level_m(bench)](Index i) {
+        return lesser(7 + sea_m - base[i], base[i] - sea_m + 0.3F * reefs[i] + 1.2F);
+    }),
+              foot);
+    const float* fallen = lay_blocks(bench, {"fallen blocks", 5, 0.7F, {1.1F, 3.6F}, 0.7F, 1, foot});
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
     bench.sweep([=, base = bench.base_m(), slope = bench.slope(), lift = bench.bed_lift_m(),
@@ -137,22 +142,23 @@ Shape shape_cliff(Workbench& bench, const float* strength) {
         const float level = beds + 0.2F * sine_of_turns(0.41F * beds);
         const float face = ramp(0.35F, 0.9F, slope[i]) * ramp(1.5F, 5, over_m);
         const float face_m =
-            (4.1F * terrace(level, 0.24F) + 0.6F * buttress) * ramp(3.4F, 1.6F, slope[i]) * face;
+            (3.45F * terrace(level, 0.24F) + 0.6F * buttress) * ramp(3.4F, 1.6F, slope[i]) * face;
 
         // The toe is cut back to the platform, and the shallows stand up to it.
+        const float strike = (lift[i] + 0.3F * base[i] + 0.15F * reefs[i]) * (1 / 1.7F) + 0.03F * fray[i];
         const float ribs =
-            terrace((lift[i] + 0.3F * base[i] + 0.25F * reefs[i]) * (1 / 1.1F) + 0.06F * fray[i], 0.3F);
+            terrace(strike + 0.3F * sine_of_turns(0.37F * strike), 0.25F) * ramp(-1.5F, 1, reefs[i] - joint);
         const float gully =
             ramp(0.3F, 0.05F, std::abs(joints[i] + 0.15F * fray[i] + 0.4F * reefs[i] - 0.5F)) *
             one_shore(shore, i);
         const float deck_m =
-            0.3F + 0.014F * shore.inland_m[i] + 0.16F * reefs[i] + 0.4F * ribs - 0.55F * gully;
+            0.3F + 0.014F * shore.inland_m[i] + 0.16F * reefs[i] + 0.5F * ribs - 0.55F * gully;
         const float planed =
             ramp(-2.2F, -1.5F, over_m + 0.35F * reefs[i] + 0.12F * fray[i]) * ramp(3.6F, 2.6F, over_m);
         const float rubble = ramp(-1.1F, 0.3F, over_m + 0.3F * reefs[i]) * ramp(7, 3, over_m) *
                              ramp(1.3F, -0.3F, joint + reefs[i]);
         const float block = greater(fallen[i] - 1.6F * (1 - rubble), 0) * ramp(0, 0.2F, rubble);
-        rise[i] = face_m + planed * held(deck_m - over_m, -2.4F, 1.6F) + block + 0.06F * fray[i];
+        rise[i] = face_m + planed * held(deck_m - over_m, -2.4F, 1.6F) + block + 0.04F * fray[i];
 
         const float ledge = face * ramp(0.4F, 0.7F, fraction(level)) * ramp(1.5F, 0.8F, slope[i]) +
                             ramp(0.6F, 0, strength[i]);
@@ -160,7 +166,8 @@ Shape shape_cliff(Workbench& bench, const float* strength) {
         const Coat rock = pick(grows, coat(kTurf, Material::soil, 0.5F), kBareRock);
         const Coat shingle = pick(rubble * planed + 0.12F * fray[i] > 0.8F,
                                   coat(Material::cobbles, Material::cobbles, 1), rock);
-        const Coat sunk = pick(lesser(0.6F - strength[i] + 0.2F * fray[i] + 0.3F * reefs[i], -over_m) > 0,
+        const Coat sunk = pick(lesser(0.6F - strength[i] + 0.07F * fray[i] + 0.3F * reefs[i],
+                                      -over_m - strength[i] * rise[i] - 0.5F) > 0,
                                coat(Material::sand, Material::sand, 1), shingle);
         coats[i] = pick(block * strength[i] > 0.25F, coat(Material::boulder, Material::boulder, 1.5F), sunk);
     });
@@ -168,7 +175,7 @@ Shape shape_cliff(Workbench& bench, const float* strength) {
 }
 
 bool claim_beach(Workbench& bench, float* claim) {
-    if (!is_within(bench, 95, 75)) return false;
+    if (!is_within(bench, 95, 78)) return false;
     const float* patches = bench.knot_noise({"backshore", 140, 4, 0.5});
     const float* open = bench.knots(Trait::exposure);
     const float* knots =
@@ -201,7 +208,7 @@ Shape shape_beach(Workbench& bench, const float* strength) {
     const float* mounds = bench.spread(bench.knot_noise({"foredunes", 17}));
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
-    bench.sweep([=, base = bench.base_m(), open = bench.plane(Trait::exposure),
+    bench.sweep([=, base = bench.base_m(), slope = bench.slope(), open = bench.plane(Trait::exposure),
                  cliff_m = bench.plane(Trait::cliff_m), fray = bench.fray(),
                  sea_m = sea_level_m(bench)](Index i) {
         const float over_m = base[i] - sea_m;
@@ -209,17 +216,17 @@ Shape shape_beach(Workbench& bench, const float* strength) {
         const float waves = (0.35F + 0.65F * open[i]) * one_shore(shore, i);
         const float horn = (0.6F - lesser(std::abs(cusps[i]), 1.4F)) * ramp(-1.4F, 0, rips[i]) * waves;
         const float past_crest_m = inland_m - 8 - 1.2F * rips[i] + 3.2F * horn;
-        const float berm = held(1 + past_crest_m * (1 / 8.0F), 0, 1) * ramp(13, 0, past_crest_m);
-        const float swash = ramp(-9, -1, inland_m) * ramp(9, 2, inland_m);
+        const float berm = held(1 + past_crest_m * (1 / 8.0F), 0, 1) * ramp(13, 0, past_crest_m) * ramp(-1, 4, inland_m);
+        const float swash = ramp(-9, -1, inland_m) * ramp(9, 2, inland_m) * lesser(slope[i], 0.05F);
         const float bar =
             sine_of_turns((inland_m + 5 * rips[i]) * (1 / 34.0F) + 0.05F) * ramp(-5, -20, inland_m);
         const float dunes = ramp(11, 20, past_crest_m + 2 * mounds[i]) * ramp(0, 1, over_m);
         const float dune = dunes * ramp(-0.8F, 1.6F, mounds[i] + 0.35F * fray[i]);
-        rise[i] = waves * (0.62F * berm + bar * held(-0.4F * over_m, 0, 0.75F)) + 0.14F * swash * horn +
+        rise[i] = waves * (0.62F * berm + bar * held(-0.4F * over_m, 0, 0.75F)) + 2.8F * swash * horn +
                   0.85F * dune;
 
         const float stony = cliff_m[i] + 1.2F * rips[i] + 0.4F * fray[i] + 3 * berm * (0.5F + horn);
-        const float drift = 0.9F - std::abs(past_crest_m - 3 - 0.7F * mounds[i]) + 0.5F * fray[i] - 0.3F;
+        const float drift = 0.15F - std::abs(past_crest_m - 3 - 1.1F * mounds[i]) + 0.5F * fray[i] + 0.7F * rips[i] - 0.5F * cusps[i];
         const Coat loose = pick(lesser(stony - 10, over_m + 1 + 0.3F * fray[i]) > 0,
                                 pick(stony > 12, coat(Material::cobbles, Material::gravel, 2),
                                      coat(Material::gravel, Material::gravel, 2)),

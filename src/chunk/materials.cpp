@@ -29,21 +29,34 @@ const std::int32_t* turf(Workbench& bench, const float* height_m) {
     const float* wet = bench.knots(Trait::wetness);
     const float* arid = bench.knots(Trait::aridity);
     const float* hollow = bench.knots(Trait::hollow);
-    const float* patches = bench.knot_noise({"turf", 110, 3, 0.7});
+    // Slopes that face south dry out.
+    const float* south = bench.knots(Trait::fall_y);
+    const float* patches = bench.knot_noise({"turf", 240, 4, 0.62});
     const float* moisture = bench.spread(bench.knots_of([=](Index i) {
-        return 0.4F + 0.7F * wet[i] + held(2.5F * hollow[i], -0.25F, 0.25F) - 1.7F * arid[i] +
-               0.13F * patches[i];
+        return 0.4F + 0.7F * wet[i] + held(4 * hollow[i], -0.25F, 0.25F) -
+               0.25F * held(south[i], -0.5F, 0.5F) - 1.7F * arid[i] + 0.1F * patches[i];
     }));
     const auto snow_line_m = static_cast<float>(bench.settings().snow_line_m - bench.settings().sea_level_m);
     const auto heath_m = static_cast<float>(bench.settings().sea_level_m) + 0.68F * snow_line_m;
-    return bench.plane_of([=, fray = bench.fray()](Index i) {
+    std::int32_t* kinds = bench.plane_of([=, fray = bench.fray()](Index i) {
         const float damp = moisture[i] + 0.03F * fray[i];
         const bool high = height_m[i] + 150 * (0.4F - damp) > heath_m;
         const std::int32_t green = pick(high, id(Material::heath), id(Material::grass));
-        const std::int32_t waste = pick(damp < -1.1F, id(Material::gravel),
+        const std::int32_t waste = pick(damp < -1.17F, id(Material::gravel),
                                         pick(damp < -0.65F, id(Material::sand), id(Material::clay)));
         return pick(damp > 0.1F, green, pick(damp > -0.45F, id(Material::dry_grass), waste));
     });
+
+    // Nothing grows where the waves reach, as on the banks of a river that crosses a beach.
+    constexpr float kSwashM = 20;
+    if (Workbench::least(bench.knots(Trait::sea_m)) > 2 * kSwashM) return kinds;
+    bench.sweep([=, sea_m = bench.plane(Trait::sea_m), slope = bench.slope(), fray = bench.fray(),
+                 level_m = static_cast<float>(bench.settings().sea_level_m)](Index i) {
+        const float clear_m =
+            greater(sea_m[i], 8 * (height_m[i] - level_m) + 30 * slope[i]) + 1.5F * held(fray[i], -3, 3);
+        kinds[i] = pick(clear_m < kSwashM, id(Material::sand), kinds[i]);
+    });
+    return kinds;
 }
 
 /// How far above the snow line each column is, or null if none can be.
@@ -106,7 +119,10 @@ void dress(Workbench& bench, const float* height_m, const float* water_m, const 
         std::int32_t soil_dm = coats[i] >> 16;
         const bool wet = water_m[i] > height_m[i];
         const bool torn = slope + 0.08F * fray[i] > 1.15F;
-        cover = pick(cover == id(kTurf), pick(wet, id(Material::mud), pick(torn, soil, green[i])), cover);
+        const std::int32_t bed_of_water =
+            pick(water_m[i] - height_m[i] < 0.7F, id(Material::sand), id(Material::mud));
+        const std::int32_t plants = pick(wet, bed_of_water, pick(torn, soil, green[i]));
+        cover = pick(cover == id(kTurf), pick(green[i] < id(Material::snow), plants, green[i]), cover);
         cover = pick(cover == id(kBedrock), rock, cover);
         soil_dm = pick(soil == id(kBedrock), pick(massive, 255, 0), soil_dm);
         soil = pick(soil == id(kBedrock), rock, soil);

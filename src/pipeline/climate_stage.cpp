@@ -77,7 +77,7 @@ void add_climate_fields(const Context& ctx, const Manifest& manifest, Geology& g
     });
     // From 0 where forest grows to 1 where nothing does.
     geology.fields["aridity"] = make_grid(ctx, frame, [&](int x, int y) {
-        return whole(kMoistureSteps * math::smoothstep(0.48F, 0.04F, moisture(x, y))) / kMoistureSteps;
+        return std::round(kMoistureSteps * math::smoothstep(0.48F, 0.04F, moisture(x, y))) / kMoistureSteps;
     });
     geology.fields["rainfall"] = std::move(rain_mm_yr);
     geology.fields["moisture"] = std::move(moisture);
