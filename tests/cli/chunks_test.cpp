@@ -253,6 +253,10 @@ TEST_F(Chunks, AVoxExportHoldsEachColumnFromItsFloorToItsWater) {
 
     run("thalweg export world --to vox --out usual");
     EXPECT_THAT(here.read("usual/IMPORT.md"), HasSubstr("| 253 x 253 x "));
+    const Outcome large = run("thalweg export world --to vox --window 0 0 261 261 --json");
+    EXPECT_THAT(large.err, HasSubstr("The ground is hollow"));
+    EXPECT_GT(json_at(large.out, "index.figures.voxels").integer, 3 * 1041 * 1041);
+    EXPECT_LT(json_at(large.out, "index.figures.voxels").integer, 10 * 1041 * 1041);
 }
 
 TEST_F(Chunks, TheExampleBuildsAgainstAnInstalledLibraryByCMakeAndByPkgConfig) {
