@@ -191,8 +191,8 @@ VoxelColumn FineGround::nearest_column(double x_m, double y_m) const {
 /// cell.
 void FineGround::find_ceilings(int block_x, int block_y, Ceilings& ceilings_m) const {
     constexpr double kReachM = 48;
-    constexpr double kHeapM = 14;
-    constexpr double kShareOfRelief = 0.1;
+    constexpr double kHeapM = 16;
+    constexpr double kShareOfRelief = 0.3;
     int lod = 3;
     while (lod < OpenWorld::kMostLod && (1 << lod) < world_.facts().geology.cell_m) ++lod;
     const double step_m = 1 << lod;
