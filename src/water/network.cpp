@@ -130,7 +130,7 @@ Grid<float> routing_ground(const Context& ctx, const Domain& domain, const Mask&
 /// Water ends in a closed lake as it does in the sea.
 Domain flowing_ground(const Context& ctx, const Frame& frame, const Mask& land,
                       const std::vector<Lake>& lakes, const LakeMap& lake_map) {
-    if (std::ranges::none_of(lakes, &Lake::closed)) return {ctx, frame, land};
+    if (std::ranges::none_of(lakes, [](const Lake& lake) { return lake.closed; })) return {ctx, frame, land};
     Mask flowing = land.clone();
     for (const Regions::Run& run : lake_map.runs()) {
         if (lakes[run.region].closed)

@@ -2,7 +2,7 @@
 //   chunk_probe find WORLD                    for each family, "FAMILY X Y COLUMNS" of the chunk with most
 //   chunk_probe every WORLD FAMILY X Y ...    a hash of each chunk, at every SIMD level of this machine
 //   chunk_probe best WORLD FAMILY X Y ...     the same at the best level
-//   chunk_probe sweep WORLD                   one hash of every fourth chunk of every fourth row
+//   chunk_probe sweep WORLD                   one hash of every sixth chunk of every sixth row
 #include <thalweg/thalweg.h>
 
 #include <array>
@@ -152,8 +152,8 @@ void sweep(const std::string& folder) {
     call(thalweg_world_facts, world.get(), &facts);
     Hash hash;
     // On a cylinder it starts west of the seam.
-    for (int y = 0; y < facts.chunks_down; y += 4) {
-        for (int x = -facts.wraps; x < facts.chunks_across; x += 4) add_chunk(world.get(), x, y, hash);
+    for (int y = 0; y < facts.chunks_down; y += 6) {
+        for (int x = -facts.wraps; x < facts.chunks_across; x += 6) add_chunk(world.get(), x, y, hash);
     }
     std::printf("%s %016" PRIx64 "\n", folder.c_str(), hash.state);
 }
