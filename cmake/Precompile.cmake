@@ -1,5 +1,6 @@
 # Parsing the standard library takes GCC two fifths of a build, so it is done once for each set of flags.
 # clang-tidy reads the sources without this, and so still finds an #include that is missing.
+# GCC 12 may then warn falsely of a memcpy inside `"text" + std::string`: use fmt::format there.
 set(THALWEG_STANDARD_HEADERS
     <algorithm> <array> <atomic> <bit> <charconv> <cmath> <cstdint> <cstring> <filesystem> <fstream> <functional>
     <limits> <map> <memory> <mutex> <numbers> <numeric> <optional> <set> <span> <sstream> <string> <string_view>

@@ -136,7 +136,7 @@ std::string zsh_specs(const CommandSyntax& command, std::string_view indent) {
         if (offer.kind == Offer::Kind::words) action = "(" + offer.words + ")";
         std::string values;
         std::istringstream names(option.value);
-        for (std::string name; names >> name;) values += ":" + escaped(name, ":") + ":" + action;
+        for (std::string name; names >> name;) values += fmt::format(":{}:{}", escaped(name, ":"), action);
         if (option.flags.empty()) specs += fmt::format(" \\\n{}{}", indent, single_quoted(values));
         for (const std::string& flag : option.flags) {
             const std::string spec =
@@ -172,7 +172,7 @@ case $words[1] in
 }
 
 std::string fish_script(const CommandSyntax& program) {
-    const auto word = [](std::string_view text) { return "'" + escaped(text, "'\\") + "'"; };
+    const auto word = [](std::string_view text) { return fmt::format("'{}'", escaped(text, "'\\")); };
     std::string script = "# Written by `thalweg completion fish`.\ncomplete -c thalweg -f\n";
     const auto add = [&](const std::string& condition, const CommandSyntax& command) {
         for (const OptionSyntax& option : command.options) {

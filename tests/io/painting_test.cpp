@@ -185,10 +185,10 @@ TEST_F(PaintingFile, ExifTurnsAJpegUpright) {
     const std::array<std::pair<int, int>, 8> corners{
         {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}, {1, 0}, {1, 1}, {0, 1}}};
     for (char turn = 1; turn <= 8; ++turn) {
-        const std::string exif =
+        std::string exif =
             "\xff\xe1\0\x22"
-            "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s +
-            turn + std::string(6, '\0');
+            "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s;
+        exif.append(1, turn).append(6, '\0');
         const fs::path path = save(std::string(plain).insert(2, exif));
         const Picture upright = read(path);
         ASSERT_EQ(upright.width(), turn < 5 ? stored.width() : stored.height());
