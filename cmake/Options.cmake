@@ -16,7 +16,7 @@ if(THALWEG_SANITIZE)
 endif()
 
 # Clang warns of each loop of `vector_for` that it leaves scalar.
-if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT EMSCRIPTEN)
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     target_compile_options(thalweg_options INTERFACE -Wno-pass-failed)
 endif()
 
