@@ -23,7 +23,7 @@ def baked(land: NDArray[np.bool_], width_km: float, keys: dict[str, float], seed
         sheet = gdal.GetDriverByName("MEM").Create("", PIXELS, PIXELS)
         sheet.WriteArray(land.astype(np.uint8) * 255)
         gdal.GetDriverByName("PNG").CreateCopy(str(folder / "map.png"), sheet)
-        classes = [
+        classes: list[dict[str, object]] = [
             {"name": "sea", "color": "#000000", "sea": True},
             {"name": "land", "color": "#ffffff", **keys},
         ]

@@ -107,7 +107,8 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
                  coat(Material::reeds, Material::mud, 4), coat(Material::sand, Material::sand, 4));
         const float bare_m = 6.5F - 1.5F * river.delta[i] + 9 * ramp(30, 4, river.along_m[i]);
         const Coat shoal = pick(silty > 0.4F, fine, coarse);
-        channel.coat[i] = pick(greater(edge_m - 0.3F, age - bare_m) < 0, shoal, coat(kTurf, Material::gravel, 3));
+        channel.coat[i] =
+            pick(greater(edge_m - 0.3F, age - bare_m) < 0, shoal, coat(kTurf, Material::gravel, 3));
     });
     return settle(bench, river, channel);
 }

@@ -10,7 +10,8 @@ void bare_strand(Workbench& bench, const RiverPlanes& river, Coat* coats) {
                  sea_m = static_cast<float>(bench.settings().sea_level_m)](Index i) {
         const float reach_m = greater(inland_m[i], 9 * (base[i] - sea_m)) + 2 * held(fray[i], -2, 2);
         const bool green = (coats[i] & 0xff) == static_cast<Coat>(kTurf);
-        coats[i] = pick(reach_m < pick(green, 21.0F, -2.0F), coat(Material::sand, Material::sand, 3), coats[i]);
+        coats[i] =
+            pick(reach_m < pick(green, 21.0F, -2.0F), coat(Material::sand, Material::sand, 3), coats[i]);
     });
 }
 
@@ -71,10 +72,12 @@ Shape settle(Workbench& bench, const RiverPlanes& river, const Channel& channel)
         const float filled_m = greater(rise_m, 0) * ashore * ramp(kVergeM, 3.5F, out_m);
         // And a sill at the mouth is washed out.
         const float over_m = base[i] - channel.level_m[i];
-        const float washed_m = (over_m + 0.15F) * ramp(0.6F, 0.25F, over_m) * (1 - upstream) * ramp(12, 6, river.bank_m[i]);
+        const float washed_m =
+            (over_m + 0.15F) * ramp(0.6F, 0.25F, over_m) * (1 - upstream) * ramp(12, 6, river.bank_m[i]);
         const float cut_m = lesser(lesser(rise_m, 0) * ramp(2.2F, 0.2F, out_m), -washed_m);
         // Between two rivers the stored trough is left, and makes a pool at their confluence.
-        channel.relief_m[i] = (filled_m + cut_m + ashore * channel.relief_m[i]) * ramp(0, 1.5F, river.rival_m[i]);
+        channel.relief_m[i] =
+            (filled_m + cut_m + ashore * channel.relief_m[i]) * ramp(0, 1.5F, river.rival_m[i]);
         const float dry_m = pick(flooded > 0.5F, kVergeM, out_m - 4 * ramp(1, 0.5F, ashore));
         channel.level_m[i] = pick(dry_m < 4, channel.level_m[i], kNoWater);
     });

@@ -26,9 +26,9 @@ struct Shares {
 void keep_apart(Workbench& bench, Family later, std::int32_t earlier, const Shares& shares) {
     std::int32_t* near = bench.spare_integers();
     constexpr Index kEdge = kPlaneSide + 1;
-    vector_for(bench.simd(), 1, kPlaneSize - 1,
-               [=, owner = shares.owner](Index i) { near[i] = owner[i - 1] | owner[i] | owner[i + 1]; });
-    vector_for(bench.simd(), kEdge, kPlaneSize - kEdge, [=](Index i) {
+    wide_for(bench.simd(), 1, kPlaneSize - 1,
+             [=, owner = shares.owner](Index i) { near[i] = owner[i - 1] | owner[i] | owner[i + 1]; });
+    wide_for(bench.simd(), kEdge, kPlaneSize - kEdge, [=](Index i) {
         const std::int32_t foes = (near[i - kPlaneSide] | near[i] | near[i + kPlaneSide]) & earlier;
         const bool yields = pick(shares.owner[i] == bit(later), foes, 0) != 0;
         shares.owner[i] = pick(yields, bit(Family::plain), shares.owner[i]);
@@ -127,7 +127,7 @@ void copy_out(Simd simd, const float* height_m, const float* water_m, const std:
         std::copy_n(height_m + (row + kMargin - 1) * kPlaneSide + kMargin - 1, Chunk::kSkirtedSide,
                     out.skirted_m.data() + row * Chunk::kSkirtedSide);
     }
-    vector_for(simd, 0, kChunkSide, [=, water = out.water_m.data(), family = out.family.data()](Index row) {
+    wide_for(simd, 0, kChunkSide, [=, water = out.water_m.data(), family = out.family.data()](Index row) {
         loops::plain(0, kChunkSide, [=](Index column) {
             const Index from = (row + kMargin) * kPlaneSide + kMargin + column;
             const Index to = row * kChunkSide + column;

@@ -80,7 +80,8 @@ Shape shape_fjord(Workbench& bench, const float* /*strength*/) {
 
         const float lodged =
             benched * ramp(0.78F, 0.86F, through) + 0.8F * cleft + ramp(0.85F, 0.35F, slope[i]);
-        const bool grows = lesser(lodged * (1 + 0.3F * fray[i]) + 0.1F * fray[i] - 0.62F, over_m - 3 + fray[i]) > 0;
+        const bool grows =
+            lesser(lodged * (1 + 0.3F * fray[i]) + 0.1F * fray[i] - 0.62F, over_m - 3 + fray[i]) > 0;
         coats[i] = pick(grows,
                         pick(slope[i] - 0.25F * fray[i] < 0.8F, coat(kTurf, Material::granite, 25),
                              coat(Material::heath, Material::granite, 25)),
@@ -216,7 +217,8 @@ Shape shape_beach(Workbench& bench, const float* strength) {
         const float waves = (0.35F + 0.65F * open[i]) * one_shore(shore, i);
         const float horn = (0.6F - lesser(std::abs(cusps[i]), 1.4F)) * ramp(-1.4F, 0, rips[i]) * waves;
         const float past_crest_m = inland_m - 8 - 1.2F * rips[i] + 3.2F * horn;
-        const float berm = held(1 + past_crest_m * (1 / 8.0F), 0, 1) * ramp(13, 0, past_crest_m) * ramp(-1, 4, inland_m);
+        const float berm =
+            held(1 + past_crest_m * (1 / 8.0F), 0, 1) * ramp(13, 0, past_crest_m) * ramp(-1, 4, inland_m);
         const float swash = ramp(-9, -1, inland_m) * ramp(9, 2, inland_m) * lesser(slope[i], 0.05F);
         const float bar =
             sine_of_turns((inland_m + 5 * rips[i]) * (1 / 34.0F) + 0.05F) * ramp(-5, -20, inland_m);
@@ -226,7 +228,8 @@ Shape shape_beach(Workbench& bench, const float* strength) {
                   0.85F * dune;
 
         const float stony = cliff_m[i] + 1.2F * rips[i] + 0.4F * fray[i] + 3 * berm * (0.5F + horn);
-        const float drift = 0.15F - std::abs(past_crest_m - 3 - 1.1F * mounds[i]) + 0.5F * fray[i] + 0.7F * rips[i] - 0.5F * cusps[i];
+        const float drift = 0.15F - std::abs(past_crest_m - 3 - 1.1F * mounds[i]) + 0.5F * fray[i] +
+                            0.7F * rips[i] - 0.5F * cusps[i];
         const Coat loose = pick(lesser(stony - 10, over_m + 1 + 0.3F * fray[i]) > 0,
                                 pick(stony > 12, coat(Material::cobbles, Material::gravel, 2),
                                      coat(Material::gravel, Material::gravel, 2)),

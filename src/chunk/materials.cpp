@@ -84,7 +84,7 @@ const float* above_snow_m(Workbench& bench, const float* height_m) {
 /// Copies the chunk's own columns out of a plane.
 template <class To, class Value>
 void crop(Simd simd, To* out, const Value& value) {
-    vector_for(simd, 0, kChunkSide, [=](Index row) {
+    wide_for(simd, 0, kChunkSide, [=](Index row) {
         loops::plain(0, kChunkSide, [=](Index i) {
             out[row * kChunkSide + i] = static_cast<To>(value((row + kMargin) * kPlaneSide + kMargin + i));
         });

@@ -234,7 +234,7 @@ RiverPlanes find_nearest_rivers(Workbench& bench, std::vector<float>& spare) {
 
     const bool dunes = Workbench::most(bench.knots(Trait::aridity)) >= kLeastDuneAridity;
     constexpr int kBlocks = kPlaneSide / kBlock;
-    vector_for(bench.simd(), 0, kBlocks, [&](Index block_row) {
+    wide_for(bench.simd(), 0, kBlocks, [&](Index block_row) {
         Nearest best{};
         std::int32_t mask = 0;
         for (Index block = 0; block < kBlocks; ++block) {

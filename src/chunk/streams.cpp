@@ -90,9 +90,10 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
         const Coat bed = pick(plunge > 0.3F, coat(Material::gravel, Material::cobbles, 1.5F),
                               coat(Material::cobbles, Material::cobbles, 1.5F));
         // In a gorge no turf holds.
-        const Coat verge = pick(hillside[i] + 0.07F * rough > 0.68F, coat(Material::scree, Material::scree, 1), coat(kTurf, Material::cobbles, 1.2F));
-        const Coat ground = pick(shore_m < free * (0.9F + 0.6F * rough - 1.3F * swell), bed,
-                                 verge);
+        const Coat verge =
+            pick(hillside[i] + 0.07F * rough > 0.68F, coat(Material::scree, Material::scree, 1),
+                 coat(kTurf, Material::cobbles, 1.2F));
+        const Coat ground = pick(shore_m < free * (0.9F + 0.6F * rough - 1.3F * swell), bed, verge);
         channel.coat[i] = pick(boulder + 0.4F * lip * ramp(0.6F, 0, shore_m) > 0.25F,
                                coat(Material::boulder, Material::cobbles, 1.5F), ground);
     });

@@ -38,7 +38,7 @@ float* at_least(std::vector<float>& values, Index size) {
 }
 
 void differentiate(Simd simd, const float* values, float* along_x, float* along_y) {
-    vector_for(simd, kPlaneSide, kPlaneSize - kPlaneSide, [=](Index i) {
+    wide_for(simd, kPlaneSide, kPlaneSize - kPlaneSide, [=](Index i) {
         along_x[i] = 0.5F * (values[i + 1] - values[i - 1]);
         along_y[i] = 0.5F * (values[i + kPlaneSide] - values[i - kPlaneSide]);
     });
@@ -115,7 +115,7 @@ void Workbench::read_sites() {
     const Spacing spacing = Spacing::columns_of(context_.world->sites);
     const SampleWindow window = context_.site_window;
     const Index down = Index{window.width} * kTraitStride;
-    vector_for(simd_, 0, kKnotSide, [&](Index i) {
+    wide_for(simd_, 0, kKnotSide, [&](Index i) {
         for (Index j = 0; j < kKnotSide; ++j) {
             const Index knot = i * kKnotSide + j;
             knot_x_m_[knot] = static_cast<float>(columns.at_m[i]);
@@ -245,10 +245,10 @@ const float* Workbench::fray() {
         // One octave would show its lattice. A slower noise, which costs little, bends it and adds to it.
         const float* slow = spread(knot_noise({"fray bends", 16}), spare_plane());
         float* bent_x = spare_plane();
-        vector_for(simd_, 0, kPlaneSize, [=, x = x_m()](Index i) { bent_x[i] = x[i] + 1.5F * slow[i]; });
+        wide_for(simd_, 0, kPlaneSize, [=, x = x_m()](Index i) { bent_x[i] = x[i] + 1.5F * slow[i]; });
         known_noise(seed_, {"fray", 5})
             .at(simd_, {bent_x, kPlaneSize}, {y_m(), kPlaneSize}, {out, kPlaneSize});
-        vector_for(simd_, 0, kPlaneSize, [=](Index i) { out[i] = 0.8F * out[i] + 0.75F * slow[i]; });
+        wide_for(simd_, 0, kPlaneSize, [=](Index i) { out[i] = 0.8F * out[i] + 0.75F * slow[i]; });
         made_.fray = out;
     }
     return made_.fray;
@@ -333,7 +333,7 @@ const ShorePlanes& Workbench::shore() {
         float* foot_x = kept_plane();
         float* foot_y = kept_plane();
         differentiate(simd_, inland, east, south);
-        vector_for(simd_, 0, kPlaneSize, [=, x = x_m(), y = y_m()](Index i) {
+        wide_for(simd_, 0, kPlaneSize, [=, x = x_m(), y = y_m()](Index i) {
             foot_x[i] = x[i] - inland[i] * east[i];
             foot_y[i] = y[i] - inland[i] * south[i];
         });

@@ -94,11 +94,11 @@ public:
     /// Calls `body(i)` for each column in focus, or for each knot, as `vector_for` does.
     template <class Body>
     void sweep(const Body& body) const {
-        vector_for(simd_, first_, end_, body);
+        wide_for(simd_, first_, end_, body);
     }
     template <class Body>
     void sweep_knots(const Body& body) const {
-        vector_for(simd_, 0, kKnots, body);
+        wide_for(simd_, 0, kKnots, body);
     }
     /// A spare plane of `value(i)`, or spare knots.
     template <class Value>

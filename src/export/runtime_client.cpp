@@ -62,7 +62,7 @@ Vec2 place_to_start(const runtime::World& world) {
 }
 
 int first_around(double middle, int count, int all) {
-    return std::clamp(static_cast<int>(middle - count / 2.0 + 0.5), 0, all - count);
+    return std::clamp(static_cast<int>(std::lround(middle - count / 2.0)), 0, all - count);
 }
 
 }  // namespace thalweg

@@ -206,7 +206,8 @@ Layout lay_out(const Manifest& manifest, int threads) {
     const auto cells = static_cast<double>(layout.geology.size());
     const double grids_bytes =
         std::max(cost::kBytesPerGeologyCell * cells * (manifest.on_globe() ? cost::kPlaceMargin : 1),
-                 (cost::kBytesPerStoredCell + climate_bytes) * cells + stream_bytes(manifest, layout.final_grid, threads));
+                 (cost::kBytesPerStoredCell + climate_bytes) * cells +
+                     stream_bytes(manifest, layout.final_grid, threads));
     layout.peak_bytes = cost::kFixedBytes + std::max(layout.peak_bytes, grids_bytes);
     return layout;
 }

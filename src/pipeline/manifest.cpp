@@ -146,7 +146,7 @@ Json resolved_settings(Manifest manifest) {
                               param.key == "source.longitude_deg" || param.key == "source.extent_km";
         return (of_globe && !manifest.on_globe()) || param.key == "pipeline.fluvial.fill_every" ||
                param.key == other_width || (!manifest.painted() && param.key.starts_with("planet.")) ||
-(!manifest.has_climate && param.key.starts_with("climate."));
+               (!manifest.has_climate && param.key.starts_with("climate."));
     });
     return values_of(params);
 }

@@ -61,6 +61,12 @@ MemoryLimit memory_limit() {
 }
 
 double peak_memory_bytes() {
+    // On Linux, getrusage would also count the program that started this one.
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word;) {
+        double kilobytes = 0;
+        if (word == "VmHWM:" && status >> kilobytes) return kilobytes * 1024;
+    }
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
 #ifdef __APPLE__

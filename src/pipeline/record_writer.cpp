@@ -64,7 +64,8 @@ void HeightWriter::write_rows(const Context& ctx, const std::uint16_t* samples, 
     const SampleWindow& whole = cut_.whole;
     for (int row = 0; row < rows; ++row) {
         held_.insert(held_.end(), samples + row * stride, samples + row * stride + whole.width);
-        if (++next_y_ % kHeightTileSide != 0 && next_y_ != whole.end_y()) continue;
+        ++next_y_;
+        if (next_y_ % kHeightTileSide != 0 && next_y_ != whole.end_y()) continue;
         const std::size_t first = cut_.number_at(whole.x, next_y_ - 1);
         file_.add_all(ctx, first, cut_.columns(), [&](std::size_t column) {
             const SampleWindow tile = cut_.window(first + column);

@@ -291,7 +291,7 @@ thalweg_hit cast(const thalweg_world* world, const thalweg_ray& ray) {
 
 thalweg_region region_at(const ChunkWorld& world, const Place& at) {
     const Frame& regions = world.regions;
-    const auto nearest = [&](double at_m) { return static_cast<int>(at_m / regions.cell_m + 0.5); };
+    const auto nearest = [&](double at_m) { return static_cast<int>(std::lround(at_m / regions.cell_m)); };
     const RegionProfile& profile =
         world.profiles.at(static_cast<std::size_t>(regions.row(nearest(at.y_m))) * regions.width +
                           regions.column(nearest(at.x_m)));

@@ -226,7 +226,9 @@ TEST(Rivers, RunUnbrokenAndDownhillFromEachSourceToTheSea) {
 TEST(Rivers, NoLeveeDamsABrooksMouth) {
     const Curve level_m = [](double y) { return 0.004 * (960 - y); };
     Ground ground = valley(straight, level_m, 2, 960);
-    ground.height_m = [land = ground.height_m](double x, double y) { return y > 963 ? -0.03 - 0.002 * (y - 963) : land(x, y); };
+    ground.height_m = [land = ground.height_m](double x, double y) {
+        return y > 963 ? -0.03 - 0.002 * (y - 963) : land(x, y);
+    };
     const Made made(ground);
     ASSERT_EQ(made.at(160, 960).family, Family::meandering_river);
     for (int y = 900; y < 970; ++y) EXPECT_TRUE(made.wet(160, y)) << y;
