@@ -21,7 +21,8 @@ struct StatisticsParams {
     /// The exponents of the stream-power law that made the ground.
     double m = 0.5;
     double n = 1.0;
-    /// The ground came from a survey and was not eroded, so the verdicts describe it and advise no setting.
+    /// The ground is not as the solver left it: it came from a survey, or ice or deep sediment has reworked
+    /// it. So the verdicts describe it and advise no setting.
     bool surveyed = false;
 
     bool operator==(const StatisticsParams&) const = default;

@@ -39,8 +39,8 @@ struct Geology {
     /// Absolute metres, with the sea floor.
     Grid<float> height_m;
     /// By the name of the file in `fields/`: "uplift" (mm/yr), "erodibility" (K itself), "drainage_area"
-    /// (m2), "sediment" (m), "exposure" (0 to 1), "rainfall" (mm/yr), "moisture" (0 to 1). A world has those
-    /// that its source and stage produce.
+    /// (m2), "sediment" (m), "rainfall" (mm/yr), and from 0 to 1 "exposure", "moisture", "aridity" and
+    /// "glaciation". A world has those that its source and stage produce.
     std::map<std::string, Grid<float>> fields;
     /// Of a painted world, else empty: the legend's class at each sample, stored as the field "class". It is
     /// as painted and roughened, so beside the shore it may disagree with `land`.
