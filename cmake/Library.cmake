@@ -3,8 +3,11 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 target_include_directories(thalweg_runtime PUBLIC ${PROJECT_SOURCE_DIR}/include)
+if(WIN32)
+    target_compile_definitions(thalweg_runtime PRIVATE THALWEG_BUILDING)
+endif()
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/runtime/api.cpp TARGET_DIRECTORY thalweg_runtime
-    APPEND PROPERTY COMPILE_DEFINITIONS THALWEG_BUILDING THALWEG_VERSION="${PROJECT_VERSION}")
+    APPEND PROPERTY COMPILE_DEFINITIONS THALWEG_VERSION="${PROJECT_VERSION}")
 
 # Both are made of the rooms' own objects, so nothing is compiled twice. The host supplies the threads.
 list(TRANSFORM THALWEG_RUNTIME_ROOMS REPLACE "(.+)" "$<FILTER:$<TARGET_OBJECTS:thalweg_\\1>,EXCLUDE,/thread_pool>"

@@ -52,7 +52,13 @@ enum {
     THALWEG_UNSUPPORTED = 7,
     THALWEG_OUT_OF_MEMORY = 8,
     /** Anything else. */
-    THALWEG_FAILED = 9
+    THALWEG_FAILED = 9,
+    /** A save that cannot be loaded, and so changed nothing: there is no such file; it is cut short or
+     * corrupt; a later release wrote it; it holds something else, or belongs to another world. */
+    THALWEG_MISSING_SAVE = 10,
+    THALWEG_DAMAGED_SAVE = 11,
+    THALWEG_NEWER_SAVE = 12,
+    THALWEG_FOREIGN_SAVE = 13
 };
 
 typedef struct thalweg_error {

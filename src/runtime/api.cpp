@@ -1,4 +1,4 @@
-// The C API: checks every argument, and turns every exception into a status.
+// The calls of thalweg.h.
 #include <fmt/core.h>
 #include <thalweg/thalweg.h>
 
@@ -7,11 +7,7 @@
 #include <cstring>
 #include <new>
 
-#include "runtime/api_ground.hpp"
-
-struct thalweg_world : thalweg::FineGround {
-    using FineGround::FineGround;
-};
+#include "runtime/api_checks.hpp"
 
 namespace thalweg {
 namespace {
@@ -23,129 +19,7 @@ static_assert(THALWEG_FAMILY_MEANDERING_RIVER == kFamilies - 1 && THALWEG_MATERI
 static_assert(THALWEG_SIMD_NEON == static_cast<int>(Simd::neon) + 1);
 static_assert(sizeof(thalweg_column) == 20);
 
-/// No coordinate is larger, so that none overflows on its way to a column.
-constexpr double kMostM = 0x1p30 - 0x1p10;
-
-struct Refusal {
-    thalweg_status status;
-    std::string message;
-};
-
-template <class... Values>
-[[noreturn]] void refuse(thalweg_status status, fmt::format_string<Values...> text, Values&&... values) {
-    throw Refusal{status, fmt::format(text, std::forward<Values>(values)...)};
-}
-
-thalweg_status report(thalweg_error* error, thalweg_status status, std::string_view message) {
-    if (error == nullptr) return status;
-    std::size_t size = std::min(message.size(), sizeof(error->message) - 1);
-    // Not in the middle of a character.
-    while (size > 0 && size < message.size() && (message[size] & 0xc0) == 0x80) --size;
-    message.copy(error->message, size);
-    error->message[size] = '\0';
-    return status;
-}
-
-thalweg_status status_of(WorldFault fault) {
-    if (fault == WorldFault::missing) return THALWEG_MISSING_WORLD;
-    return fault == WorldFault::newer ? THALWEG_NEWER_WORLD : THALWEG_DAMAGED_WORLD;
-}
-
-/// Call it while an exception is being handled.
-thalweg_status report_exception(thalweg_error* error) noexcept {
-    try {
-        throw;
-    } catch (const Refusal& refusal) {
-        return report(error, refusal.status, refusal.message);
-    } catch (const WorldError& fault) {
-        return report(error, status_of(fault.fault()), fault.what());
-    } catch (const InputError& fault) {
-        return report(error, THALWEG_BAD_ARGUMENT, fault.what());
-    } catch (const std::bad_alloc&) {
-        return report(error, THALWEG_OUT_OF_MEMORY, "out of memory. Give the world a smaller cache.");
-    } catch (const std::exception& fault) {
-        return report(error, THALWEG_FAILED, fault.what());
-    } catch (...) {
-        return report(error, THALWEG_FAILED, thalweg_status_text(THALWEG_FAILED));
-    }
-}
-
-template <class Work>
-thalweg_status guarded(thalweg_error* error, const Work& work) noexcept {
-    try {
-        work();
-        return report(error, THALWEG_OK, "");
-    } catch (...) {
-        return report_exception(error);
-    }
-}
-
-template <class T>
-T& given(T* pointer, const char* name) {
-    if (pointer == nullptr) refuse(THALWEG_BAD_ARGUMENT, "{} is null.", name);
-    return *pointer;
-}
-
-double finite(double value, const char* name) {
-    if (!std::isfinite(value)) refuse(THALWEG_BAD_ARGUMENT, "{} is {}. It must be finite.", name, value);
-    return value;
-}
-
-double not_negative(double value, const char* name) {
-    if (finite(value, name) < 0) refuse(THALWEG_BAD_ARGUMENT, "{} is {}. It must be 0 or more.", name, value);
-    return value;
-}
-
-/// Of the caller's struct, which an older or a newer header may have declared.
-template <class Struct>
-std::size_t size_of(const Struct* theirs, const char* name) {
-    constexpr std::size_t kMostBytes = 4096;
-    const std::size_t size = given(theirs, name).struct_size;
-    if (size < 8 || size > kMostBytes || size % alignof(Struct) != 0)
-        refuse(THALWEG_BAD_ARGUMENT, "{}.struct_size is {}. Start the struct from its _INIT macro.", name,
-               size);
-    return size;
-}
-
-/// Members that the caller lacks are 0.
-template <class Struct>
-Struct read_struct(const Struct* theirs, const char* name) {
-    const std::size_t size = size_of(theirs, name);
-    const auto* bytes = reinterpret_cast<const unsigned char*>(theirs);
-    if (size > sizeof(Struct) && std::any_of(bytes + sizeof(Struct), bytes + size, std::identity())) {
-        refuse(THALWEG_UNSUPPORTED, "{} sets a member that libthalweg {} lacks. Update the library.", name,
-               thalweg_version());
-    }
-    Struct ours{};
-    std::memcpy(&ours, theirs, std::min(size, sizeof(Struct)));
-    return ours;
-}
-
-/// Members that we lack become 0.
-template <class Struct>
-void write_struct(Struct ours, Struct* theirs, const char* name) {
-    const std::size_t size = size_of(theirs, name);
-    ours.struct_size = static_cast<std::uint32_t>(size);
-    std::memset(theirs, 0, size);
-    std::memcpy(theirs, &ours, std::min(size, sizeof(Struct)));
-}
-
-void check_room(std::uint64_t count, std::uint64_t needed, const char* name) {
-    if (count < needed) refuse(THALWEG_SHORT_BUFFER, "{} is {}, and {} are needed.", name, count, needed);
-}
-
-struct Place {
-    double x_m;
-    double y_m;
-};
-
-/// The nearest place in the world, or the same on its first turn.
-Place held_in(const FineGround& world, double x_m, double y_m) {
-    if (world.wraps()) x_m -= world.width_m() * std::floor(x_m / world.width_m());
-    return {std::clamp(x_m, 0.0, world.width_m()), std::clamp(y_m, 0.0, world.height_m())};
-}
-
-Place place_in(const thalweg_world* world, double x_m, double y_m) {
+Vec2 place_in(const thalweg_world* world, double x_m, double y_m) {
     const FineGround& ground = given(world, "world");
     const bool across = ground.wraps() ? std::abs(finite(x_m, "x")) <= kMostM
                                        : finite(x_m, "x") >= 0 && x_m <= ground.width_m();
@@ -153,7 +27,7 @@ Place place_in(const thalweg_world* world, double x_m, double y_m) {
         refuse(THALWEG_OUTSIDE_WORLD, "({}, {}) is outside the world, which runs from (0, 0) to ({}, {}) m.",
                x_m, y_m, ground.width_m(), ground.height_m());
     }
-    return held_in(ground, x_m, y_m);
+    return ground.held_in({x_m, y_m});
 }
 
 void check_chunk(const thalweg_world* world, int x, int y) {
@@ -193,14 +67,6 @@ void check_window(const FineGround& world, const thalweg_window& window) {
 std::size_t cache_size(std::uint64_t asked) {
     return asked == 0 ? OpenWorld::kUsualCacheBytes
                       : static_cast<std::size_t>(std::min<std::uint64_t>(asked, SIZE_MAX));
-}
-
-Simd choose_simd(std::int32_t asked) {
-    if (asked == THALWEG_SIMD_BEST) return best_simd_level();
-    for (const Simd level : supported_simd_levels()) {
-        if (static_cast<int>(level) + 1 == asked) return level;
-    }
-    refuse(THALWEG_UNSUPPORTED, "desc.simd is {}, which this machine lacks. Use THALWEG_SIMD_BEST.", asked);
 }
 
 std::uint32_t packed(Colour colour) {
@@ -268,14 +134,14 @@ Triple unit_direction(const thalweg_ray& ray) {
 }
 
 thalweg_hit cast(const thalweg_world* world, const thalweg_ray& ray) {
-    const Place start = place_in(world, ray.origin_m[0], ray.origin_m[1]);
+    const Vec2 start = place_in(world, ray.origin_m[0], ray.origin_m[1]);
     if (std::abs(finite(ray.origin_m[2], "the ray's height")) > kMostM)
         refuse(THALWEG_OUTSIDE_WORLD, "the ray starts at a height of {} m. Start it nearer.",
                ray.origin_m[2]);
     const Triple direction = unit_direction(ray);
     const double most_m = not_negative(ray.max_distance_m, "ray.max_distance_m");
     const std::optional<double> distance_m =
-        world->cast_ray({start.x_m, start.y_m, ray.origin_m[2]}, direction, most_m == 0 ? 4 * kMostM : most_m,
+        world->cast_ray({start.x, start.y, ray.origin_m[2]}, direction, most_m == 0 ? 4 * kMostM : most_m,
                         not_negative(ray.extra_margin_m, "ray.extra_margin_m"));
     thalweg_hit hit{};
     if (!distance_m) return hit;
@@ -283,18 +149,17 @@ thalweg_hit cast(const thalweg_world* world, const thalweg_ray& ray) {
     hit.distance_m = *distance_m;
     for (int axis = 0; axis < 3; ++axis)
         hit.position_m[axis] = ray.origin_m[axis] + *distance_m * direction[axis];
-    const Place end = held_in(*world, hit.position_m[0], hit.position_m[1]);
-    std::ranges::copy(world->normal(end.x_m, end.y_m), hit.normal);
-    hit.column = to_c(world->nearest_column(end.x_m, end.y_m));
+    const Vec2 end = world->held_in({hit.position_m[0], hit.position_m[1]});
+    std::ranges::copy(world->normal(end.x, end.y), hit.normal);
+    hit.column = to_c(world->nearest_column(end.x, end.y));
     return hit;
 }
 
-thalweg_region region_at(const ChunkWorld& world, const Place& at) {
+thalweg_region region_at(const ChunkWorld& world, const Vec2& at) {
     const Frame& regions = world.regions;
     const auto nearest = [&](double at_m) { return static_cast<int>(std::lround(at_m / regions.cell_m)); };
-    const RegionProfile& profile =
-        world.profiles.at(static_cast<std::size_t>(regions.row(nearest(at.y_m))) * regions.width +
-                          regions.column(nearest(at.x_m)));
+    const RegionProfile& profile = world.profiles.at(
+        static_cast<std::size_t>(regions.row(nearest(at.y))) * regions.width + regions.column(nearest(at.x)));
     const auto share = [](std::uint8_t value) { return static_cast<float>(value) / 255; };
     return {.river = static_cast<thalweg_family>(profile.river),
             .coast = static_cast<thalweg_family>(profile.coast),
@@ -353,7 +218,11 @@ const char* thalweg_status_text(thalweg_status status) {
                                        "the world is from a newer release",
                                        "not supported",
                                        "out of memory",
-                                       "the call failed"};
+                                       "the call failed",
+                                       "the save is missing",
+                                       "the save is damaged",
+                                       "the save is from a newer release",
+                                       "the save is of something else"};
     return status >= 0 && status < std::ssize(kTexts) ? kTexts[status] : "no such status";
 }
 
@@ -440,41 +309,41 @@ thalweg_status thalweg_world_read_heights(const thalweg_world* world, const thal
 thalweg_status thalweg_world_height(const thalweg_world* world, double x_m, double y_m, float* height_m,
                                     thalweg_error* error) {
     return guarded(error, [&] {
-        const Place at = place_in(world, x_m, y_m);
-        given(height_m, "height_m") = world->height_m(at.x_m, at.y_m);
+        const Vec2 at = place_in(world, x_m, y_m);
+        given(height_m, "height_m") = world->height_m(at.x, at.y);
     });
 }
 
 thalweg_status thalweg_world_normal(const thalweg_world* world, double x_m, double y_m, float normal[3],
                                     thalweg_error* error) {
     return guarded(error, [&] {
-        const Place at = place_in(world, x_m, y_m);
-        std::ranges::copy(world->normal(at.x_m, at.y_m), &given(normal, "normal"));
+        const Vec2 at = place_in(world, x_m, y_m);
+        std::ranges::copy(world->normal(at.x, at.y), &given(normal, "normal"));
     });
 }
 
 thalweg_status thalweg_world_column(const thalweg_world* world, double x_m, double y_m,
                                     thalweg_column* column, thalweg_error* error) {
     return guarded(error, [&] {
-        const Place at = place_in(world, x_m, y_m);
-        given(column, "column") = to_c(world->nearest_column(at.x_m, at.y_m));
+        const Vec2 at = place_in(world, x_m, y_m);
+        given(column, "column") = to_c(world->nearest_column(at.x, at.y));
     });
 }
 
 thalweg_status thalweg_world_water(const thalweg_world* world, double x_m, double y_m, float* water_m,
                                    thalweg_error* error) {
     return guarded(error, [&] {
-        const Place at = place_in(world, x_m, y_m);
-        given(water_m, "water_m") = world->nearest_column(at.x_m, at.y_m).water_m;
+        const Vec2 at = place_in(world, x_m, y_m);
+        given(water_m, "water_m") = world->nearest_column(at.x, at.y).water_m;
     });
 }
 
 thalweg_status thalweg_world_material(const thalweg_world* world, double x_m, double y_m, double z_m,
                                       thalweg_material* material, thalweg_error* error) {
     return guarded(error, [&] {
-        const Place at = place_in(world, x_m, y_m);
+        const Vec2 at = place_in(world, x_m, y_m);
         given(material, "material") =
-            material_in(*world, world->nearest_column(at.x_m, at.y_m), finite(z_m, "z"));
+            material_in(*world, world->nearest_column(at.x, at.y), finite(z_m, "z"));
     });
 }
 
@@ -486,7 +355,7 @@ thalweg_status thalweg_world_cast_ray(const thalweg_world* world, const thalweg_
 thalweg_status thalweg_world_region(const thalweg_world* world, double x_m, double y_m,
                                     thalweg_region* region, thalweg_error* error) {
     return guarded(error, [&] {
-        const Place at = place_in(world, x_m, y_m);
+        const Vec2 at = place_in(world, x_m, y_m);
         write_struct(region_at(world->world().chunk_world(), at), region, "region");
     });
 }
@@ -494,20 +363,20 @@ thalweg_status thalweg_world_region(const thalweg_world* world, double x_m, doub
 thalweg_status thalweg_world_coarse_height(const thalweg_world* world, double x_m, double y_m,
                                            float* height_m, thalweg_error* error) {
     return guarded(error, [&] {
-        const Place at = place_in(world, x_m, y_m);
-        given(height_m, "height_m") = world->world().coarse_height_m(at.x_m, at.y_m);
+        const Vec2 at = place_in(world, x_m, y_m);
+        given(height_m, "height_m") = world->world().coarse_height_m(at.x, at.y);
     });
 }
 
 thalweg_status thalweg_world_prefetch(const thalweg_world* world, double x_m, double y_m, double radius_m,
                                       int32_t* whole, thalweg_error* error) {
     return guarded(error, [&] {
-        const Place at = place_in(world, x_m, y_m);
+        const Vec2 at = place_in(world, x_m, y_m);
         const double across_m = std::min(not_negative(radius_m, "radius_m"), world->width_m());
-        const double west_m = world->wraps() ? at.x_m - across_m : std::max(at.x_m - across_m, 0.0);
-        const double east_m = std::min(at.x_m + across_m, (world->wraps() ? west_m : 0) + world->width_m());
-        const double north_m = std::max(at.y_m - radius_m, 0.0);
-        const double south_m = std::min(at.y_m + radius_m, world->height_m());
+        const double west_m = world->wraps() ? at.x - across_m : std::max(at.x - across_m, 0.0);
+        const double east_m = std::min(at.x + across_m, (world->wraps() ? west_m : 0) + world->width_m());
+        const double north_m = std::max(at.y - radius_m, 0.0);
+        const double south_m = std::min(at.y + radius_m, world->height_m());
         const bool fits = world->world().prefetch({west_m, north_m, east_m - west_m, south_m - north_m});
         if (whole != nullptr) *whole = fits ? 1 : 0;
     });

@@ -119,6 +119,11 @@ FineGround::FineGround(const std::filesystem::path& folder, std::size_t cache_by
     set_cache_budget(cache_bytes);
 }
 
+Vec2 FineGround::held_in(Vec2 place) const {
+    if (wraps()) place.x -= width_m_ * std::floor(place.x / width_m_);
+    return {std::clamp(place.x, 0.0, width_m_), std::clamp(place.y, 0.0, height_m_)};
+}
+
 void FineGround::set_cache_budget(std::size_t bytes) {
     const std::size_t for_chunks = bytes / 4;
     const std::size_t for_ceilings = bytes / 64;

@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/vec2.hpp"
 #include "runtime/open_world.hpp"
 
 namespace thalweg {
@@ -91,6 +92,9 @@ public:
     double height_m() const { return height_m_; }
     int chunks_across() const { return chunks_across_; }
     int chunks_down() const { return chunks_down_; }
+
+    /// The nearest place in the world, or the same on its first turn.
+    Vec2 held_in(Vec2 place) const;
 
     /// For one call. There are only ever as many as there have been calls at one time.
     std::unique_ptr<Workspace, GiveBack> borrow() const;

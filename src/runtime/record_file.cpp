@@ -39,6 +39,24 @@ Bytes deflate_record(const Bytes& plain) {
     return stored;
 }
 
+std::optional<Bytes> inflate_record(std::span<const std::uint8_t> stored) {
+    if (stored.empty()) return Bytes();
+    Length length = 0;
+    if (stored.size() <= sizeof(length)) return std::nullopt;
+    std::memcpy(&length, stored.data(), sizeof(length));
+    if (length > kBestRatio * stored.size()) return std::nullopt;
+    Bytes plain(length);
+    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    if (!decompressor) throw std::bad_alloc();
+    if (libdeflate_deflate_decompress(decompressor.get(), &stored[sizeof(length)],
+                                      stored.size() - sizeof(length), plain.data(), plain.size(),
+                                      nullptr) != LIBDEFLATE_SUCCESS) {
+        return std::nullopt;
+    }
+    return plain;
+}
+
 std::uint32_t crc_of(std::span<const std::byte> bytes) {
     return libdeflate_crc32(0, bytes.data(), bytes.size());
 }
@@ -62,20 +80,9 @@ Bytes RecordFile::record(std::size_t number) const {
     const auto entry = read<RecordEntry>(sizeof(RecordHead) + std::uint64_t{number} * sizeof(RecordEntry));
     const Bytes stored = read(entry.offset, entry.bytes);
     check(entry.checksum == record_checksum(head_.label, number, stored));
-    if (stored.empty()) return {};
-
-    Length length = 0;
-    check(stored.size() > sizeof(length));
-    std::memcpy(&length, stored.data(), sizeof(length));
-    check(length <= kBestRatio * stored.size());
-    Bytes plain(length);
-    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
-        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    if (!decompressor) throw std::bad_alloc();
-    check(libdeflate_deflate_decompress(decompressor.get(), &stored[sizeof(length)],
-                                        stored.size() - sizeof(length), plain.data(), plain.size(),
-                                        nullptr) == LIBDEFLATE_SUCCESS);
-    return plain;
+    std::optional<Bytes> plain = inflate_record(stored);
+    if (!plain) throw WorldError(WorldFault::damaged, path());
+    return std::move(*plain);
 }
 
 }  // namespace thalweg

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 
 #include "runtime/input_file.hpp"
@@ -34,6 +35,8 @@ static_assert(sizeof(RecordEntry) == 16);
 
 /// A record as it is stored: its length, and then its bytes deflated. An empty one takes no room.
 Bytes deflate_record(const Bytes& plain);
+/// Nothing, if it is not such a record.
+std::optional<Bytes> inflate_record(std::span<const std::uint8_t> stored);
 std::uint32_t record_checksum(std::uint64_t label, std::size_t number, const Bytes& stored);
 std::uint32_t crc_of(std::span<const std::byte> bytes);
 
