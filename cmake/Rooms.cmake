@@ -1,5 +1,5 @@
 # The rooms that go into libthalweg. The program and both libraries share their objects.
-set(THALWEG_RUNTIME_ROOMS core erosion water detail chunk runtime)
+set(THALWEG_RUNTIME_ROOMS core erosion water detail chunk voxel sky scatter environment runtime)
 
 # thalweg_room(NAME [PUBLIC libraries...] [PRIVATE libraries...])
 #
@@ -13,6 +13,9 @@ function(thalweg_room name)
         list(FILTER sources EXCLUDE REGEX "/thread_pool\\.cpp$")
     endif()
 
+    if(NOT sources) # EMPTY
+        set(sources ${PROJECT_BINARY_DIR}/empty.cpp) # EMPTY
+    endif() # EMPTY
     set(door ${PROJECT_BINARY_DIR}/rooms/${name})
     file(MAKE_DIRECTORY ${door})
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${door}/${name} SYMBOLIC)

@@ -1,1 +1,1 @@
-thalweg_room(runtime PUBLIC thalweg::chunk PRIVATE deflate::deflate nlohmann_json::nlohmann_json)
+thalweg_room(runtime PUBLIC thalweg::voxel thalweg::environment PRIVATE deflate::deflate nlohmann_json::nlohmann_json)

@@ -1,0 +1,1 @@
+thalweg_room(environment PUBLIC thalweg::scatter)

@@ -1,0 +1,1 @@
+thalweg_room(scatter PUBLIC thalweg::sky)

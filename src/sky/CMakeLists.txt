@@ -1,0 +1,1 @@
+thalweg_room(sky PUBLIC thalweg::chunk)

@@ -1,0 +1,1 @@
+thalweg_room(studio PUBLIC thalweg::view PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,1 @@
+thalweg_room(voxel PUBLIC thalweg::chunk)
