@@ -1,0 +1,394 @@
+// The studio's protocol. src/studio/routes.cpp is its other half; docs/studio-server.md describes both.
+// The server owns the project: every accepted edit is kept for recovery, and restarts the preview.
+
+/** In the pixels of the class sheet, from the north-west. */
+export interface Rect {
+    x: number;
+    y: number;
+    width: number;
+    height: number;
+}
+
+// Settings.
+
+/** An optional number or range that is not set is "auto". A colour is "#rrggbb". */
+export type Value = boolean | number | string | number[];
+
+/** One declared parameter. */
+export interface Field {
+    /** Dotted: "pipeline.fluvial.k", "massif.fraction". */
+    key: string;
+    /** A `seed` is a 64-bit whole number, and travels as text. */
+    kind: "boolean" | "integer" | "number" | "range" | "list" | "text" | "choice" | "colour" | "seed";
+    /** Whether it also takes "auto". */
+    auto: boolean;
+    unit: string;
+    min?: number;
+    max?: number;
+    help: string;
+    choices?: string[];
+    default: Value;
+}
+
+export interface Declarations {
+    /** Only those that bear on this kind of world. Keys that name files are left out. */
+    manifest: Field[];
+    class: Field[];
+    mark: Field[];
+}
+
+/** By key, what the file states. Any other key has its default. */
+export type Given = Record<string, Value>;
+
+/** A class, or a mark. */
+export interface Swatch {
+    name: string;
+    color: string;
+    /** The byte that stands for it on its sheet: a class's index, or a mark's index plus one. */
+    byte: number;
+    /** A `stroke` is never on the sheet, and is no brush. */
+    kind: "land" | "sea" | "stroke" | "area" | "path";
+    given: Given;
+    /** Which of "massif", "faults" and "crater" are on. Set one to `{}` to turn it on, or remove it. */
+    groups: string[];
+}
+
+export type FileName = "manifest" | "legend" | "marks";
+
+export interface Change {
+    file: FileName;
+    /** ["pipeline", "fluvial", "k"], ["classes", 2, "massif", "fraction"], ["marks", 0, "color"]. */
+    path: (string | number)[];
+    /** Left out, the key is removed, and takes its default. */
+    value?: Value | Record<string, Value>;
+}
+
+// The project.
+
+export interface Project {
+    name: string;
+    /** For showing. */
+    folder: string;
+    source: "painting" | "plates" | "block" | "file" | "globe";
+    /** Only a painting has sheets. Any other source still has these pixels, as the unit of a `Rect`. */
+    width: number;
+    height: number;
+    metresPerPixel: number;
+    wraps: boolean;
+    /** Whether the overlay holds anything yet. It has the size of the class sheet, and 0 is blank. */
+    hasOverlay: boolean;
+    /** Changes when the sheets must be read again, and their history forgotten. */
+    epoch: number;
+    classes: Swatch[];
+    marks: Swatch[];
+    /** The value of every field of `Declarations.manifest`, and the keys that the file states. */
+    settings: Record<string, Value>;
+    given: string[];
+    /** Whether unsaved work of an earlier run was taken up. `revert` drops it. */
+    recovered: boolean;
+    notes: string[];
+}
+
+export interface State {
+    version: string;
+    /** Null until `start` is called. */
+    project: Project | null;
+    /** Where new projects go, each in a folder of its name, and the projects that are there. */
+    folder: string;
+    projects: string[];
+    presets: { name: string; summary: string }[];
+}
+
+export type Start =
+    | { kind: "open"; name: string }
+    /** All sea, with a legend to start from. `widthKm` is the circumference of a world that wraps. */
+    | { kind: "blank"; name: string; width: number; height: number; widthKm: number; wraps: boolean }
+    | { kind: "preset"; name: string; preset: string; seed: string }
+    /** A planet from plates, as a painting. It takes seconds, and reports them as a job. */
+    | { kind: "globe"; name: string; seed: string };
+
+// What changes by itself.
+
+export interface Reach {
+    /** Of the whole sheet. */
+    share: number;
+    /** Painted land alone has these. `readsAs` is "plain", "rolling", "hill country", "mountain" or "alpine". */
+    peakM?: number;
+    slopeDeg?: number;
+    readsAs?: string;
+    /** Says where it falls short of what the legend asks. */
+    remark?: string;
+}
+
+export interface Preview {
+    /** Grows whenever `picture` would give something new; 0 until there is a first one. */
+    serial: number;
+    /** The `revision` that the picture shows. */
+    revision: number;
+    state: "solving" | "refining" | "done" | "failed";
+    /** The cell of the level last solved, and of the one that it will end on. */
+    cellM: number;
+    finestCellM: number;
+    error?: string;
+    /** By class. */
+    reach: Reach[];
+    /** What `picture` can draw. The first is the shaded relief with rivers. */
+    layers: { name: string; title: string }[];
+}
+
+export type JobKind = "plan" | "bake" | "tiles" | "export";
+export type Target = "unreal" | "unity" | "godot" | "gltf" | "geotiff" | "vox";
+
+export interface Job {
+    id: number;
+    kind: JobKind | "globe";
+    state: "running" | "done" | "failed" | "cancelled";
+    stage: string;
+    /** Of this stage, 0 to 1. */
+    fraction: number;
+    seconds: number;
+    /** What it wrote, relative to the project: "Bake_002", "Bake_002/export/godot". */
+    out: string;
+    /** Once done: label and value. */
+    facts: [string, string][];
+    /** Once done: what it drew, for `fileUrl`. */
+    pictures: string[];
+    notes: string[];
+    error?: string;
+}
+
+export interface Status {
+    /** Counts the edits to sheets and settings. */
+    revision: number;
+    /** The tab that made the last of them. See `changedElsewhere`. */
+    editor: string;
+    unsaved: boolean;
+    /** The project's files that something else has changed since they were read or saved. */
+    changedOnDisk: string[];
+    /** Why unsaved work cannot be kept for recovery, if it cannot. */
+    recoveryError?: string;
+    preview: Preview;
+    /** The one that runs, or else the last. */
+    job: Job | null;
+}
+
+export interface Bake {
+    /** "Bake_001". The 3D view shows it at `/view` after `POST /view/api/open?world=NAME`. */
+    name: string;
+    seed: string;
+    /** Milliseconds since 1970. */
+    time: number;
+    hasTiles: boolean;
+    exports: Target[];
+}
+
+export interface Picture {
+    /** What it covers, edge to edge: about what was asked for, and not in whole pixels. */
+    rect: Rect;
+    width: number;
+    height: number;
+    /** Opaque, top row first. */
+    rgba: Uint8Array;
+    serial: number;
+    revision: number;
+    /** How to read the colours. A `ramp` runs evenly from the first label to the last. */
+    key: { caption: string; ramp: string[]; labels: string[] };
+}
+
+export interface Probe {
+    /** Negative at sea. Null while there is no preview. */
+    heightM: number | null;
+    slopeDeg: number | null;
+}
+
+// The calls.
+
+export class ApiError extends Error {
+    constructor(
+        message: string,
+        /** 400: refused. 409: a file has changed on disk. 0: the server is gone. */
+        readonly status: number,
+        /** With 409, their names. */
+        readonly files: string[] = [],
+    ) {
+        super(message);
+    }
+}
+
+const tab = Math.random().toString(36).slice(2);
+type Query = Record<string, string | number | boolean | undefined>;
+
+function address(route: string, query: Query): string {
+    const given = Object.entries(query).filter(([, value]) => value !== undefined);
+    return `/api/${route}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
+}
+
+async function call(route: string, query: Query, init: RequestInit = {}): Promise<Response> {
+    let response: Response;
+    try {
+        response = await fetch(address(route, query), init);
+    } catch (error) {
+        if (init.signal?.aborted) throw error;
+        throw new ApiError("The studio's server does not answer.", 0);
+    }
+    if (!response.ok) throw new ApiError(await response.text(), response.status);
+    return response;
+}
+
+async function get<T>(route: string, query: Query = {}): Promise<T> {
+    return (await (await call(route, query)).json()) as T;
+}
+
+let lastPost: Promise<unknown> = Promise.resolve();
+
+/** Posts reach the server in the order in which they were made, so nobody need wait for one. */
+function post<T>(route: string, query: Query = {}, body: BodyInit = ""): Promise<T> {
+    const send = async () => {
+        const headers = { "Content-Type": "application/octet-stream" };
+        const response = await call(route, { ...query, tab }, { method: "POST", body, headers });
+        // A refusal that a user can cause comes with 200, since a browser logs any other as an error.
+        const answer = (await response.json()) as { refused?: string; files?: string[] };
+        if (answer.refused !== undefined)
+            throw new ApiError(answer.refused, answer.files ? 409 : 400, answer.files);
+        return answer as T;
+    };
+    const sent = lastPost.then(send, send);
+    lastPost = sent;
+    return sent;
+}
+
+export const state = () => get<State>("state");
+export const declarations = () => get<Declarations>("declarations");
+export const start = (choice: Start) => post<State>("start", { ...choice });
+
+/** A painting gets a drafted legend. With "auto", 16-bit, floating-point and GIS files are elevations. */
+export const startFromFile = (name: string, file: File, as: "auto" | "painting" | "elevation" = "auto") =>
+    post<State>("start", { kind: "file", name, file: file.name, as }, file);
+
+/** Calls `hear` at once and at every change. It reconnects by itself. Returns the way to stop. */
+export function watch(hear: (status: Status) => void, lost: () => void): () => void {
+    const events = new EventSource("/api/events");
+    events.onmessage = (event: MessageEvent<string>) => hear(JSON.parse(event.data) as Status);
+    events.onerror = lost;
+    return () => events.close();
+}
+
+/** Whether another tab made the last edit, so that a new `revision` calls for reading all again. */
+export const changedElsewhere = (status: Status) => status.editor !== "" && status.editor !== tab;
+
+export type SheetName = "classes" | "overlay";
+
+// Pixels travel as runs: a byte, and then how often it repeats, as a varint.
+
+function packRuns(pixels: Uint8Array, stride: number, rects: Rect[]): Uint8Array<ArrayBuffer> {
+    let out = new Uint8Array(1 << 16);
+    let size = 0;
+    const reserve = (bytes: number) => {
+        if (size + bytes <= out.length) return;
+        const larger = new Uint8Array(2 * (size + bytes));
+        larger.set(out);
+        out = larger;
+    };
+    const varint = (value: number) => {
+        for (; value > 127; value >>>= 7) out[size++] = (value & 127) | 128;
+        out[size++] = value;
+    };
+    for (const { x, y, width, height } of rects) {
+        reserve(20);
+        [x, y, width, height].forEach(varint);
+        for (let row = y; row < y + height; row++) {
+            reserve(2 * width);
+            const end = row * stride + x + width;
+            for (let at = end - width; at < end;) {
+                const first = at;
+                while (at < end && pixels[at] === pixels[first]) at++;
+                out[size++] = pixels[first];
+                varint(at - first);
+            }
+        }
+    }
+    return out.subarray(0, size);
+}
+
+/** One `Swatch.byte` a pixel, top row first. */
+export async function readSheet(sheet: SheetName, project: Project): Promise<Uint8Array> {
+    const runs = new Uint8Array(await (await call("sheet", { sheet })).arrayBuffer());
+    const pixels = new Uint8Array(project.width * project.height);
+    for (let at = 0, filled = 0; at < runs.length;) {
+        const byte = runs[at++];
+        let count = 0;
+        for (let shift = 0, more = true; more; shift += 7) {
+            count |= (runs[at] & 127) << shift;
+            more = runs[at++] > 127;
+        }
+        if (byte !== 0) pixels.fill(byte, filled, filled + count);
+        filled += count;
+    }
+    return pixels;
+}
+
+/**
+ * Sends these rectangles of the whole sheet `pixels`, as one edit: after a stroke, a fill or an undo. None may
+ * cross the seam. They are copied before it returns.
+ */
+export const writeSheet = (sheet: SheetName, project: Project, pixels: Uint8Array, rects: Rect[]) =>
+    post<{ revision: number }>(
+        "sheet",
+        { sheet, epoch: project.epoch },
+        packRuns(pixels, project.width, rects),
+    );
+
+/** Call it at brush-down: refining stops, to leave the cores to the brush, until the next edit or for 3 s. */
+export const holdPreview = () => post<object>("hold");
+
+/**
+ * All or none. A refusal is an ApiError whose message belongs beside the field. To add a class or a mark, set
+ * ["classes", count] or ["marks", count] to an object with its name and color.
+ */
+export const edit = (changes: Change[]) => post<State>("edit", {}, JSON.stringify(changes));
+
+/** The class's pixels go to the class `into`, and a mark's become blank. The `epoch` changes. */
+export const removeClass = (index: number, into: number) =>
+    post<State>("remove", { file: "legend", index, into });
+export const removeMark = (index: number) => post<State>("remove", { file: "marks", index });
+
+/** Fails with 409 if a file has changed on disk: then `save(true)` overwrites it, or `revert` takes it. */
+export const save = (overwrite = false) => post<{ files: string[]; notes: string[] }>("save", { overwrite });
+
+/** Drops unsaved work and reads the files again. */
+export const revert = () => post<State>("revert");
+
+export interface PictureRequest {
+    layer: string;
+    /** The default is the whole world. On one that wraps it may run past either side. */
+    rect?: Rect;
+    /** The most pixels along the longer side, up to 4096. A coarse level gives fewer. */
+    side: number;
+    /** Draws this bake instead of the live preview. */
+    bake?: string;
+}
+
+/**
+ * Ask when `Preview.serial` changes, with one request in flight: for the whole world, and for the part in
+ * view when that is magnified. Draw it with linear filtering.
+ */
+export async function picture({ rect, ...rest }: PictureRequest, signal?: AbortSignal): Promise<Picture> {
+    const bytes = await (await call("picture", { ...rest, ...rect }, { signal })).arrayBuffer();
+    const headBytes = new DataView(bytes).getUint32(0, true);
+    const head = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 4, headBytes))) as Picture;
+    return { ...head, rgba: new Uint8Array(bytes, 4 + headBytes) };
+}
+
+/** The preview's ground at a place on the sheet. Keep one request in flight. */
+export const probe = (x: number, y: number) => get<Probe>("probe", { x, y });
+
+/** One at a time. `plan` and `bake` save first; the others take `bake`, or else the latest. */
+export const startJob = (kind: JobKind, options: { bake?: string; target?: Target } = {}) =>
+    post<Job>("job", { kind, ...options });
+export const cancelJob = () => post<object>("cancel");
+
+/** Latest first. */
+export const bakes = () => get<Bake[]>("bakes");
+
+/** The address of a PNG that a plan or a bake drew. */
+export const fileUrl = (path: string) => address("file", { path });
