@@ -17,6 +17,7 @@ include(cmake/Formats.cmake)
 include(cmake/Options.cmake)
 include(cmake/Precompile.cmake)
 include(cmake/Rooms.cmake)
+include(cmake/Web.cmake)
 
 # In order of dependence: see docs/architecture.md.
 set(rooms core erosion climate tectonics paint globe atlas water coast detail surface stats chunk store voxel sky

@@ -8,13 +8,16 @@ build_packages=(
     g++ cmake ninja-build pkg-config
     libhwy-dev libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev
     libtiff-dev libgdal-dev libpng-dev libdeflate-dev libjpeg-dev libwebp-dev libopenexr-dev libstb-dev fonts-lato
-    libtinygltf-dev libmeshoptimizer-dev
+    libtinygltf-dev libmeshoptimizer-dev libcpp-httplib-dev
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
 )
 
 say() { printf '%s\n' "$*" >&2; }
 
 have() { command -v "$1" >/dev/null; }
+
+# Node bundles the studio's pages. One from nvm or NodeSource will do, and Debian's would clash with the latter.
+if ! have node || ! have npm; then build_packages+=(nodejs npm); fi
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {

@@ -23,6 +23,7 @@ constexpr int kMostThreads = 1024;
 constexpr const char* kExamples = R"(Examples:
   thalweg generate                      an island, in world/
   thalweg generate --seed 3 --size 1009 a quick look at another
+  thalweg studio                        paint a world in the browser, and watch it erode
   thalweg init island                   a commented manifest to edit
   thalweg init --from map.png           a legend and a manifest for a painted map
   thalweg plan manifest.json            what it will become, and what that will cost
@@ -56,6 +57,12 @@ constexpr const char* kGlobeExamples = R"(Examples:
   thalweg globe --source-file earth.png --source-elevation -11000 9000     the climate of a given relief
   thalweg bake globe/planet.json                                           the planet, 100 km round
   thalweg generate globe --at 46.5 -8.2 --extent 40                        one place, at true scale)";
+
+constexpr const char* kStudioExamples = R"(Examples:
+  thalweg studio                     start a project, in a new folder here
+  thalweg studio planet/manifest.json
+  thalweg studio Bake_001            fly over a stored world
+  thalweg studio --port 8000 --no-open)";
 
 constexpr const char* kPlanExamples = R"(Examples:
   thalweg plan planet.json
@@ -153,6 +160,14 @@ public:
         add_export_command();
         add_chunks_command();
         add_globe_command();
+
+        CLI::App& studio = add_command("studio", run_studio,
+                                       "Paint a world in the browser, or view one in 3D", kStudioExamples);
+        add_text(studio, "MANIFEST|WORLD", result_.input, "",
+                 "A manifest to edit, or a world or globe to view; without it, a new start");
+        add_text(studio, "--port", result_.port, "N",
+                 "The port on 127.0.0.1; 0 takes any that is free (default: 7420)");
+        studio.add_flag("--no-open", result_.no_open, "Only print the address");
 
         CLI::App& stats =
             add_command("stats", run_stats, "Measure a world or an elevation file", kStatsExamples);

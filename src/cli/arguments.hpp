@@ -35,6 +35,9 @@ struct Arguments {
     std::vector<std::string> window;
     std::string export_size;
     std::string max_error;
+    /// Of `studio`, as typed.
+    std::string port;
+    bool no_open = false;
     bool no_detail = false;
     bool resume = false;
     bool markdown = false;

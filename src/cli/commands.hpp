@@ -15,6 +15,7 @@ void run_export(const Arguments& arguments, Console& console);
 void run_chunks(const Arguments& arguments, Console& console);
 void run_stats(const Arguments& arguments, Console& console);
 void run_globe(const Arguments& arguments, Console& console);
+void run_studio(const Arguments& arguments, Console& console);
 void run_palette(const Arguments& arguments, Console& console);
 void run_schema(const Arguments& arguments, Console& console);
 void run_manual(const Arguments& arguments, Console& console);
