@@ -61,7 +61,7 @@ private:
     struct Column {
         bool solid = false;
         float top = 0;
-        /// The field's own gradient there, as a rise over a run along x and y.
+        /// The field's own steepness there, along x and y.
         float rise_x = 0;
         float rise_y = 0;
         /// The share of the snow that its slope holds.
