@@ -31,6 +31,7 @@ constexpr const char* kExamples = R"(Examples:
   thalweg tiles world                   the same maps, cut into tiles
   thalweg export world --to unreal      a folder that the engine can import
   thalweg chunks world                  a piece of it at 1 m, as a game streams it
+  thalweg live world                    rain on it, and see what moves
   thalweg globe                         a whole planet with its climate, in globe/
   thalweg stats world                   figures and a verdict
 
@@ -94,6 +95,11 @@ constexpr const char* kExportExamples = R"(Examples:
 constexpr const char* kChunksExamples = R"(Examples:
   thalweg chunks world                              a kilometre of a high coast, in chunks/
   thalweg chunks world --window 40 40 32 32 --json  with the time that a chunk takes, and a hash)";
+
+constexpr const char* kLiveExamples = R"(Examples:
+  thalweg live world                                before, after and difference pictures, in live/
+  thalweg live world --beats 1000 --at 7000,5200    for longer, and somewhere else
+  thalweg live world --frame-budget-ms 0.25 --json  with the time that a frame takes, and a hash)";
 
 constexpr const char* kStatsExamples = R"(Examples:
   thalweg stats world
@@ -159,6 +165,7 @@ public:
         add_tiles_command();
         add_export_command();
         add_chunks_command();
+        add_live_command();
         add_globe_command();
 
         CLI::App& studio = add_command("studio", run_studio,
@@ -313,6 +320,23 @@ private:
                  "Samples along the longer side (default: what the target takes that best keeps the detail)");
         add_text(app, "--max-error", result_.max_error, "M",
                  "A mesh's greatest vertical error, in metres (default: 1)");
+    }
+
+    void add_live_command() {
+        CLI::App& app = add_command(
+            "live", run_live, "Erode a stored world as a game would, under a moving focus", kLiveExamples);
+        Arguments::Live& live = result_.live;
+        add_text(app, "WORLD", result_.input, "", "A world's folder")->required();
+        add_text(app, "--out", result_.out, "DIR", "The pictures' folder (default: live)");
+        add_text(app, "--beats", live.beats, "N", "How many beats of erosion (default: 200)");
+        add_text(app, "--strength", live.strength, "X", "Of the erosion, from 0 to 100 (default: 10)");
+        add_text(app, "--rain", live.rain, "MM", "Millimetres an hour (default: 10)");
+        add_text(app, "--waves", live.waves, "M", "Their height in metres (default: 2)");
+        add_text(app, "--at", live.at, "X,Y",
+                 "Where to stand, in metres from the north-west (default: a high coast)");
+        add_text(app, "--radius", live.radius, "M", "How far the finest voxels reach (default: 256)");
+        add_text(app, "--frame-budget-ms", live.frame_budget, "MS",
+                 "What the seam may spend in a frame (default: 0.5)");
     }
 
     void add_chunks_command() {

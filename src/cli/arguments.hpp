@@ -30,6 +30,10 @@ struct Arguments {
     std::vector<std::string> only;
     std::string tile_cells;
     std::string shard;
+    /// Of `live`, as typed.
+    struct Live {
+        std::string beats, strength, rain, waves, at, radius, frame_budget;
+    } live;
     /// Of `export`, as typed.
     std::string target;
     std::vector<std::string> window;

@@ -13,6 +13,7 @@ void run_bake(const Arguments& arguments, Console& console);
 void run_tiles(const Arguments& arguments, Console& console);
 void run_export(const Arguments& arguments, Console& console);
 void run_chunks(const Arguments& arguments, Console& console);
+void run_live(const Arguments& arguments, Console& console);
 void run_stats(const Arguments& arguments, Console& console);
 void run_globe(const Arguments& arguments, Console& console);
 void run_studio(const Arguments& arguments, Console& console);

@@ -86,39 +86,6 @@ Json key_of(const char* (*name)(std::uint8_t), std::uint32_t (*colour)(std::uint
     return key;
 }
 
-/// A warm sun in the north-west and a cool sky, which hollows see less of. Water takes red light first, so
-/// the bed shows through the shallows.
-Colour shade(const runtime::Chunk& chunk, int i, int j, Colour cover) {
-    const runtime::Column& column = chunk.column(i, j);
-    const float west_m = chunk.height_m(i - 1, j);
-    const float east_m = chunk.height_m(i + 1, j);
-    const float north_m = chunk.height_m(i, j - 1);
-    const float south_m = chunk.height_m(i, j + 1);
-    const float rise_x = (east_m - west_m) / 2;
-    const float rise_y = (south_m - north_m) / 2;
-    const float slope = std::sqrt(rise_x * rise_x + rise_y * rise_y);
-    // Gentle ground is drawn steeper, so that a levee shows beside a mountain.
-    const float boost = 0.8F + 1.8F / (1 + 6 * slope);
-    const float up = 1 / std::sqrt(1 + boost * boost * slope * slope);
-    const float sun = std::max(0.0F, up * (0.68F + boost * (0.58F * rise_x + 0.45F * rise_y)));
-    const float hollow_m = (west_m + east_m + north_m + south_m) / 4 - column.height_m;
-    const float sky = (0.55F + 0.45F * up) * (1 - std::clamp(0.7F * hollow_m, -0.2F, 0.35F));
-
-    const float depth_m = column.water_m == THALWEG_NO_WATER ? 0 : column.water_m - column.height_m;
-    const auto channel = [&](std::uint8_t own, float from_sun, float from_sky, float shallow, float deep) {
-        float value = static_cast<float>(own) * (from_sun * sun + from_sky * sky);
-        if (depth_m > 0) {
-            const float water = deep + (shallow - deep) / (1 + depth_m / 7);
-            value = water + (value - water) * 0.5F / (1 + depth_m / 1.2F);
-        }
-        // A shoulder, so that snow in the sun keeps its form.
-        if (value > 205) value = 205 + (value - 205) / (1 + (value - 205) / 60);
-        return static_cast<std::uint8_t>(std::min(value, 255.0F));
-    };
-    return {channel(cover.r, 0.80F, 0.40F, 56, 20), channel(cover.g, 0.76F, 0.43F, 142, 58),
-            channel(cover.b, 0.66F, 0.50F, 178, 104)};
-}
-
 /// Some rows of chunks, as each map has them.
 struct Band {
     std::vector<float> height_m;
@@ -146,7 +113,7 @@ struct Band {
                 family[at] = column.family;
                 material_colours[at] = materials[column.cover];
                 family_colours[at] = families[column.family];
-                shaded[at] = shade(chunk, i, j, materials[column.cover]);
+                shaded[at] = shade_column(chunk, i, j, materials[column.cover]);
             }
         }
     }
@@ -196,6 +163,39 @@ double percentile(const std::vector<double>& sorted, std::size_t percent) {
 }
 
 }  // namespace
+
+// A warm sun in the north-west and a cool sky, which hollows see less of. Water takes red light first, so
+// the bed shows through the shallows.
+Colour shade_column(const runtime::Chunk& chunk, int i, int j, Colour cover) {
+    const runtime::Column& column = chunk.column(i, j);
+    const float west_m = chunk.height_m(i - 1, j);
+    const float east_m = chunk.height_m(i + 1, j);
+    const float north_m = chunk.height_m(i, j - 1);
+    const float south_m = chunk.height_m(i, j + 1);
+    const float rise_x = (east_m - west_m) / 2;
+    const float rise_y = (south_m - north_m) / 2;
+    const float slope = std::sqrt(rise_x * rise_x + rise_y * rise_y);
+    // Gentle ground is drawn steeper, so that a levee shows beside a mountain.
+    const float boost = 0.8F + 1.8F / (1 + 6 * slope);
+    const float up = 1 / std::sqrt(1 + boost * boost * slope * slope);
+    const float sun = std::max(0.0F, up * (0.68F + boost * (0.58F * rise_x + 0.45F * rise_y)));
+    const float hollow_m = (west_m + east_m + north_m + south_m) / 4 - column.height_m;
+    const float sky = (0.55F + 0.45F * up) * (1 - std::clamp(0.7F * hollow_m, -0.2F, 0.35F));
+
+    const float depth_m = column.water_m == THALWEG_NO_WATER ? 0 : column.water_m - column.height_m;
+    const auto channel = [&](std::uint8_t own, float from_sun, float from_sky, float shallow, float deep) {
+        float value = static_cast<float>(own) * (from_sun * sun + from_sky * sky);
+        if (depth_m > 0) {
+            const float water = deep + (shallow - deep) / (1 + depth_m / 7);
+            value = water + (value - water) * 0.5F / (1 + depth_m / 1.2F);
+        }
+        // A shoulder, so that snow in the sun keeps its form.
+        if (value > 205) value = 205 + (value - 205) / (1 + (value - 205) / 60);
+        return static_cast<std::uint8_t>(std::min(value, 255.0F));
+    };
+    return {channel(cover.r, 0.80F, 0.40F, 56, 20), channel(cover.g, 0.76F, 0.43F, 142, 58),
+            channel(cover.b, 0.66F, 0.50F, 178, 104)};
+}
 
 FinishedChunkMaps write_chunk_maps(const Context& ctx, const ChunkMapsRequest& request, RunLog& log) {
     log.begin("source");

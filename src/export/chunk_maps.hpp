@@ -3,7 +3,9 @@
 
 #include <filesystem>
 #include <optional>
+#include <thalweg/thalweg.hpp>
 
+#include "core/colour.hpp"
 #include "core/context.hpp"
 #include "detail/window.hpp"
 #include "pipeline/run_log.hpp"
@@ -27,6 +29,9 @@ struct FinishedChunkMaps {
     /// The content of chunks.json.
     Json index;
 };
+
+/// A pixel of shaded.png.
+Colour shade_column(const runtime::Chunk& chunk, int i, int j, Colour cover);
 
 FinishedChunkMaps write_chunk_maps(const Context& ctx, const ChunkMapsRequest& request, RunLog& log);
 
