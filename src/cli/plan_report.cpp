@@ -16,20 +16,10 @@ namespace thalweg {
 namespace {
 
 constexpr std::size_t kLandmassesListed = 12;
-/// A class is said to miss what it asks beyond these.
-constexpr double kPeakTolerance = 0.15;
-constexpr double kSlopeToleranceDeg = 3;
 
 std::string seconds_text(double seconds) {
     if (seconds < 100) return fmt::format("{:.0f} s", std::max(seconds, 1.0));
     return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
-}
-
-const char* reads_as(double slope_deg) {
-    if (slope_deg < 2) return "plain";
-    if (slope_deg < 8) return "rolling";
-    if (slope_deg < 18) return "hill country";
-    return slope_deg < 29 ? "mountain" : "alpine";
 }
 
 /// One line of the class table.
@@ -49,17 +39,7 @@ struct ClassLine {
         return fmt::format("{:g} mm/yr, k x {:g}", entry.uplift_mm_yr, entry.k_mult);
     }
 
-    /// Empty unless the class misses what it asks.
-    std::string shortfall() const {
-        if (!has_ground() || !entry.pictured) return {};
-        const double peak = reach.peak_m / entry.pictured->peak_m - 1;
-        const double slope_deg = reach.slope_deg - entry.pictured->slope_deg;
-        if (peak < -kPeakTolerance)
-            return "too narrow for its peak: paint it wider, or ask for a steeper slope";
-        if (peak > kPeakTolerance) return "higher than asked: its slope or its neighbours lift it";
-        if (slope_deg > kSlopeToleranceDeg) return "steeper than asked";
-        return slope_deg < -kSlopeToleranceDeg ? "gentler than asked" : "";
-    }
+    std::string shortfall() const { return has_ground() ? shortfall_of(entry, reach) : ""; }
 
     std::string remarks() const {
         if (!has_ground()) return share > 0 || entry.stroke ? "" : "not in the painting";

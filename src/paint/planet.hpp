@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "climate/climate_params.hpp"
@@ -84,10 +85,23 @@ Grid<std::uint8_t> lay_painting(const Context& ctx, const PlanetSettings& settin
 std::vector<Landmass> find_landmasses(const Context& ctx, const PlanetSettings& settings,
                                       const Grid<std::uint8_t>& classes);
 
-Survey survey_planet(const Context& ctx, const PlanetSettings& settings, const Grid<std::uint8_t>& classes);
+/// Sees a survey's ground each time that it has been eroded. The survey has only its frame, land and rates
+/// yet.
+using SurveyWatcher = std::function<void(const Survey&, const SolvedGround&)>;
+
+Survey survey_planet(const Context& ctx, const PlanetSettings& settings, const Grid<std::uint8_t>& classes,
+                     const SurveyWatcher& watcher = {});
 
 /// The ground on `landmass.frame`. Only the landmass's own cells count. It depends on no other solve.
 Landscape solve_landmass(const Context& ctx, const PlanetSettings& settings, const Survey& survey,
                          const Landmass& landmass);
+
+/// The levels that it goes through below the survey's. The last lies on `landmass.frame`.
+std::vector<Level> landmass_levels(const Survey& survey, const Landmass& landmass);
+
+/// Some of those, going on from the level before them, or with an empty `start` from the survey. However they
+/// are grouped, the last gives the bits of `solve_landmass`.
+Landscape solve_levels(const Context& ctx, const PlanetSettings& settings, const Survey& survey,
+                       const Landmass& landmass, std::vector<Level> levels, SolvedGround start = {});
 
 }  // namespace thalweg

@@ -318,13 +318,24 @@ Manifest load_manifest(const ManifestSources& sources) {
     Manifest manifest = overlay_all(sources, defaults);
     check(manifest);
     if (manifest.on_globe()) settle_place(manifest);
-    if (manifest.painted()) load_planet(sources.file, manifest);
+    if (sources.legend) {
+        manifest.legend = *sources.legend;
+    } else if (manifest.painted()) {
+        load_planet(sources.file, manifest);
+    }
     detail_rules(manifest);  // Refuses a layer's unknown class before any work is done.
     return manifest;
 }
 
 Manifest load_manifest_file(const fs::path& file) {
     return load_manifest({.document = read_lenient_json(file), .file = file});
+}
+
+std::vector<std::string_view> idle_keys(const Manifest& manifest) {
+    std::vector<std::string_view> keys;
+    for (const IdleGroup& group : idle_groups(manifest))
+        keys.insert(keys.end(), group.keys.begin(), group.keys.end());
+    return keys;
 }
 
 std::vector<std::string> idle_settings(Manifest manifest) {

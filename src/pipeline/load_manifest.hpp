@@ -23,6 +23,8 @@ struct ManifestSources {
     /// Where `document` came from. It names it in messages, and the paths in it are relative to it.
     std::filesystem::path file;
     std::vector<Assignment> assignments;
+    /// An editor's legend, which stands for the file. Then none of the planet block's files is looked at.
+    const Legend* legend = nullptr;
 };
 
 /// Throws InputError, with the place and the cure, for anything that is not a sound manifest.
@@ -31,5 +33,7 @@ Manifest load_manifest_file(const std::filesystem::path& file);
 
 /// Sentences about settings that were given but will have no effect on this run.
 std::vector<std::string> idle_settings(Manifest manifest);
+/// The keys, and whole groups, that can have none.
+std::vector<std::string_view> idle_keys(const Manifest& manifest);
 
 }  // namespace thalweg

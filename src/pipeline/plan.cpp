@@ -21,30 +21,9 @@ namespace fs = std::filesystem;
 constexpr FolderKind kPlanFolder{"plan", "preview.png"};
 /// Of the grid on which a world from a seed or a file is sketched.
 constexpr int kSketchSide = 769;
-
-std::vector<double> class_shares(const Context& ctx, const Grid<std::uint8_t>& classes, std::size_t count) {
-    using Counts = std::array<std::uint64_t, 256>;
-    const auto band = [&](int first, int end) {
-        Counts counts{};
-        // By runs, which are long: a count for each cell would wait on the one before.
-        const std::uint8_t* last = classes.row(end - 1) + classes.width();
-        for (const std::uint8_t* run = classes.row(first); run != last;) {
-            const std::uint8_t* next = std::find_if(run, last, [run](std::uint8_t id) { return id != *run; });
-            counts[*run] += next - run;
-            run = next;
-        }
-        return counts;
-    };
-    const Counts counts =
-        parallel_reduce(ctx, classes.height(), Counts{}, band, [](Counts& total, const Counts& part) {
-            for (std::size_t i = 0; i < total.size(); ++i) total[i] += part[i];
-        });
-    std::vector<double> shares(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        shares[i] = static_cast<double>(counts[i]) / static_cast<double>(classes.size());
-    }
-    return shares;
-}
+/// A class is said to miss what it asks beyond these.
+constexpr double kPeakTolerance = 0.15;
+constexpr double kSlopeToleranceDeg = 3;
 
 void plan_painting(const Context& ctx, const Manifest& manifest, const Palette& palette, const FileSink& sink,
                    Plan& plan, RunLog& log) {
@@ -125,6 +104,47 @@ void estimate(const Manifest& manifest, int threads, Plan& plan) {
 }
 
 }  // namespace
+
+std::vector<double> class_shares(const Context& ctx, const Grid<std::uint8_t>& classes, std::size_t count) {
+    using Counts = std::array<std::uint64_t, 256>;
+    const auto band = [&](int first, int end) {
+        Counts counts{};
+        // By runs, which are long: a count for each cell would wait on the one before.
+        const std::uint8_t* last = classes.row(end - 1) + classes.width();
+        for (const std::uint8_t* run = classes.row(first); run != last;) {
+            const std::uint8_t* next = std::find_if(run, last, [run](std::uint8_t id) { return id != *run; });
+            counts[*run] += next - run;
+            run = next;
+        }
+        return counts;
+    };
+    const Counts counts =
+        parallel_reduce(ctx, classes.height(), Counts{}, band, [](Counts& total, const Counts& part) {
+            for (std::size_t i = 0; i < total.size(); ++i) total[i] += part[i];
+        });
+    std::vector<double> shares(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        shares[i] = static_cast<double>(counts[i]) / static_cast<double>(classes.size());
+    }
+    return shares;
+}
+
+const char* reads_as(double slope_deg) {
+    if (slope_deg < 2) return "plain";
+    if (slope_deg < 8) return "rolling";
+    if (slope_deg < 18) return "hill country";
+    return slope_deg < 29 ? "mountain" : "alpine";
+}
+
+const char* shortfall_of(const LegendClass& entry, const ClassReach& reach) {
+    if (!entry.pictured) return "";
+    const double peak = reach.peak_m / entry.pictured->peak_m - 1;
+    const double slope_deg = reach.slope_deg - entry.pictured->slope_deg;
+    if (peak < -kPeakTolerance) return "too narrow for its peak: paint it wider, or ask for a steeper slope";
+    if (peak > kPeakTolerance) return "higher than asked: its slope or its neighbours lift it";
+    if (slope_deg > kSlopeToleranceDeg) return "steeper than asked";
+    return slope_deg < -kSlopeToleranceDeg ? "gentler than asked" : "";
+}
 
 Plan make_plan(const Context& ctx, const Manifest& manifest, const fs::path& folder, RunLog& log) {
     const MemoryLimit limit = memory_limit();

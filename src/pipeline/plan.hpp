@@ -36,6 +36,15 @@ struct Plan {
     std::string preview_key;
 };
 
+/// The share of `classes` that each of the first `count` takes.
+std::vector<double> class_shares(const Context& ctx, const Grid<std::uint8_t>& classes, std::size_t count);
+
+/// Ground of this median slope, in a word or two: "rolling".
+const char* reads_as(double slope_deg);
+
+/// Empty unless a land class misses what it asks.
+const char* shortfall_of(const LegendClass& entry, const ClassReach& reach);
+
 /// Draws the input maps into `folder`, whole or not at all. It refuses what `bake` would refuse at once.
 Plan make_plan(const Context& ctx, const Manifest& manifest, const std::filesystem::path& folder,
                RunLog& log);

@@ -41,10 +41,7 @@ DataMap uplift_class_map(const MapBase& base) {
 }
 
 DataMap slope_map(const MapBase& base) {
-    const Scale scale("Degrees",
-                      even_ramp({0xf4f6ea, 0xd3e5b0, 0xf3dc7d, 0xeea054, 0xd15a47, 0x8c2d5c, 0x2f1a45}),
-                      {0.0, 5.0, 15.0, 25.0, 35.0, 45.0, 60.0},
-                      [](double degrees) { return math::tan(math::radians(degrees)); });
+    const Scale scale = slope_scale();
     const RowSource gradient = [&](int y, std::span<float> row) {
         squared_gradient_row(base.ground, y, row);
         for (float& value : row) value = std::sqrt(value);
@@ -55,18 +52,14 @@ DataMap slope_map(const MapBase& base) {
 }
 
 DataMap relief_map(const MapBase& base) {
-    const Scale scale("Metres, within a 500 m square",
-                      even_ramp({0xf5f5e9, 0xd5e8c4, 0x9dd0b5, 0x5fb0b5, 0x3f83ad, 0x3d5295, 0x33245f}),
-                      {0.0, 25.0, 50.0, 100.0, 200.0, 300.0, 500.0});
+    const Scale scale = relief_scale();
     return {"relief", "Highest less lowest ground nearby: what tells mountains from high plains.",
             base.finish(paint(base, local_relief_m(base.ctx, base.view.pixels, base.surface_m), scale), 0.3F,
                         {"Local relief", "fixed scale", {scale.key}})};
 }
 
 DataMap flow_map(const MapBase& base) {
-    const Scale scale("Drainage area, km²",
-                      even_ramp({0xf7f6ef, 0xdbe8e6, 0x8fc1d6, 0x3f8bc0, 0x1d549c, 0x0d1f57}),
-                      {0.001, 0.01, 0.1, 1.0, 10.0, 100.0}, [](double km2) { return math::log(km2 * 1e6); });
+    const Scale scale = flow_scale();
     Grid<float> area = pool(base.ctx, base.view, rows_of(base.ground.drainage.area_m2), Pooling::max);
     parallel_cells(base.ctx, base.view.blocks,
                    [&](std::size_t i) { area[i] = static_cast<float>(math::log(std::max(area[i], 1.0F))); });
@@ -77,9 +70,7 @@ DataMap flow_map(const MapBase& base) {
 }
 
 DataMap basin_map(const MapBase& base) {
-    const Ramp hues =
-        even_ramp({0xe6a598, 0xedc687, 0xe3df94, 0xabcf93, 0x86c4b2, 0x97bfe0, 0xb3a9d9, 0xdba8cb});
-    constexpr Colour kSmallBasin = rgb(0xe9e6dd);
+    const Ramp hues = basin_hues();
     const DrainageView& drainage = base.ground.drainage;
     // A planet is mostly sea, so its map has room for smaller basins.
     const double least_m2 = round_up(least_river_area_m2(base.view) / (base.ground.painted ? 5 : 1));
@@ -106,6 +97,62 @@ DataMap basin_map(const MapBase& base) {
 }
 
 }  // namespace
+
+Scale slope_scale() {
+    return Scale("Degrees", even_ramp({0xf4f6ea, 0xd3e5b0, 0xf3dc7d, 0xeea054, 0xd15a47, 0x8c2d5c, 0x2f1a45}),
+                 {0.0, 5.0, 15.0, 25.0, 35.0, 45.0, 60.0},
+                 [](double degrees) { return math::tan(math::radians(degrees)); });
+}
+
+Scale relief_scale() {
+    return Scale("Metres, within a 500 m square",
+                 even_ramp({0xf5f5e9, 0xd5e8c4, 0x9dd0b5, 0x5fb0b5, 0x3f83ad, 0x3d5295, 0x33245f}),
+                 {0.0, 25.0, 50.0, 100.0, 200.0, 300.0, 500.0});
+}
+
+Scale flow_scale() {
+    return Scale("Drainage area, km²",
+                 even_ramp({0xf7f6ef, 0xdbe8e6, 0x8fc1d6, 0x3f8bc0, 0x1d549c, 0x0d1f57}),
+                 {0.001, 0.01, 0.1, 1.0, 10.0, 100.0}, [](double km2) { return math::log(km2 * 1e6); });
+}
+
+Scale uplift_scale(bool painted) {
+    // A painting's plains rise a tenth as fast as an island's.
+    return painted ? Scale("Millimetres a year",
+                           even_ramp({0xf1f0e2, 0xf6ecc0, 0xf6dc8f, 0xf2b96b, 0xe3834a, 0xbd4a45, 0x6e2350}),
+                           {0.0, 0.02, 0.05, 0.2, 0.5, 2.0, 5.0})
+                   : Scale("Millimetres a year",
+                           even_ramp({0x7fa8c0, 0xf1f0e2, 0xf6e3a1, 0xf2b96b, 0xe3834a, 0xbd4a45, 0x6e2350}),
+                           {-0.5, 0.0, 0.25, 0.5, 1.0, 2.0, 5.0});
+}
+
+Scale erodibility_scale(const Grid<float>& k, const Mask& land) {
+    // K's unit and size depend on the exponents, so no one scale could serve.
+    float least = std::numeric_limits<float>::max();
+    float most = 0.0F;
+    for (std::size_t i = 0; i < k.size(); ++i) {
+        if (land[i] == 0 || k[i] <= 0.0F) continue;
+        least = std::min(least, k[i]);
+        most = std::max(most, k[i]);
+    }
+    if (most <= 0.0F) least = most = 1.0F;
+    const double exponent = std::floor(math::log10(most)) - 1.0;
+    const double unit = math::pow(10.0, exponent);
+    const double margin = most > 1.01F * least ? 0.0 : 0.5;
+    std::vector<double> ticks = round_ticks({(1.0 - margin) * least / unit, (1.0 + margin) * most / unit}, 6);
+    if (most > 4.0F * least && most < 100.0F * least) {  // Rocks differ by factors, so go by 1, 2, 5.
+        ticks = {round_down(least / unit)};
+        while (ticks.back() < most / unit) ticks.push_back(round_up(1.5 * ticks.back()));
+    }
+    Scale scale(fmt::format("K, in units of 1e{}: hard rock to soft", number_text(exponent)),
+                even_ramp({0x5b5f8c, 0x8f9bb8, 0xd9d8d0, 0xecd29a, 0xd9a05b}), ticks);
+    for (float& tick : scale.ticks) tick *= static_cast<float>(unit);
+    return scale;
+}
+
+Ramp basin_hues() {
+    return even_ramp({0xe6a598, 0xedc687, 0xe3df94, 0xabcf93, 0x86c4b2, 0x97bfe0, 0xb3a9d9, 0xdba8cb});
+}
 
 MapBase::MapBase(const Context& context, const Ground& subject, const View& where, const Light& light)
     : ctx(context),
@@ -138,42 +185,15 @@ Canvas MapBase::finish(Canvas map, float shading, const Lettering& lettering) co
 }
 
 DataMap uplift_map(const MapBase& base) {
-    // A painting's plains rise a tenth as fast as an island's.
-    const Scale scale =
-        base.ground.painted
-            ? Scale("Millimetres a year",
-                    even_ramp({0xf1f0e2, 0xf6ecc0, 0xf6dc8f, 0xf2b96b, 0xe3834a, 0xbd4a45, 0x6e2350}),
-                    {0.0, 0.02, 0.05, 0.2, 0.5, 2.0, 5.0})
-            : Scale("Millimetres a year",
-                    even_ramp({0x7fa8c0, 0xf1f0e2, 0xf6e3a1, 0xf2b96b, 0xe3834a, 0xbd4a45, 0x6e2350}),
-                    {-0.5, 0.0, 0.25, 0.5, 1.0, 2.0, 5.0});
+    const Scale scale = uplift_scale(base.ground.painted.has_value());
     Canvas map = paint(base, base.over_land(*base.ground.uplift_mm_yr), scale);
     return {"uplift", "How fast the rock rises. Ranges, faults and plains all begin here.",
             base.finish(std::move(map), 0.3F, {"Uplift", "fixed scale", {scale.key}})};
 }
 
 DataMap erodibility_map(const MapBase& base) {
-    // K's unit and size depend on the exponents, so no one scale could serve.
     const Grid<float>& k = *base.ground.erodibility;
-    float least = std::numeric_limits<float>::max();
-    float most = 0.0F;
-    for (std::size_t i = 0; i < k.size(); ++i) {
-        if (base.ground.land[i] == 0 || k[i] <= 0.0F) continue;
-        least = std::min(least, k[i]);
-        most = std::max(most, k[i]);
-    }
-    if (most <= 0.0F) least = most = 1.0F;
-    const double exponent = std::floor(math::log10(most)) - 1.0;
-    const double unit = math::pow(10.0, exponent);
-    const double margin = most > 1.01F * least ? 0.0 : 0.5;
-    std::vector<double> ticks = round_ticks({(1.0 - margin) * least / unit, (1.0 + margin) * most / unit}, 6);
-    if (most > 4.0F * least && most < 100.0F * least) {  // Rocks differ by factors, so go by 1, 2, 5.
-        ticks = {round_down(least / unit)};
-        while (ticks.back() < most / unit) ticks.push_back(round_up(1.5 * ticks.back()));
-    }
-    Scale scale(fmt::format("K, in units of 1e{}: hard rock to soft", number_text(exponent)),
-                even_ramp({0x5b5f8c, 0x8f9bb8, 0xd9d8d0, 0xecd29a, 0xd9a05b}), ticks);
-    for (float& tick : scale.ticks) tick *= static_cast<float>(unit);
+    const Scale scale = erodibility_scale(k, base.ground.land);
     Canvas map = paint(base, base.over_land(k), scale);
     return {"erodibility", "How easily rivers cut the rock. Hard rock stands steeper and higher.",
             base.finish(std::move(map), 0.3F, {"Erodibility", "scaled to this world", {scale.key}})};

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "render/canvas.hpp"
+#include "render/scale.hpp"
 #include "render/sheet.hpp"
 #include "render/shore.hpp"
 #include "stats/ground.hpp"
@@ -21,6 +22,15 @@ struct DataMap {
 
 constexpr Colour kMapSea = rgb(0xdfe7ec);
 constexpr Colour kMapCoast = rgb(0x55636e);
+constexpr Colour kSmallBasin = rgb(0xe9e6dd);
+
+// The maps' colours. They take a gradient, metres, the logarithm of square metres, mm a year, and K.
+Scale slope_scale();
+Scale relief_scale();
+Scale flow_scale();
+Scale uplift_scale(bool painted);
+Scale erodibility_scale(const Grid<float>& k, const Mask& land);
+Ramp basin_hues();
 
 /// What all the maps of one ground share.
 struct MapBase {

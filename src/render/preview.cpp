@@ -34,42 +34,10 @@ Key make_key(std::string heading, Ramp ramp, const std::vector<double>& ticks) {
     return key;
 }
 
-/// The palette's ramp over `heights_m`, with its ice laid on.
-Ramp land_ramp(const Palette& palette, Range<double> heights_m, double sea_level_m) {
-    constexpr int kStops = 200;
-    const ColourTable bare(palette.ramp);
-    Ramp ramp;
-    for (int i = 0; i <= kStops; ++i) {
-        const double at = static_cast<double>(i) / kStops;
-        const double ice =
-            math::smoothstep(0.0, kIceFadeM, heights_m.at(at) - sea_level_m - palette.ice_from_m);
-        ramp.push_back({at, blend(bare(static_cast<float>(at)), palette.ice, static_cast<float>(ice))});
-    }
-    return ramp;
-}
-
 /// Draws a height's tint towards the colour of dry or of lush ground.
 Colour with_moisture(Colour tint, float moisture) {
     return blend(blend(tint, kDryLand, 0.9F * math::smoothstep(0.48F, 0.26F, moisture)), kWetLand,
                  0.8F * math::smoothstep(0.42F, 0.66F, moisture));
-}
-
-/// `moisture` may be empty.
-Canvas paint_land(const Context& ctx, const Frame& pixels, const Grid<float>& surface_m,
-                  const Grid<float>& moisture, const Grid<float>& shade, const Ramp& ramp,
-                  Range<double> heights_m) {
-    const ColourTable tints(ramp);
-    const auto base_m = static_cast<float>(heights_m.lo);
-    const auto per_metre = static_cast<float>(1.0 / (heights_m.hi - heights_m.lo));
-    return make_grid(ctx, pixels, [&](int x, int y) {
-        const float height = saturate((surface_m(x, y) - base_m) * per_metre);
-        Colour tint = tints(height);
-        // The summits keep their rock and ice.
-        if (!moisture.empty())
-            tint = blend(with_moisture(tint, moisture(x, y)), tint, math::smoothstep(0.45F, 0.95F, height));
-        // Aerial perspective: low ground is further from the eye, so its contrast is less.
-        return illuminate(tint, shade(x, y) * std::min(0.82F + 0.4F * height, 1.0F));
-    });
 }
 
 /// The share of each pixel's painted land that is snow. Beaches reach into the painted sea, which therefore
@@ -86,19 +54,6 @@ Grid<float> snow_cover(const Context& ctx, const View& view, const PaintedClasse
         kSigmaPx * view.pixels.cell_m);
     parallel_cells(ctx, view.pixels, [&](std::size_t i) { cover[i] = saturate(4.0F * cover[i]); });
     return cover;
-}
-
-/// Rivers and tints show through it faintly.
-void paint_ice(const Context& ctx, const Frame& pixels, const Grid<float>& cover, const Grid<float>& shade,
-               Colour ice, Canvas& canvas) {
-    constexpr float kOpacity = 0.88F;
-    // Level ice is a little shaded, since white cannot brighten where it faces the light.
-    constexpr float kLevelShade = 0.1F;
-    parallel_cells(ctx, pixels, [&](std::size_t i) {
-        if (cover[i] == 0.0F) return;
-        const float lit = std::min(0.6F * shade[i] - kLevelShade, 0.0F);
-        canvas[i] = blend(canvas[i], illuminate(ice, lit), kOpacity * cover[i]);
-    });
 }
 
 void paint_sea(const Context& ctx, const View& view, const Ground& ground, const Palette& palette,
@@ -131,6 +86,48 @@ bool has_fixed_top(const Palette& palette) {
 }
 
 }  // namespace
+
+Ramp land_ramp(const Palette& palette, Range<double> heights_m, double sea_level_m) {
+    constexpr int kStops = 200;
+    const ColourTable bare(palette.ramp);
+    Ramp ramp;
+    for (int i = 0; i <= kStops; ++i) {
+        const double at = static_cast<double>(i) / kStops;
+        const double ice =
+            math::smoothstep(0.0, kIceFadeM, heights_m.at(at) - sea_level_m - palette.ice_from_m);
+        ramp.push_back({at, blend(bare(static_cast<float>(at)), palette.ice, static_cast<float>(ice))});
+    }
+    return ramp;
+}
+
+Canvas paint_land(const Context& ctx, const Frame& pixels, const Grid<float>& surface_m,
+                  const Grid<float>& moisture, const Grid<float>& shade, const Ramp& ramp,
+                  Range<double> heights_m) {
+    const ColourTable tints(ramp);
+    const auto base_m = static_cast<float>(heights_m.lo);
+    const auto per_metre = static_cast<float>(1.0 / (heights_m.hi - heights_m.lo));
+    return make_grid(ctx, pixels, [&](int x, int y) {
+        const float height = saturate((surface_m(x, y) - base_m) * per_metre);
+        Colour tint = tints(height);
+        // The summits keep their rock and ice.
+        if (!moisture.empty())
+            tint = blend(with_moisture(tint, moisture(x, y)), tint, math::smoothstep(0.45F, 0.95F, height));
+        // Aerial perspective: low ground is further from the eye, so its contrast is less.
+        return illuminate(tint, shade(x, y) * std::min(0.82F + 0.4F * height, 1.0F));
+    });
+}
+
+void paint_ice(const Context& ctx, const Frame& pixels, const Grid<float>& cover, const Grid<float>& shade,
+               Colour ice, Canvas& canvas) {
+    constexpr float kOpacity = 0.88F;
+    // Level ice is a little shaded, since white cannot brighten where it faces the light.
+    constexpr float kLevelShade = 0.1F;
+    parallel_cells(ctx, pixels, [&](std::size_t i) {
+        if (cover[i] == 0.0F) return;
+        const float lit = std::min(0.6F * shade[i] - kLevelShade, 0.0F);
+        canvas[i] = blend(canvas[i], illuminate(ice, lit), kOpacity * cover[i]);
+    });
+}
 
 std::vector<double> land_ticks_m(const Statistics& statistics, double sea_level_m, const Palette& palette) {
     if (palette.land_top_m && has_fixed_top(palette)) {

@@ -17,11 +17,14 @@ Shore::Shore(const Context& ctx, const View& view, const Mask& land) : inland_(v
         std::transform(land.row(y), land.row(y) + row.size(), row.begin(),
                        [](std::uint8_t is) { return is != 0 ? 1.0F : 0.0F; });
     };
-    const Grid<float> cover = enlarge(
-        ctx, view, gaussian_blur(ctx, view.blocks, pool(ctx, view, mask), kSigmaBlocks * view.blocks.cell_m));
+    *this = Shore(
+        ctx, view.pixels,
+        enlarge(ctx, view,
+                gaussian_blur(ctx, view.blocks, pool(ctx, view, mask), kSigmaBlocks * view.blocks.cell_m)));
+}
 
+Shore::Shore(const Context& ctx, const Frame& pixels, const Grid<float>& cover) {
     // The coast is where the cover is a half, and the cover's gradient says how far off that is.
-    const Frame& pixels = view.pixels;
     inland_ = make_grid(ctx, pixels, [&](int x, int y) -> std::int8_t {
         const float excess = cover(x, y) - 0.5F;
         if (std::abs(excess) > 0.499F) return excess > 0.0F ? kFar : -kFar;

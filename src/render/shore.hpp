@@ -9,6 +9,8 @@ namespace thalweg {
 class Shore {
 public:
     Shore(const Context& ctx, const View& view, const Mask& land);
+    /// From the share of each pixel that is land, which must be smooth.
+    Shore(const Context& ctx, const Frame& pixels, const Grid<float>& cover);
 
     /// What pixel (x, y) shows, of the land, the sea and the line between them.
     Colour choose(int x, int y, Colour land, Colour sea, Colour line) const {
