@@ -60,6 +60,11 @@ export class Sheet {
         return this.pixels[Math.floor(y) * this.width + column];
     }
 
+    equals(other: Sheet): boolean {
+        const alike = this.width === other.width && this.height === other.height && this.wraps === other.wraps;
+        return alike && same(this.pixels, other.pixels);
+    }
+
     rectOf(tile: number): Rect {
         const x = (tile % this.columns) * TILE;
         const y = Math.floor(tile / this.columns) * TILE;

@@ -1,0 +1,46 @@
+/** Passing messages, and questions. */
+
+import { type Child, el } from "../common/dom";
+
+const TOAST_MS = 3500;
+const ERROR_MS = 10000;
+const MOST_TOASTS = 3;
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+/** Anything but text is an error, and stays longer. */
+export function toast(what: unknown): void {
+    const failed = typeof what !== "string";
+    const note = el("p", { class: failed ? "floating error" : "floating" }, messageOf(what));
+    const shelf = document.getElementById("toasts");
+    shelf?.append(note);
+    if (shelf && shelf.childElementCount > MOST_TOASTS) shelf.firstElementChild?.remove();
+    setTimeout(() => note.remove(), failed ? ERROR_MS : TOAST_MS);
+}
+
+/** Lets some work go on by itself, and tells the user if it fails. */
+export function report(work: Promise<unknown>): void {
+    work.catch(toast);
+}
+
+/** Gives the button that was chosen, or "" if the dialog was dismissed. */
+export function ask(title: string, body: Child, choices: string[], dismissal = "Cancel"): Promise<string> {
+    const buttons = choices.map((choice, i) =>
+        el("button", { value: choice, class: i === choices.length - 1 ? "primary" : undefined }, choice),
+    );
+    const dialog = el(
+        "dialog",
+        { "aria-label": title, closedby: "any" },
+        el("h2", {}, title),
+        el("div", { class: "body" }, body),
+        el("form", { method: "dialog" }, el("button", { value: "", autofocus: true }, dismissal), ...buttons),
+    );
+    document.body.append(dialog);
+    dialog.showModal();
+    return new Promise((resolve) =>
+        dialog.addEventListener("close", () => {
+            dialog.remove();
+            resolve(dialog.returnValue);
+        }),
+    );
+}
