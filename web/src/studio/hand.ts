@@ -33,8 +33,8 @@ function deepestSea({ classes }: api.Project, fields: api.Field[]): api.Swatch |
 export class Hand {
     /** Where the pointer is in the camera's pane, while it is over the canvas. */
     readonly position = new Signal<Point | undefined>(undefined);
-    /** The outline that the lasso has drawn so far, in the world. */
-    readonly outline = new Signal<{ points: Point[] } | undefined>(undefined);
+    /** The outline that the lasso has drawn so far, in the world, and the left edge of its pane. */
+    readonly outline = new Signal<{ points: Point[]; origin: number } | undefined>(undefined);
     /** The chosen tool, unless a held key stands in for it. */
     readonly tool = new Signal<Tool>("hand");
     readonly spaceHeld = new Signal(false);
@@ -59,7 +59,8 @@ export class Hand {
         canvas.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
         canvas.addEventListener("contextmenu", (event) => event.preventDefault());
         follow([choices.tool, choices.bakes, session.online, this.spaceHeld, this.altHeld], () => {
-            const paintable = session.sheets.value && session.online.value && choices.bakes.value.length === 0;
+            const paintable =
+                session.sheets.value && session.online.value && choices.bakes.value.length === 0;
             if (!paintable || this.spaceHeld.value) this.tool.value = "hand";
             else this.tool.value = this.altHeld.value ? "picker" : choices.tool.value;
         });
@@ -112,7 +113,8 @@ export class Hand {
         if (active?.pointer === event.pointerId) {
             // A pen reports several times a frame, and a quick curve needs all of its points.
             const samples = event.getCoalescedEvents?.() ?? [];
-            for (const each of samples.length > 0 ? samples : [event]) active.gesture.move(place(each), pressureOf(each));
+            for (const each of samples.length > 0 ? samples : [event])
+                active.gesture.move(place(each), pressureOf(each));
             if (this.fingers.has(event.pointerId)) this.fingers.set(event.pointerId, place(event));
         } else if (active) return;
         else if (this.fingers.has(event.pointerId)) this.pinch(event.pointerId, place(event));
@@ -137,7 +139,10 @@ export class Hand {
         const at = this.stage.locate(event);
         // A pinch on a trackpad comes as a wheel with Ctrl held, in much smaller steps.
         const pixels = event.deltaY * WHEEL_PIXELS[event.deltaMode] * (event.ctrlKey ? 5 : 1);
-        this.stage.camera.zoomBy(2 ** clamp(-pixels / 240, -1, 1), { x: at.x - this.stage.originAt(at), y: at.y });
+        this.stage.camera.zoomBy(2 ** clamp(-pixels / 240, -1, 1), {
+            x: at.x - this.stage.originAt(at),
+            y: at.y,
+        });
         this.stage.moved();
     }
 
@@ -171,7 +176,9 @@ export class Hand {
         if (name === "classes") api.holdPreview().catch(() => (session.online.value = false));
         let gesture: Gesture | undefined;
         if (tool === "fill") flood(sheet, stage.camera.toWorld(at), ink.value);
-        else gesture = tool === "lasso" ? this.lasso(sheet, ink, at) : this.brush(sheet, ink, at, pressure, line);
+        else
+            gesture =
+                tool === "lasso" ? this.lasso(sheet, ink, at) : this.brush(sheet, ink, at, pressure, line);
         stage.painted();
         return {
             move: (to, force) => gesture?.move(to, force),
@@ -193,7 +200,8 @@ export class Hand {
             if (erasing || swatch) return { value: erasing ? 0 : (swatch?.byte ?? 0) };
             toast("Add a mark to paint with.");
         } else if (!swatch) toast("The eraser paints the deepest sea, and this legend has none.");
-        else if (swatch.kind === "stroke") toast("An outline is only read from pictures. Choose land or sea.");
+        else if (swatch.kind === "stroke")
+            toast("An outline is only read from pictures. Choose land or sea.");
         else if (erasing || choices.over.value === "all") return { value: swatch.byte };
         else {
             const over = new Uint8Array(256);
@@ -216,7 +224,9 @@ export class Hand {
     private pick(at: Point): void {
         const name = this.choices.sheet.value;
         const byte = this.session.sheets.value?.[name].at(this.stage.camera.toWorld(at));
-        const index = swatchesOf(this.session.project.value, name).findIndex((swatch) => swatch.byte === byte);
+        const index = swatchesOf(this.session.project.value, name).findIndex(
+            (swatch) => swatch.byte === byte,
+        );
         if (index >= 0) this.choices.hold(name, index);
     }
 
@@ -246,7 +256,7 @@ export class Hand {
         return {
             move: (to) => {
                 points.push(this.stage.camera.toWorld(to));
-                this.outline.value = { points };
+                this.outline.value = { points, origin: this.active?.origin ?? 0 };
             },
             end: () => {
                 this.outline.value = undefined;

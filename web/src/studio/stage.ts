@@ -46,9 +46,17 @@ export class Stage {
         private readonly choices: Choices,
     ) {
         // The buffer is preserved so that a stroke need only redraw what it touches.
-        const options = { alpha: false, antialias: false, depth: false, preserveDrawingBuffer: true };
+        const options: WebGLContextAttributes = {
+            alpha: false,
+            antialias: false,
+            depth: false,
+            preserveDrawingBuffer: true,
+        };
         const gl = this.canvas.getContext("webgl2", options);
-        if (!gl) throw new Error("The studio needs WebGL2. Turn on hardware acceleration, or try another browser.");
+        if (!gl)
+            throw new Error(
+                "The studio needs WebGL2. Turn on hardware acceleration, or try another browser.",
+            );
         this.renderer = new Renderer(gl);
         this.canvas.addEventListener("webglcontextlost", (event) => {
             event.preventDefault(); // Asks for it back.
@@ -159,10 +167,17 @@ export class Stage {
         const live = this.choices.bakes.value.length === 0;
         const quiet = !this.stroking && !session.aheadOfServer;
         const previewed = live && quiet && picture !== undefined && picture.revision >= session.revision;
-        const scene = { project: session.project.value, sheets: session.sheets.value, panes: this.panes(), previewed };
+        const scene = {
+            project: session.project.value,
+            sheets: session.sheets.value,
+            panes: this.panes(),
+            previewed,
+        };
         if (!this.contextLost.value) this.renderer.draw(camera, scene, due.whole);
         this.picture.value = this.showsRelief ? picture : undefined;
-        canvas.ariaBusy = String(this.showsRelief && (live ? !previewed : !this.feeds.every((feed) => feed.settled)));
+        canvas.ariaBusy = String(
+            this.showsRelief && (live ? !previewed : !this.feeds.every((feed) => feed.settled)),
+        );
     }
 
     private get showsRelief(): boolean {
@@ -177,7 +192,15 @@ export class Stage {
             const edges = bakes.value.length > 1 ? [0, Math.round(divide.value * width), width] : [0, width];
             return bakes.value.map((_, i) => {
                 const { pictures } = this.feeds[i];
-                return { left: edges[i], right: edges[i + 1], origin: 0, pictures, paint: 0, fresh: 0, marks: 0 };
+                return {
+                    left: edges[i],
+                    right: edges[i + 1],
+                    origin: 0,
+                    pictures,
+                    paint: 0,
+                    fresh: 0,
+                    marks: 0,
+                };
             });
         }
         const marks = sheet.value === "overlay" ? 1 : 0.45;
@@ -185,7 +208,10 @@ export class Stage {
         const { pictures } = this.feeds[0];
         // A diagnostic map is read by its colours, so it is never tinted.
         const tinted = view.value === "blend" && layer.value === "" ? tint.value : 0;
-        const relief = pictures.length > 0 ? { pictures, paint: tinted, fresh: Math.max(FRESH_OPACITY, tinted), marks } : paint;
+        const relief =
+            pictures.length > 0
+                ? { pictures, paint: tinted, fresh: Math.max(FRESH_OPACITY, tinted), marks }
+                : paint;
         if (!this.sideBySide) return [{ ...all, ...(view.value === "paint" ? paint : relief) }];
         const origin = this.origins[1];
         return [
@@ -196,7 +222,11 @@ export class Stage {
 
     private get overviewSide(): number {
         // In steps, so that a window being resized does not ask for a picture at every pixel.
-        return clamp(Math.ceil(Math.max(this.size.width, this.size.height) / 256) * 256, 512, LARGEST_OVERVIEW);
+        return clamp(
+            Math.ceil(Math.max(this.size.width, this.size.height) / 256) * 256,
+            512,
+            LARGEST_OVERVIEW,
+        );
     }
 
     private rested(): void {
@@ -204,7 +234,10 @@ export class Stage {
         const { width, height, wraps } = camera.world;
         const from = camera.toWorld({ x: 0, y: 0 });
         const to = camera.toWorld({ x: 2 * camera.middle.x, y: 2 * camera.middle.y });
-        const [left, top] = [Math.floor(wraps ? from.x : Math.max(from.x, 0)), Math.floor(Math.max(from.y, 0))];
+        const [left, top] = [
+            Math.floor(wraps ? from.x : Math.max(from.x, 0)),
+            Math.floor(Math.max(from.y, 0)),
+        ];
         const rect = {
             x: modulo(left, width),
             y: top,
@@ -219,15 +252,20 @@ export class Stage {
 
     private askForPictures(): void {
         const { session, choices, close } = this;
-        const preview = session.status.value?.preview;
+        const preview = session.online.value ? session.status.value?.preview : undefined;
         const layer = choices.layer.value || preview?.layers.at(0)?.name;
         const subjects = choices.bakes.value.length > 0 ? choices.bakes.value : [""];
         this.feeds.forEach((feed, i) => {
             const bake = subjects.at(i);
             const drawable = bake || (bake === "" && preview?.serial);
-            const version = `${session.readings.value} ${bake || preview?.serial}`;
-            const wanted = layer && drawable && this.showsRelief && this.size.width > 0;
-            feed.want(wanted ? { layer, bake: bake || undefined, version, side: this.overviewSide, close } : undefined);
+            if (!preview || !layer || !drawable || !this.showsRelief || this.size.width === 0)
+                return feed.want(undefined);
+            const readings = session.readings.value;
+            const { serial, revision, state } = preview;
+            const subject = bake
+                ? { bake, version: `${readings}`, revision: -1, solving: false }
+                : { version: `${readings} ${serial}`, revision, solving: state === "solving" };
+            feed.want({ layer, ...subject, side: this.overviewSide, close });
         });
     }
 }

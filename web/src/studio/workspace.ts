@@ -1,0 +1,107 @@
+/** Lays out the page of an open project. */
+
+import { el, setChildren, setText } from "../common/dom";
+import * as api from "./api";
+import { optionsBar, statusBar, toolRail, topBar } from "./bars";
+import { buildPanel } from "./build-panel";
+import { Choices, type Tab } from "./choices";
+import { type Desk, listenToKeys } from "./commands";
+import { Hand } from "./hand";
+import { legendPanel } from "./legend-panel";
+import { report } from "./notices";
+import { overlays } from "./overlays";
+import type { Session } from "./session";
+import { modulo } from "./sheet";
+import { follow, Signal } from "./signal";
+import { Stage } from "./stage";
+import { startScreen } from "./start";
+import { button } from "./widgets";
+import { worldPanel } from "./world-panel";
+
+/** Says what the field under the pointer, or in focus, means. It has a place of its own, so nothing shifts. */
+function helpFor(panels: HTMLElement): HTMLElement {
+    const [key, text] = [el("code"), el("span")];
+    const explain = ({ target }: Event) => {
+        const field = target instanceof Element ? target.closest<HTMLElement>("[data-help]") : null;
+        setText(key, field?.dataset.key ?? "");
+        setText(
+            text,
+            field?.dataset.help ?? "Point at a setting to see what it does. Empty a field for its default.",
+        );
+    };
+    for (const type of ["pointerover", "focusin"]) panels.addEventListener(type, explain);
+    explain(new Event("none"));
+    return el("p", { class: "help muted" }, key, text);
+}
+
+function sidePanel({ session, choices }: Desk, bakes: Signal<api.Bake[]>): HTMLElement {
+    const all: { tab: Tab; title: string; make: () => HTMLElement }[] = [
+        { tab: "classes", title: "Classes", make: () => legendPanel(session, choices, "classes") },
+        { tab: "overlay", title: "Marks", make: () => legendPanel(session, choices, "overlay") },
+        { tab: "world", title: "World", make: () => worldPanel(session) },
+        { tab: "build", title: "Build", make: () => buildPanel(session, choices, bakes) },
+    ];
+    const tabs = session.sheets.value ? all : all.slice(2);
+    const list = el("div", { role: "tablist", "aria-label": "Panels" });
+    const panels = el("div", { class: "panels" });
+    const help = helpFor(panels);
+    tabs.forEach(({ tab, title, make }, i) => {
+        const handle = button(title, () => (choices.tab.value = tab), {
+            role: "tab",
+            class: "quiet",
+            "aria-controls": tab,
+        });
+        const panel = el("div", { role: "tabpanel", id: tab, "aria-label": title });
+        handle.addEventListener("keydown", ({ key }) => {
+            const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+            if (!step) return;
+            const next = modulo(i + step, tabs.length);
+            choices.tab.value = tabs[next].tab;
+            list.querySelectorAll("button")[next].focus();
+        });
+        follow([choices.tab], () => {
+            const chosen = choices.tab.value === tab;
+            // The manifest has hundreds of fields, which can wait until they are wanted.
+            if (!panel.firstChild && (chosen || tab !== "world")) panel.append(make());
+            handle.ariaSelected = String(chosen);
+            handle.tabIndex = chosen ? 0 : -1;
+            panel.hidden = !chosen;
+            help.hidden = choices.tab.value === "build";
+        });
+        list.append(handle);
+        panels.append(panel);
+    });
+    return el("aside", {}, list, panels, help);
+}
+
+export function workspace(session: Session): HTMLElement {
+    const choices = new Choices(session.project.value);
+    const stage = new Stage(session, choices);
+    const desk = { session, choices, stage, hand: new Hand(session, choices, stage) };
+    const bakes = new Signal<api.Bake[]>([]);
+    const home = el("div", { class: "home" });
+    const showHome = (screen?: HTMLElement) => {
+        setChildren(home, screen);
+        layout.hidden = screen !== undefined;
+    };
+    const goHome = async () =>
+        showHome(
+            startScreen(
+                await api.state(),
+                () => location.reload(),
+                () => showHome(),
+            ),
+        );
+    const layout = el(
+        "div",
+        { class: "workspace" },
+        topBar(desk, () => report(goHome())),
+        toolRail(desk),
+        optionsBar(desk),
+        el("main", {}, stage.canvas, ...overlays(desk, bakes)),
+        sidePanel(desk, bakes),
+        statusBar(desk),
+    );
+    listenToKeys(desk);
+    return el("div", {}, layout, home);
+}
