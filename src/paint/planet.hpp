@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 #include "climate/climate_params.hpp"
@@ -85,12 +84,7 @@ Grid<std::uint8_t> lay_painting(const Context& ctx, const PlanetSettings& settin
 std::vector<Landmass> find_landmasses(const Context& ctx, const PlanetSettings& settings,
                                       const Grid<std::uint8_t>& classes);
 
-/// Sees a survey's ground each time that it has been eroded. The survey has only its frame, land and rates
-/// yet.
-using SurveyWatcher = std::function<void(const Survey&, const SolvedGround&)>;
-
-Survey survey_planet(const Context& ctx, const PlanetSettings& settings, const Grid<std::uint8_t>& classes,
-                     const SurveyWatcher& watcher = {});
+Survey survey_planet(const Context& ctx, const PlanetSettings& settings, const Grid<std::uint8_t>& classes);
 
 /// The ground on `landmass.frame`. Only the landmass's own cells count. It depends on no other solve.
 Landscape solve_landmass(const Context& ctx, const PlanetSettings& settings, const Survey& survey,

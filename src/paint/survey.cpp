@@ -54,8 +54,7 @@ int first_rung(const Context& ctx, const Survey& survey) {
 
 }  // namespace
 
-Survey survey_planet(const Context& ctx, const PlanetSettings& settings, const Grid<std::uint8_t>& classes,
-                     const SurveyWatcher& watcher) {
+Survey survey_planet(const Context& ctx, const PlanetSettings& settings, const Grid<std::uint8_t>& classes) {
     Survey survey;
     int last_rung = 0;
     {
@@ -90,7 +89,6 @@ Survey survey_planet(const Context& ctx, const PlanetSettings& settings, const G
         ground = {
             level.frame,
             erode_on(quiet, {level}, forcing, forcing.params(), settings.seed, std::move(ground)).height_m};
-        if (watcher) watcher(survey, ground);
         fit.correct(ground);
     };
     const auto level_at = [&](int rung) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 
 #include "core/error.hpp"
@@ -54,6 +55,13 @@ public:
         // From the whole world, so that every window of it is lit alike.
         if (!light.exaggeration) light.exaggeration = extremes_m_.hi - extremes_m_.lo < 350 ? 3.0 : 1.5;
         shade_ = shade_relief(ctx, pixels, surface_m_, light);
+    }
+
+    Grid<float> heights_m() const {
+        return make_grid(ctx_, pixels_, [&](int x, int y) {
+            return cover_(x, y) < 0.5F ? std::numeric_limits<float>::quiet_NaN()
+                                       : surface_m_(x, y) + static_cast<float>(scene_.sea_level_m);
+        });
     }
 
     Picture draw(std::string_view layer) const {
@@ -435,6 +443,22 @@ private:
     Grid<std::uint32_t> owner_;
 };
 
+Frame pixels_over(const Scene& scene, const Area& area, int side) {
+    const Vec2 world_m{scene.world.extent_x_m(), scene.world.extent_y_m()};
+    const Vec2 size_m{area.width * world_m.x, area.height * world_m.y};
+    const double longer_m = std::max({size_m.x, size_m.y, scene.world.cell_m});
+    // Enough for a smooth shore, however coarse the ground is.
+    const double useful_px = std::max(
+        kMostPixelsPerCell * longer_m / scene.patches.back().patch->frame.cell_m, 1.0 * kLeastLongSidePx);
+    const double wanted_m = longer_m / std::min<double>(side, useful_px);
+    const int width = std::max(kLeastSidePx, static_cast<int>(std::lround(size_m.x / wanted_m)));
+    const double pixel_m = width > kLeastSidePx ? size_m.x / width : wanted_m;
+    const int height = std::clamp(static_cast<int>(std::lround(size_m.y / pixel_m)), kLeastSidePx,
+                                  std::max(side, kLeastSidePx));
+    return {
+        width, height, pixel_m, false, area.x * world_m.x + pixel_m / 2, area.y * world_m.y + pixel_m / 2};
+}
+
 }  // namespace
 
 std::vector<Layer> layers_of(const Scene& scene) {
@@ -453,23 +477,15 @@ Picture draw_scene(const Context& ctx, const Scene& scene, std::string_view laye
                    float least_top_m) {
     if (std::ranges::none_of(layers_of(scene), [&](const Layer& each) { return each.name == layer; }))
         throw InputError("this world has no such layer. Choose one that the preview lists.");
-    const Vec2 world_m{scene.world.extent_x_m(), scene.world.extent_y_m()};
-    const Vec2 size_m{area.width * world_m.x, area.height * world_m.y};
-    const double longer_m = std::max({size_m.x, size_m.y, scene.world.cell_m});
-    // Enough for a smooth shore, however coarse the ground is.
-    const double useful_px = std::max(
-        kMostPixelsPerCell * longer_m / scene.patches.back().patch->frame.cell_m, 1.0 * kLeastLongSidePx);
-    const double wanted_m = longer_m / std::min<double>(side, useful_px);
-    const int width = std::max(kLeastSidePx, static_cast<int>(std::lround(size_m.x / wanted_m)));
-    const double pixel_m = width > kLeastSidePx ? size_m.x / width : wanted_m;
-    const int height = std::clamp(static_cast<int>(std::lround(size_m.y / pixel_m)), kLeastSidePx,
-                                  std::max(side, kLeastSidePx));
-    const Frame pixels{
-        width, height, pixel_m, false, area.x * world_m.x + pixel_m / 2, area.y * world_m.y + pixel_m / 2};
-
+    const Frame pixels = pixels_over(scene, area, side);
     Picture picture = Painter(ctx, scene, pixels, least_top_m).draw(layer);
-    picture.area = {area.x, area.y, width * pixel_m / world_m.x, height * pixel_m / world_m.y};
+    picture.area = {area.x, area.y, pixels.width * pixels.cell_m / scene.world.extent_x_m(),
+                    pixels.height * pixels.cell_m / scene.world.extent_y_m()};
     return picture;
+}
+
+Grid<float> scene_heights(const Context& ctx, const Scene& scene, const Area& area, int side) {
+    return Painter(ctx, scene, pixels_over(scene, area, side), 0).heights_m();
 }
 
 }  // namespace thalweg::studio

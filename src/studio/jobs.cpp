@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include "export/export_world.hpp"
 #include "pipeline/bake.hpp"
@@ -14,6 +15,7 @@
 #include "pipeline/tiles.hpp"
 #include "render/numbers.hpp"
 #include "stats/figures.hpp"
+#include "store/output_file.hpp"
 #include "store/world_files.hpp"
 #include "studio/project.hpp"
 #include "studio/stoppable.hpp"
@@ -59,6 +61,36 @@ std::vector<std::string> pictures_in(const fs::path& folder, const fs::path& out
     return pictures;
 }
 
+/// A bake copies its sources into the world as it ends, and the user may have saved others by then. So it is
+/// given copies of its own, which go when it does.
+class HeldSources {
+public:
+    HeldSources(const fs::path& folder, Manifest& manifest) {
+        std::string name = folder / ".baking-XXXXXX";
+        if (::mkdtemp(name.data()) == nullptr) throw_write_error(folder, errno);
+        folder_.path = name;
+        for (const PlanetFile& file : planet_files(manifest.planet)) {
+            if (file.path.empty() || !manifest.painted()) continue;
+            const fs::path copy = folder_.path / file.key / fs::path(file.path).filename();
+            fs::create_directory(copy.parent_path());
+            copy_bytes(file.path, copy);
+            file.path = copy;
+        }
+    }
+
+private:
+    struct Folder {
+        fs::path path;
+        Folder() = default;
+        Folder(const Folder&) = delete;
+        Folder& operator=(const Folder&) = delete;
+        ~Folder() {
+            std::error_code ignored;
+            fs::remove_all(path, ignored);
+        }
+    } folder_;
+};
+
 }  // namespace
 
 Task plan_task(Manifest manifest, fs::path folder) {
@@ -77,7 +109,9 @@ Task plan_task(Manifest manifest, fs::path folder) {
 }
 
 Task bake_task(Manifest manifest, fs::path folder) {
-    return [manifest = std::move(manifest), folder = std::move(folder)](const Context& ctx, RunLog& log) {
+    auto held = std::make_shared<HeldSources>(folder, manifest);
+    return [manifest = std::move(manifest), folder = std::move(folder), held](const Context& ctx,
+                                                                              RunLog& log) {
         JobResult result{make_next_bake(folder)};
         try {
             const BakeResult baked = bake(ctx, manifest, {.out = result.out}, log);

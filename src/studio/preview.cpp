@@ -16,6 +16,7 @@ namespace thalweg::studio {
 namespace {
 
 constexpr auto kLongestHold = std::chrono::seconds(3);
+constexpr auto kLongestDrawing = std::chrono::milliseconds(300);
 /// Along the longer side of the grid on which edits are noted.
 constexpr int kNoteCells = 256;
 /// Ground this near an edit is drawn from the new solve, however coarse. Old ground fades in beyond.
@@ -175,7 +176,35 @@ Preview::Snapshot Preview::snapshot() const {
     return snapshot_;
 }
 
+void Preview::look(const std::function<void(const Snapshot&)>& draw) {
+    std::unique_lock lock(mutex_);
+    const Snapshot now = snapshot_;
+    const bool first = std::exchange(drawn_generation_, shown_generation_) != shown_generation_;
+    if (first) drawing_ = shown_generation_;
+    lock.unlock();
+    const auto resume = [&] {
+        if (!first) return;
+        lock.lock();
+        drawing_ = 0;
+        wake_.notify_all();
+    };
+    try {
+        draw(now);
+    } catch (...) {
+        resume();
+        throw;
+    }
+    resume();
+}
+
 void Preview::check(int generation) {
+    if (drawing_ == generation) {
+        // Not for ever: the drawing may be waiting for this very thread.
+        std::unique_lock lock(mutex_);
+        if (!wake_.wait_for(lock, kLongestDrawing,
+                            [&] { return drawing_ != generation || generation != generation_; }))
+            drawing_ = 0;
+    }
     if (held_) {
         std::unique_lock lock(mutex_);
         const auto may_go_on = [&] {

@@ -66,6 +66,9 @@ public:
         int revision = 0;
     };
     Snapshot snapshot() const;
+    /// Hands `draw` the snapshot. Someone is waiting for the first picture after an edit, so the solve pauses
+    /// while that one is drawn.
+    void look(const std::function<void(const Snapshot&)>& draw);
 
 private:
     void work();
@@ -86,6 +89,9 @@ private:
     /// On coarse cells: where it has changed since the last picture, and since those places were last
     /// refined.
     Placed<std::uint8_t> unseen_, unrefined_;
+    int drawn_generation_ = 0;
+    /// The generation whose first picture is being drawn, or 0.
+    std::atomic<int> drawing_ = 0;
     std::atomic<bool> held_ = false;
     std::chrono::steady_clock::time_point held_until_;
     bool closing_ = false;

@@ -28,6 +28,8 @@ constexpr double kMostLandCells = 8e6;
 constexpr std::size_t kMostFinishedCells = 8'000'000;
 /// Smaller landmasses are solved side by side, and shown together.
 constexpr std::size_t kLargeFrameCells = 1 << 17;
+constexpr double kSketchCells = 40e3;
+constexpr int kCoarsestSketchRung = 7;
 constexpr int kFloorCells = 256;
 
 using State = Progress::State;
@@ -69,6 +71,7 @@ public:
     }
 
     void run(const Placed<std::uint8_t>& touched, const std::function<void()>& on_touched_done) {
+        sketch();
         survey();
         const std::vector<Landmass>& landmasses = *landmasses_;
         std::vector<int> first;
@@ -155,8 +158,9 @@ private:
         return lakes;
     }
 
-    void show_survey(const Survey& survey, const Frame& frame, const Grid<float>& height_m) {
-        const std::shared_ptr<Patch> patch = make_patch(ctx_, frame, height_m.clone());
+    void show_survey(const Survey& survey) {
+        const Frame& frame = survey.frame;
+        const std::shared_ptr<Patch> patch = make_patch(ctx_, frame, survey.height_m.clone());
         patch->depth_m = depth_m_;
         const auto rates = std::make_shared<Rates>(Rates{
             survey.frame, survey.land.clone(), survey.uplift_mm_yr.clone(), survey.erodibility.clone()});
@@ -174,16 +178,22 @@ private:
         });
     }
 
-    void survey() {
-        std::optional<Frame> shown;
-        survey_ = survey_planet(ctx_, settings_, classes_->values,
-                                [&](const Survey& survey, const SolvedGround& ground) {
-                                    if (std::exchange(shown, ground.frame) != ground.frame)
-                                        show_survey(survey, ground.frame, ground.height_m);
-                                });
-        // With one level, what was shown is only its first spell.
-        show_survey(survey_, survey_.frame, survey_.height_m);
+    /// Most of a survey's time goes on fitting the classes over all its cells, before any valley shows. So
+    /// the first picture of a small world is a whole survey on fewer cells. On a planet those would show no
+    /// valleys.
+    void sketch() {
+        const Frame& frame = settings_.frame;
+        const int rung = rung_of(std::sqrt(frame.extent_x_m() * frame.extent_y_m() / kSketchCells));
+        if (rung <= rung_of(frame.cell_m) + 1 || rung > kCoarsestSketchRung) return;
+        PlanetSettings coarse = settings_;
+        coarse.frame = frame.with_cell(std::ldexp(1.0, rung - 1));
+        show_survey(
+            survey_planet(ctx_, coarse, nearest_samples(ctx_, frame, classes_->values, coarse.frame)));
+    }
 
+    void survey() {
+        survey_ = survey_planet(ctx_, settings_, classes_->values);
+        show_survey(survey_);
         const Frame& frame = settings_.frame;
         landmasses_ =
             std::make_shared<std::vector<Landmass>>(find_landmasses(ctx_, settings_, classes_->values));

@@ -71,6 +71,15 @@ Sheet unless_blank(Grid<std::uint8_t> marks) {
     return std::ranges::any_of(marks, std::identity()) ? share(std::move(marks)) : nullptr;
 }
 
+/// An edit may add to a legend's list, but not shorten it: the sheets go by its indices.
+bool is_setting(const Change& change) {
+    const JsonPath& path = change.path;
+    if (change.part == kManifest) return !path.empty();
+    if (path.size() < 2) return path == JsonPath{"match_distance"};
+    return std::holds_alternative<std::string>(path[0]) && std::holds_alternative<std::size_t>(path[1]) &&
+           (path.size() > 2 || change.value);
+}
+
 void apply(const Change& change, Work& work) {
     std::string& text = work.texts.at(change.part);
     if (change.part == kMarks && text.empty()) text = kNoMarks;
@@ -239,11 +248,8 @@ void Project::edit(const std::vector<Change>& changes) {
     try {
         Work work = work_;
         for (const Change& change : changes) {
-            const bool listed = change.path.size() > 2 || (change.path.size() == 2 && change.value);
-            if (change.path.empty() || (change.part != kManifest && !work.classes) ||
-                (change.part != kManifest && !listed && change.path.front() != Step("match_distance"))) {
+            if (!is_setting(change) || (change.part != kManifest && !work.classes))
                 throw InputError("there is no such setting. Load the page again.");
-            }
             apply(change, work);
             parse_lenient_json(work.texts[change.part], "legend");  // The next patch relies on it.
         }

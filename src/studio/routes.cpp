@@ -318,7 +318,10 @@ struct Studio::State {
         const fs::path folder = open_project().folder();
         if (kind == "plan" || kind == "bake") {
             const Json saved = save(false);
-            const Task task = (kind == "plan" ? plan_task : bake_task)(open_project().manifest(), folder);
+            Manifest manifest = open_project().manifest();
+            // Marks that wait for their first stroke are no mistake to be told of.
+            if (manifest.planet.overlay.empty()) manifest.planet.overlay_legend.clear();
+            const Task task = (kind == "plan" ? plan_task : bake_task)(std::move(manifest), folder);
             jobs.start(kind, folder, [task, saved](const Context& own, RunLog& log) {
                 for (const Json& note : saved.find("notes")->items) log.note({note.text});
                 return task(own, log);
@@ -440,8 +443,13 @@ struct Studio::State {
     }
 
     Reply picture(const Query& query) {
+        Reply reply;
+        preview.look([&](const Preview::Snapshot& live) { reply = picture(query, live); });
+        return reply;
+    }
+
+    Reply picture(const Query& query, const Preview::Snapshot& live) {
         const Outline now = current_outline();
-        const Preview::Snapshot live = preview.snapshot();
         const Shared<Scene> scene =
             query.has("bake") ? stored_scene(find_bake(now.folder, query.text("bake"))) : live.scene;
         const int side = query.whole("side", 1, kMostPictureSide);
@@ -460,6 +468,19 @@ struct Studio::State {
         const float top_m = live.scene ? live.scene->extremes_m().hi : 0;
         return picture_reply(ctx, draw_scene(ctx, *scene, query.text("layer"), area, side, top_m), now.canvas,
                              live.serial, live.revision);
+    }
+
+    /// Width and height as 32-bit numbers, and then the rows as floats.
+    Reply heights(const Query& query) {
+        const Shared<Scene> scene =
+            query.has("bake") ? stored_scene(find_bake(current_outline().folder, query.text("bake")))
+                              : preview.snapshot().scene;
+        if (!scene) throw InputError("there is no preview yet. Wait for one.");
+        const Grid<float> height_m = scene_heights(ctx, *scene, {}, query.whole("side", 1, kMostPictureSide));
+        Reply reply;
+        reply.append(std::array<std::int32_t, 2>{height_m.width(), height_m.height()});
+        reply.append(height_m);
+        return reply;
     }
 
     Json probe(const Query& query) {
@@ -486,6 +507,7 @@ struct Studio::State {
         if (route == "events") return events();
         if (route == "status") return json_reply(status_json());
         if (route == "picture") return picture(query);
+        if (route == "heights") return heights(query);
         if (route == "probe") return json_reply(probe(query));
         if (route == "file") return file(query);
         if (route == "bakes") {
@@ -542,8 +564,11 @@ Studio::Studio(const fs::path& input, const fs::path& home, Context context)
     State& state = *state_;
     state.home = fs::canonical(home);
     if (input.empty()) return;
-    if (is_made(input)) {
-        state.given_world = fs::canonical(input);
+    // A stored world's own manifest is a record, and not for editing.
+    if (const fs::path folder =
+            input.filename() == "manifest.json" ? fs::absolute(input).parent_path() : input;
+        is_made(folder)) {
+        state.given_world = fs::canonical(folder);
         return;
     }
     std::error_code unreadable;

@@ -114,6 +114,9 @@ struct Picture {
 Picture draw_scene(const Context& ctx, const Scene& scene, std::string_view layer, const Area& area, int side,
                    float least_top_m = 0);
 
+/// The heights that `draw_scene` shades, in absolute metres, and NaN at sea.
+Grid<float> scene_heights(const Context& ctx, const Scene& scene, const Area& area, int side);
+
 struct Probe {
     /// Absolute.
     double height_m = 0;

@@ -1,0 +1,1 @@
+target_link_libraries(studio_tests PRIVATE thalweg::io)
