@@ -7,3 +7,7 @@ set_target_properties(thalweg_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJEC
 add_executable(thalweg_bench_chunks chunks.cpp)
 target_link_libraries(thalweg_bench_chunks PRIVATE thalweg::static thalweg_options)
 set_target_properties(thalweg_bench_chunks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_executable(thalweg_bench_marks marks.cpp)
+target_link_libraries(thalweg_bench_marks PRIVATE thalweg::environment benchmark::benchmark_main)
+set_target_properties(thalweg_bench_marks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

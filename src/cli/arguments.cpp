@@ -320,6 +320,8 @@ private:
                  "Samples along the longer side (default: what the target takes that best keeps the detail)");
         add_text(app, "--max-error", result_.max_error, "M",
                  "A mesh's greatest vertical error, in metres (default: 1)");
+        add_text(app, "--scatter", result_.scatter, "WHAT",
+                 "Rocks and plants as instances: none, trees or all (default: trees, but none for geotiff)");
     }
 
     void add_live_command() {

@@ -39,6 +39,7 @@ struct Arguments {
     std::vector<std::string> window;
     std::string export_size;
     std::string max_error;
+    std::string scatter;
     /// Of `studio`, as typed.
     std::string port;
     bool no_open = false;

@@ -32,6 +32,14 @@ double parse_max_error_m(const std::string& text) {
         fmt::format("--max-error must be a number of metres above 0, such as 0.5, not {}.", abridge(text)));
 }
 
+ScatterLevel parse_scatter(const std::string& text) {
+    const std::string word = lower_case(text);
+    if (word == "none") return ScatterLevel::none;
+    if (word == "trees") return ScatterLevel::trees;
+    if (word == "all") return ScatterLevel::all;
+    throw InputError(fmt::format("--scatter must be none, trees or all, not {}.", abridge(text)));
+}
+
 ExportRequest read_request(const Arguments& arguments) {
     if (arguments.target.empty())
         throw InputError(fmt::format("--to is required. Choose from {}.", export_target_names()));
@@ -40,6 +48,7 @@ ExportRequest read_request(const Arguments& arguments) {
         request.window = parse_window(arguments.window, "samples", kSampleWindowExample);
     if (!arguments.export_size.empty()) request.size = parse_size(arguments.export_size);
     if (!arguments.max_error.empty()) request.max_error_m = parse_max_error_m(arguments.max_error);
+    if (!arguments.scatter.empty()) request.scatter = parse_scatter(arguments.scatter);
     return request;
 }
 

@@ -324,6 +324,7 @@ void Trails::stamp(const Stroke& stroke, const TrailGround& ground) {
 
     // The rim is a ridge just outside the mark, as high as holds its share of the whole track's volume.
     const double rim_width = std::max(3.0, std::min(half.x, half.y));
+    const auto ridge = [&](double out) { return math::bump(2 * out / rim_width - 1); };
     const double rim_section = 8.0 / 15 * rim_width;
     const double travelled = stroke.travelled_m / texel_m;
     const double perimeter = box ? 4 * (half.x + half.y) : math::kPi * std::sqrt(2 * half.dot(half));
@@ -343,7 +344,8 @@ void Trails::stamp(const Stroke& stroke, const TrailGround& ground) {
     Tile* tile = nullptr;
     for (int y = north; y < south; ++y) {
         for (int x = west; x < east; ++x) {
-            const double out = outside(own(Vec2{1.0 * x, 1.0 * y} - start)) - 0.5;
+            const Vec2 off = own(Vec2{1.0 * x, 1.0 * y} - start);
+            const double out = outside(off) - 0.5;
             if (out >= rim_width) continue;
             if (tile == nullptr || tile->x != tile_of(x) || tile->y != tile_of(y)) {
                 tile = &open(tile_of(x), tile_of(y), ground);
@@ -354,8 +356,11 @@ void Trails::stamp(const Stroke& stroke, const TrailGround& ground) {
                 }
                 if (sinking.ground_m > 0 && sinking.repose > 0) tile->repose = sinking.repose;
             }
-            const float share = out < 0 ? static_cast<float>(std::min(-out, 1.0))
-                                        : -rim * static_cast<float>(math::bump(2 * out / rim_width - 1));
+            // The rim ahead of a moving imprint must not leave a ridge at the very edge of its track.
+            const double beside = std::abs(off.dot(side)) - half_track - 0.5;
+            const double crest = beside > -0.5 ? std::min(beside, 0.5 * rim_width) : 0.5 * rim_width;
+            const auto share =
+                static_cast<float>(out < 0 ? std::min(-out, 1.0) : -rim * std::min(ridge(out), ridge(crest)));
             // Towards a target, so that passes do not add up. A rim never rises in a rut.
             const auto mark = [&](float& held_m, float target_m) {
                 const float before_m = held_m;

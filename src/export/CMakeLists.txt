@@ -6,7 +6,7 @@ target_link_libraries(thalweg_export PRIVATE meshoptimizer::meshoptimizer TinyGL
 
 thalweg_embed(thalweg_export unity_files ${PROJECT_SOURCE_DIR}/integrations/unity Editor/ThalwegImporter.cs)
 thalweg_embed(thalweg_export godot_files ${PROJECT_SOURCE_DIR}/integrations/godot
-    scene/ground.gd scene/ground.gdshader import/export_folder.gd import/sculpting.gd
+    scene/ground.gd scene/ground.gdshader scene/scatter.gd import/export_folder.gd import/sculpting.gd
     import/terrain3d.gd import/hterrain.gd)
 
 # Unreal's plug-in shares its logic with the export, and travels in it.

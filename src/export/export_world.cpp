@@ -10,6 +10,7 @@
 #include "export/world_source.hpp"
 #include "pipeline/text.hpp"
 #include "pipeline/version.hpp"
+#include "runtime/recipe.hpp"
 
 namespace thalweg {
 namespace {
@@ -24,6 +25,7 @@ struct Target {
     /// Whether its heights are held to `elevation_m`.
     bool has_16_bit_heights = false;
     bool has_mesh = false;
+    ScatterLevel usual_scatter = ScatterLevel::trees;
     /// Then it has no `write`, as it is made from chunks and not from the final grid.
     bool has_voxels = false;
 };
@@ -33,8 +35,8 @@ constexpr Target kTargets[] = {
     {.name = "unity", .write = export_unity, .has_16_bit_heights = true},
     {.name = "godot", .write = export_godot},
     {.name = "gltf", .write = export_gltf, .has_mesh = true},
-    {.name = "geotiff", .write = export_geotiff},
-    {.name = "vox", .has_voxels = true},
+    {.name = "geotiff", .write = export_geotiff, .usual_scatter = ScatterLevel::none},
+    {.name = "vox", .usual_scatter = ScatterLevel::none, .has_voxels = true},
 };
 
 const Target& find_target(const std::string& name) {
@@ -42,6 +44,35 @@ const Target& find_target(const std::string& name) {
     if (found != std::end(kTargets)) return *found;
     throw InputError(fmt::format("--to: there is no target \"{}\". Choose from {}.", abridge(name),
                                  export_target_names()));
+}
+
+/// Adds a note where it gives less than the target usually gets.
+ScatterLevel choose_scatter(const Target& target, const ExportRequest& request, const Frame& frame,
+                            std::vector<std::string>& notes) {
+    // Wooded land has about 10 000 instances to the square kilometre.
+    constexpr double kMostUsualKm2 = 300;
+    constexpr double kMostKm2 = 2500;
+    const ScatterLevel level = request.scatter.value_or(target.usual_scatter);
+    if (level == ScatterLevel::none) return level;
+    const double area_km2 = frame.extent_x_m() * frame.extent_y_m() / 1e6;
+    if (target.has_voxels) {
+        notes.emplace_back("--scatter is ignored, as vox has no instances.");
+    } else if (request.scatter && area_km2 > kMostKm2) {
+        throw InputError(
+            fmt::format("--scatter takes {} km² at most, and this is {:.0f} km². Export a smaller --window.",
+                        kMostKm2, area_km2));
+    } else if (!request.scatter && area_km2 > kMostUsualKm2) {
+        notes.push_back(
+            fmt::format("Rocks and plants are left out, as this is over {} km². Export a smaller --window, "
+                        "or give --scatter trees.",
+                        kMostUsualKm2));
+    } else if (!request.scatter && !fs::exists(request.world / kRecipeFile)) {
+        notes.emplace_back(
+            "Rocks and plants are left out, as this world has no runtime folder. Make it again.");
+    } else {
+        return level;
+    }
+    return ScatterLevel::none;
 }
 
 Json index_of(const Target& target, const StoredWorld& world, const WorldSource& source,
@@ -74,12 +105,15 @@ FinishedExport export_world(const Context& ctx, const ExportRequest& request, Ru
     const Target& target = find_target(request.target);
     log.begin("source");
     const StoredWorld world = open_world(request.world);
-    const WorldSource source(world, target.has_voxels && !request.window
-                                        ? usual_vox_window(ctx, request.world, world.header.meta.frame)
-                                        : request.window);
+    WorldSource source(world, target.has_voxels && !request.window
+                                  ? usual_vox_window(ctx, request.world, world.header.meta.frame)
+                                  : request.window);
     if (request.size && target.has_voxels) log.note({"--size is ignored, as a voxel is always 1 m."});
     if (request.max_error_m && !target.has_mesh)
         log.note({fmt::format("--max-error is ignored, as {} has no mesh.", target.name)});
+
+    std::vector<std::string> scatter_notes;
+    source.choose_scatter(choose_scatter(target, request, source.facts().frame, scatter_notes));
 
     // Each target is a kind of its own, so that none replaces another.
     const std::string kind = fmt::format("{} export", target.name);
@@ -100,6 +134,7 @@ FinishedExport export_world(const Context& ctx, const ExportRequest& request, Ru
             "The world's elevation_m {} clips the 16-bit files, as the ground runs from {:.1f} to {:.1f} m.",
             to_line(elevation_m), heights_m.lo, heights_m.hi));
     }
+    result.notes.insert(result.notes.end(), scatter_notes.begin(), scatter_notes.end());
     log.note(result.notes);
 
     const Json index = index_of(target, world, source, result);

@@ -20,6 +20,8 @@ struct ExportRequest {
     std::optional<SampleWindow> window;
     std::optional<int> size;
     std::optional<double> max_error_m;
+    /// Without it, the engines get trees unless the window is very large.
+    std::optional<ScatterLevel> scatter;
 };
 
 struct FinishedExport {

@@ -87,8 +87,9 @@ ExportResult export_geotiff(const Context& ctx, const ExportSource& source, cons
     const ExportVectors vectors = source.vectors();
     write_waters(folder.file(kRiversFile), folder.file(kLakesFile), facts.place, vectors.waters);
     write_build_zones(folder.file(kBuildZonesFile), facts.place, vectors.build_zones);
+    const std::vector<Instance> instances = source.instances(ctx);
+    if (!instances.empty()) write_instance_csv(ctx, folder.file("scatter.csv"), facts.place, instances);
     write_rasters(ctx, source, frame, layer_files, folder);
-    folder.write("IMPORT.md", import_page(facts, frame, layer_files));
 
     ExportResult result;
     if (frame != facts.frame) {
@@ -103,6 +104,13 @@ ExportResult export_geotiff(const Context& ctx, const ExportSource& source, cons
                                    {"easting_m", facts.place.easting_m},
                                    {"northing_m", facts.place.northing_m},
                                    {"layer_files", layer_files}});
+    folder.write(
+        "IMPORT.md",
+        import_page(facts, frame, layer_files) +
+            describe_instances(
+                instances,
+                "Add `scatter.csv` as points, from its columns X, Y and Z, in the same coordinate system.",
+                result));
     return result;
 }
 

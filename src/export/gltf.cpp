@@ -186,6 +186,8 @@ ExportResult export_gltf(const Context& ctx, const ExportSource& source, const E
     const ExportGrid grid = choose_grid(facts.frame, options);
     const float aim_m = aim_of(options.max_error_m, facts);
     const int batch = tiles_at_once(ctx, grid);
+    const std::vector<Instance> instances = source.instances(ctx);
+    if (!instances.empty()) write_instance_glb(folder.file("scatter.glb"), instances);
     const ExportVectors vectors = source.vectors();
     const MeshWaters waters(vectors.waters, facts, grid);
     std::vector<Colour> colours(facts.layers.size());
@@ -233,8 +235,16 @@ ExportResult export_gltf(const Context& ctx, const ExportSource& source, const E
         levels[level].max_error_m = errors_m[level];
         levels[level].bytes = files[level].finish();
     });
-    folder.write("IMPORT.md", instructions(facts, grid, levels, colours));
-    return summarise(facts.frame, grid, levels);
+    ExportResult result = summarise(facts.frame, grid, levels);
+    folder.write("IMPORT.md",
+                 instructions(facts, grid, levels, colours) +
+                     describe_instances(
+                         instances,
+                         "`scatter.glb` lies over any of the others. It needs a reader of "
+                         "`EXT_mesh_gpu_instancing`. Blender makes an\nobject of each instance, so give it a "
+                         "small `--window`. Replace the plain mesh of each kind with your own.",
+                         result));
+    return result;
 }
 
 }  // namespace thalweg

@@ -253,6 +253,8 @@ ExportResult export_godot(const Context& ctx, const ExportSource& source, const 
     const GodotLayout layout = godot_layout(facts, options);
     std::vector<TileFiles> sets = add_on_files(layout, folder);
     sets.push_back(plain_tile_files(facts, layout, folder));
+    const std::vector<Instance> instances = source.instances(ctx);
+    if (!instances.empty()) write_scatter_resource(layout, instances, folder);
     write_tiles(ctx, source, layout.grid, sets);
 
     ExportResult result{
@@ -266,10 +268,16 @@ ExportResult export_godot(const Context& ctx, const ExportSource& source, const 
     // Otherwise the editor would spend minutes making textures of these pictures.
     folder.write("terrain3d/.gdignore", "");
     folder.write("hterrain/.gdignore", "");
-    folder.write("world.tscn", world_scene(facts, layout));
+    folder.write("world.tscn", world_scene(facts, layout, !instances.empty()));
     folder.write("preview.tscn", preview_scene(facts, layout));
     folder.write("import.json", to_document(import_json(facts, layout)));
-    folder.write("IMPORT.md", import_page(facts, layout, result.notes));
+    folder.write("IMPORT.md",
+                 import_page(facts, layout, result.notes) +
+                     describe_instances(
+                         instances,
+                         "The node `Scatter` of `world.tscn` draws them. Copy it to use it with an add-on's "
+                         "terrain. Give its\n**Meshes** a mesh of your own under the name of each kind.",
+                         result));
     return result;
 }
 

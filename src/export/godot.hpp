@@ -50,7 +50,9 @@ std::vector<TileFiles> add_on_files(const GodotLayout& layout, const StagedFolde
 
 /// The plain scene's tiles, and the scenes that place them, from godot_scene.cpp.
 TileFiles plain_tile_files(const ExportFacts& facts, const GodotLayout& layout, const StagedFolder& folder);
-std::string world_scene(const ExportFacts& facts, const GodotLayout& layout);
+void write_scatter_resource(const GodotLayout& layout, std::span<const Instance> instances,
+                            const StagedFolder& folder);
+std::string world_scene(const ExportFacts& facts, const GodotLayout& layout, bool with_scatter);
 std::string preview_scene(const ExportFacts& facts, const GodotLayout& layout);
 
 }  // namespace thalweg

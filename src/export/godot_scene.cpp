@@ -7,9 +7,11 @@
 #include <array>
 #include <bit>
 #include <limits>
+#include <map>
 
 #include "export/godot.hpp"
 #include "export/mesh_textures.hpp"
+#include "pipeline/json.hpp"
 #include "store/output_file.hpp"
 
 namespace thalweg {
@@ -21,6 +23,7 @@ static_assert(std::endian::native == std::endian::little);
 // large and as slow to load.
 constexpr std::uint32_t kResourceVersion = 4;
 constexpr std::uint32_t kIntegerType = 3;
+constexpr std::uint32_t kTextType = 5;
 constexpr std::uint32_t kByteArrayType = 31;
 constexpr std::uint32_t kFloatArrayType = 33;
 constexpr std::string_view kMagic = "RSRC";
@@ -35,22 +38,56 @@ std::string counted(std::string_view text) {
     return words({text.size() + 1}).append(text) + '\0';
 }
 
-/// Everything before the heights.
-std::string shape_header(std::size_t side) {
-    constexpr std::string_view kType = "HeightMapShape3D";
-    constexpr std::array kProperties{"map_width", "map_depth", "map_data", "metadata/colours"};
+/// Everything before the first property of a file's one resource.
+std::string resource_header(std::string_view type, const std::vector<std::string>& properties) {
     // Little-endian, 32-bit reals, the engine's version, the format's.
-    std::string bytes = std::string(kMagic) + words({0, 0, 4, 0, kResourceVersion}) + counted(kType);
+    std::string bytes = std::string(kMagic) + words({0, 0, 4, 0, kResourceVersion}) + counted(type);
     // No import data (8 bytes), no flags, no id (8), and eleven reserved words.
     bytes.append(8 + 4 + 8 + 11 * 4, '\0');
-    bytes += words({kProperties.size()});
-    for (const char* property : kProperties) bytes += counted(property);
+    bytes += words({properties.size()});
+    for (const std::string& property : properties) bytes += counted(property);
     // It needs no other file, and holds one resource, which starts after this 64-bit offset.
     bytes += words({0, 1}) + counted("local://1");
     bytes += words({bytes.size() + 8, 0});
-    return bytes + counted(kType) +
-           words({kProperties.size(), 0, kIntegerType, side, 1, kIntegerType, side, 2, kFloatArrayType,
-                  side * side});
+    return bytes + counted(type) + words({properties.size()});
+}
+
+/// Everything before the heights.
+std::string shape_header(std::size_t side) {
+    return resource_header("HeightMapShape3D", {"map_width", "map_depth", "map_data", "metadata/colours"}) +
+           words({0, kIntegerType, side, 1, kIntegerType, side, 2, kFloatArrayType, side * side});
+}
+
+/// For each square of the ground: a count, a place, and that many transforms as a MultiMesh's buffer has
+/// them.
+std::vector<float> squares_of(const GodotLayout& layout, std::span<const Instance> instances,
+                              std::size_t kind) {
+    constexpr float kSquareM = 512;
+    std::map<std::pair<int, int>, std::vector<const Instance*>> squares;
+    for (const Instance& instance : instances) {
+        if (instance.kind != kind) continue;
+        squares[{static_cast<int>(instance.foot_m[1] / kSquareM),
+                 static_cast<int>(instance.foot_m[0] / kSquareM)}]
+            .push_back(&instance);
+    }
+    std::vector<float> values;
+    for (const auto& [place, members] : squares) {
+        const std::array<float, 3>& first_m = members.front()->foot_m;
+        values.insert(values.end(),
+                      {static_cast<float>(members.size()), static_cast<float>(layout.origin_m.x + first_m[0]),
+                       first_m[2], static_cast<float>(layout.origin_m.y + first_m[1])});
+        for (const Instance* member : members) {
+            const auto [x, y, z, w] = member->rotation();
+            const auto off_m = [&](int axis) { return member->foot_m[axis] - first_m[axis]; };
+            const auto row = [&, scale = member->scale()](float i, float j, float k, float shift_m) {
+                values.insert(values.end(), {i * scale[0], j * scale[1], k * scale[2], shift_m});
+            };
+            row(1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w), off_m(0));
+            row(2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w), off_m(2));
+            row(2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y), off_m(1));
+        }
+    }
+    return values;
 }
 
 /// Heights are in cells, because a shape's samples are one unit apart and it may only be scaled evenly. NaN
@@ -150,12 +187,35 @@ TileFiles plain_tile_files(const ExportFacts& facts, const GodotLayout& layout, 
             }};
 }
 
-std::string world_scene(const ExportFacts& facts, const GodotLayout& layout) {
+void write_scatter_resource(const GodotLayout& layout, std::span<const Instance> instances,
+                            const StagedFolder& folder) {
+    std::vector<std::string> properties{"metadata/about"};
+    for (const InstanceKind& kind : instance_kinds())
+        properties.push_back(fmt::format("metadata/{}", kind.name));
+    OutputFile file(folder.file("scene/scatter.res"));
+    const auto put = [&](std::string_view bytes) { file.write(bytes.data(), bytes.size()); };
+    put(resource_header("Resource", properties) + words({0, kTextType}) +
+        counted(to_line(instance_list_json(instances))));
+    for (std::size_t kind = 0; kind < instance_kinds().size(); ++kind) {
+        const std::vector<float> values = squares_of(layout, instances, kind);
+        put(words({kind + 1, kFloatArrayType, values.size()}));
+        file.write(values.data(), values.size() * sizeof(float));
+    }
+    put(kMagic);
+    file.close();
+}
+
+std::string world_scene(const ExportFacts& facts, const GodotLayout& layout, bool with_scatter) {
     const Tiling& tiling = layout.plain;
     const double cell_m = layout.grid.cell_x_m;
     const double tile_m = tiling.step * cell_m;
     // Paths are relative, so that the folder may go anywhere in a project.
     std::string resources = "[ext_resource type=\"Script\" path=\"scene/ground.gd\" id=\"ground\"]\n";
+    if (with_scatter) {
+        resources +=
+            "[ext_resource type=\"Script\" path=\"scene/scatter.gd\" id=\"scatter\"]\n"
+            "[ext_resource type=\"Resource\" path=\"scene/scatter.res\" id=\"lists\"]\n";
+    }
     std::string tiles;
     for (int row = 0; row < tiling.rows; ++row) {
         for (int column = 0; column < tiling.columns; ++column) {
@@ -198,6 +258,11 @@ mesh = SubResource("sea")
 )",
         resources, facts.frame.extent_x_m(), facts.frame.extent_y_m(), layout.grid.width, layout.grid.height,
         tiles, placed(middle.x, facts.sea_level_m, middle.y), facts.elevation_m.lo < facts.sea_level_m);
+    if (with_scatter) {
+        scene +=
+            "\n[node name=\"Scatter\" type=\"Node3D\" parent=\".\"]\n"
+            "script = ExtResource(\"scatter\")\nlists = ExtResource(\"lists\")\n";
+    }
     if (const auto& pad = facts.spawn_pad) {
         scene += "\n[node name=\"Spawn\" type=\"Marker3D\" parent=\".\"]\n" +
                  placed(layout.origin_m.x + pad->x_m, pad->level_m, layout.origin_m.y + pad->y_m);

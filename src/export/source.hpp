@@ -10,6 +10,7 @@
 
 #include "core/context.hpp"
 #include "detail/source.hpp"
+#include "export/instances.hpp"
 #include "store/world.hpp"
 #include "surface/build_zones.hpp"
 #include "water/waters.hpp"
@@ -81,6 +82,8 @@ public:
     virtual void stream(const Context& ctx, const ExportGrid& grid, bool with_layers,
                         const TakeBand& take) const = 0;
     virtual ExportVectors vectors() const = 0;
+    /// The rocks and plants that were asked for. Call it before `stream`.
+    virtual std::vector<Instance> instances(const Context& /*ctx*/) const { return {}; }
 };
 
 }  // namespace thalweg

@@ -236,7 +236,7 @@ std::string import_page(const ExportFacts& facts, const Layout& layout,
 2. Choose **Tools > Thalweg > Import Terrain...** and open this folder's `import.json`.
 3. Give the terrain layers in `Assets/Thalweg` your own textures.
 
-Importing again updates the same terrains. It keeps your sculpting, textures, trees and objects, and replaces the
+Importing again updates the same terrains. It keeps your sculpting, textures, own trees and objects, and replaces the
 layers' weights.
 
 ## By hand
@@ -298,6 +298,8 @@ ExportResult export_unity(const Context& ctx, const ExportSource& source, const 
                           const StagedFolder& folder) {
     const ExportFacts& facts = source.facts();
     const Layout layout = choose_layout(facts.frame, options);
+    const std::vector<Instance> instances = source.instances(ctx);
+    if (!instances.empty()) write_instance_list(folder.file(kInstanceFile), instances);
     write_tiles(ctx, source, layout.grid, tile_files(facts, layout.tiling, folder));
 
     ExportResult result{notes_on(facts, layout, options),
@@ -305,8 +307,17 @@ ExportResult export_unity(const Context& ctx, const ExportSource& source, const 
                                       {"terrains", Json::array({layout.tiling.columns, layout.tiling.rows})},
                                       {"heightmap_resolution", layout.tiling.side}})};
     for (const EmbeddedFile& file : unity_files()) folder.write(file.path, file.bytes);
-    folder.write("import.json", to_document(import_json(facts, layout)));
-    folder.write("IMPORT.md", import_page(facts, layout, result.notes));
+    Json settings = import_json(facts, layout);
+    if (!instances.empty()) settings.set("scatter", instance_list_json(instances));
+    folder.write("import.json", to_document(settings));
+    folder.write(
+        "IMPORT.md",
+        import_page(facts, layout, result.notes) +
+            describe_instances(
+                instances,
+                "The script adds those of `scatter.bin` to the terrains as trees. Put your own models into "
+                "the prefabs\nin `Assets/Thalweg/LEVEL/Scatter`, and keep their LOD Groups.",
+                result));
     return result;
 }
 

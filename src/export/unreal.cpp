@@ -133,7 +133,8 @@ std::string rings_json(const Landscape& landscape, const Polygon& polygon) {
     return fmt::format("[{}]", joined(polygon.rings, ",", ring_json));
 }
 
-std::string import_json(const Landscape& landscape, const ExportVectors& vectors) {
+std::string import_json(const Landscape& landscape, const ExportVectors& vectors,
+                        std::span<const Instance> instances) {
     const ExportFacts& facts = landscape.facts;
     Json head = Json::object({{"format", unreal::kFormat},
                               {"format_version", unreal::kFormatVersion},
@@ -152,6 +153,7 @@ std::string import_json(const Landscape& landscape, const ExportVectors& vectors
         spawn = Json::object({{"location", to_json(place)}, {"radius", landscape.cm(pad->radius_m)}});
     }
     head.set("spawn", spawn);
+    if (!instances.empty()) head.set("scatter", instance_list_json(instances));
 
     // The features go one to a line, straight to text: as `Json`, a planet's would take gigabytes.
     std::string text = to_document(head);
@@ -283,11 +285,20 @@ ExportResult export_unreal(const Context& ctx, const ExportSource& source, const
         landscape.weightmaps.push_back("layers/" + stem + ".png");
 
     ExportResult result{notes(landscape), figures(landscape)};
-    folder.write("import.json", import_json(landscape, source.vectors()));
+    const std::vector<Instance> instances = source.instances(ctx);
+    if (!instances.empty()) write_instance_list(folder.file(kInstanceFile), instances);
+    folder.write("import.json", import_json(landscape, source.vectors(), instances));
     write_maps(ctx, source, landscape, folder);
     for (const EmbeddedFile& file : unreal_plugin_files())
         folder.write("Plugins/Thalweg/" + std::string(file.path), file.bytes);
-    folder.write("IMPORT.md", import_guide(landscape, result.notes));
+    folder.write(
+        "IMPORT.md",
+        import_guide(landscape, result.notes) +
+            describe_instances(
+                instances,
+                "The plug-in places those of `scatter.bin`, with an actor for each kind. It takes the static "
+                "mesh\n`/Game/Thalweg/Scatter/SM_KIND` where there is one, and otherwise a plain shape.",
+                result));
     return result;
 }
 

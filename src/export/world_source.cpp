@@ -166,6 +166,14 @@ void WorldSource::stream_own_samples(const Context& ctx, bool with_layers, const
     ctx.progress(1.0);
 }
 
+std::vector<Instance> WorldSource::instances(const Context& ctx) const {
+    if (scatter_ == ScatterLevel::none) return {};
+    const WindowCut cut = cut_of(world_.header.meta.frame, window_);
+    const Vec2 far_m = cut.north_west_m + cut.extent_m;
+    return find_instances(ctx, world_.folder, {cut.north_west_m.x, cut.north_west_m.y, far_m.x, far_m.y},
+                          scatter_);
+}
+
 ExportVectors WorldSource::vectors() const {
     const WorldHeader& header = world_.header;
     const WindowCut cut = cut_of(header.meta.frame, window_);

@@ -18,6 +18,9 @@ public:
     void stream(const Context& ctx, const ExportGrid& grid, bool with_layers,
                 const TakeBand& take) const override;
     ExportVectors vectors() const override;
+    std::vector<Instance> instances(const Context& ctx) const override;
+    /// Until this is called there are no instances.
+    void choose_scatter(ScatterLevel level) { scatter_ = level; }
 
     /// In the samples of the world's final grid.
     const SampleWindow& window() const { return window_; }
@@ -30,6 +33,7 @@ private:
     const StoredWorld& world_;
     SampleWindow window_;
     ExportFacts facts_;
+    ScatterLevel scatter_ = ScatterLevel::none;
     mutable Range<float> heights_m_;
 };
 

@@ -105,6 +105,11 @@ std::vector<Param> declare(MarkKeys& keys) {
         "coast_jitter", &keys.entry.coast_jitter,
         {"", 0, 20,
          "Multiplies the roughening of a shore under it: 0 pins the shore. \"auto\" changes no height."});
+    root.add("surface", &keys.entry.surface,
+             {.help = "What a path is made of in a game. Give \"none\" for a line that is no road.",
+              .choices = {"earth", "gravel", "stone", "snow", "none"}});
+    root.add("road_width_m", &keys.entry.road_width_m,
+             {"m", 0.1, 1000, "A path's width in a game. \"auto\" is its stroke's, from 0.7 to 5 m."});
     return params;
 }
 

@@ -16,6 +16,9 @@ struct Mark {
     std::string kind = "area";
     /// Multiplies the roughening of a shore under the mark: 0 pins it. Without it the mark changes no height.
     std::optional<double> coast_jitter;
+    /// Of a path, as the runtime lays it: "earth", "gravel", "stone", "snow" or "none".
+    std::string surface = "earth";
+    std::optional<double> road_width_m;
 };
 
 struct MarkLegend {

@@ -54,6 +54,8 @@ Json mark_json(const Mark& mark, int index, int features) {
                               {"kind", mark.kind},
                               {"features", features}});
     if (mark.coast_jitter) json.set("coast_jitter", *mark.coast_jitter);
+    if (mark.kind == "path") json.set("surface", mark.surface);
+    if (mark.road_width_m) json.set("road_width_m", *mark.road_width_m);
     return json;
 }
 

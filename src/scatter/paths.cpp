@@ -25,15 +25,25 @@ std::uint8_t byte_of(double signed_share) {
     return static_cast<std::uint8_t>(std::clamp(128 + 127.5 * signed_share, 0.0, 255.0));
 }
 
-/// Stones of 9 cm, and patches of 30 cm.
-std::uint8_t grain_at(Vec2 place) {
-    const auto layer = [&](double per_m) {
-        return scramble(scramble(static_cast<std::uint32_t>(floored(place.y * per_m))) +
-                        static_cast<std::uint32_t>(floored(place.x * per_m))) >>
-               25U;
-    };
-    return static_cast<std::uint8_t>(layer(1 / 0.088) + layer(1 / 0.3));
-}
+/// Along one row: stones of 9 cm, and patches of 30 cm.
+class Grain {
+public:
+    explicit Grain(double y_m)
+        : stones_(scramble(cell(y_m, kStonesPerM))), patches_(scramble(~cell(y_m, kPatchesPerM))) {}
+    std::uint8_t at(double x_m) const {
+        return static_cast<std::uint8_t>((scramble(stones_ + cell(x_m, kStonesPerM)) >> 25U) +
+                                         (scramble(patches_ + cell(x_m, kPatchesPerM)) >> 25U));
+    }
+
+private:
+    static constexpr double kStonesPerM = 1 / 0.088;
+    static constexpr double kPatchesPerM = 1 / 0.3;
+    static std::uint32_t cell(double at_m, double per_m) {
+        return static_cast<std::uint32_t>(floored(at_m * per_m));
+    }
+
+    std::uint32_t stones_, patches_;
+};
 
 }  // namespace
 
@@ -258,54 +268,75 @@ bool Paths::draw_mask(const PathMaskWindow& window, std::uint8_t* rgba) const {
         return static_cast<int>(std::clamp(std::ceil(off_m / texel_m), 0.0, 1.0 * count));
     };
 
-    // A band of rows at a time, so that the distances of the paths drawn so far stay small and in the cache.
-    constexpr int kBand = 16;
-    constexpr float kUnreached = 4;
-    std::vector<float> least(near.empty() ? 0 : kBand * width, kUnreached);
+    // Row by row: first which segment is nearest to each texel, in squared half widths, and then its shading.
+    constexpr float kUnreached = 3.97F;
+    struct Span {
+        const Segment* segment;
+        int first, end;
+    };
+    std::vector<float> least(width, kUnreached);
+    std::vector<std::int32_t> nearest(width, -1);
+    std::vector<const Segment*> band;
+    std::vector<Span> spans;
     bool shows = false;
-    for (int top = 0; top < window.height && !near.empty(); top += kBand) {
-        bool drawn = false;
-        for (const Segment& segment : near) {
-            const double reach_m = 2 * segment.half_width_m;
-            const Area box = segment.bounds().grown(reach_m);
-            const int first_row = std::max(top, texel_at(box.north_m - corner.y, window.height));
-            const int end_row = std::min(top + kBand, texel_at(box.south_m - corner.y, window.height));
-            if (first_row >= end_row) continue;
-            const Path& path = paths_.at(segment.id);
-            const auto style = static_cast<std::uint8_t>(static_cast<int>(path.kind) << 6 |
-                                                         static_cast<int>(path.rut_depth_m * 250 + 0.5));
-            const double per_half2 = 1 / math::square(segment.half_width_m);
-            for (int row = first_row; row < end_row; ++row) {
-                const double y_m = corner.y + row * texel_m;
-                // Only the part of the segment within reach of this row matters.
-                const auto x_at = [&](double at_y_m, double level) {
-                    const double t =
-                        segment.along.y == 0 ? level : (at_y_m - segment.from.y) / segment.along.y;
-                    return segment.from.x + segment.along.x * std::clamp(t, 0.0, 1.0) - corner.x;
-                };
-                const double one_m = x_at(y_m - reach_m, 0);
-                const double other_m = x_at(y_m + reach_m, 1);
-                const int end = texel_at(std::max(one_m, other_m) + reach_m, window.width);
-                for (int i = texel_at(std::min(one_m, other_m) - reach_m, window.width); i < end; ++i) {
-                    const Vec2 place{corner.x + i * texel_m, y_m};
-                    const Vec2 off = place - segment.from - segment.along * segment.share(place);
-                    const auto halves2 = static_cast<float>(off.dot(off) * per_half2);
-                    float& held2 = least[(row - top) * width + i];
-                    if (halves2 >= held2) continue;
-                    held2 = halves2;
-                    const std::uint8_t inside = byte_of(1 - std::sqrt(halves2));
-                    if (inside == 0) continue;
-                    std::uint8_t* texel = rgba + 4 * (row * width + i);
-                    texel[0] = inside;
-                    texel[1] = style;
-                    texel[2] = byte_of(segment.lateral_m(place) / reach_m);
-                    texel[3] = grain_at(place);
-                    shows = true;
-                }
+    for (int row = 0; row < window.height && !near.empty(); ++row) {
+        constexpr int kBandRows = 32;
+        const double y_m = corner.y + row * texel_m;
+        const auto reaches = [&](const Segment& segment, int rows) {
+            const Area box = segment.bounds().grown(2 * segment.half_width_m);
+            return box.south_m >= y_m && box.north_m <= y_m + rows * texel_m;
+        };
+        if (row % kBandRows == 0) {
+            band.clear();
+            for (const Segment& segment : near) {
+                if (reaches(segment, kBandRows)) band.push_back(&segment);
             }
-            drawn = true;
         }
-        if (drawn) std::ranges::fill(least, kUnreached);
+        spans.clear();
+        for (const Segment* segment : band) {
+            if (!reaches(*segment, 0)) continue;
+            const double reach_m = 2 * segment->half_width_m;
+            const auto x_at = [&](double at_y_m, double level) {
+                const double t =
+                    segment->along.y == 0 ? level : (at_y_m - segment->from.y) / segment->along.y;
+                return segment->from.x + segment->along.x * std::clamp(t, 0.0, 1.0) - corner.x;
+            };
+            const double one_m = x_at(y_m - reach_m, 0);
+            const double other_m = x_at(y_m + reach_m, 1);
+            const Span span{segment, texel_at(std::min(one_m, other_m) - reach_m, window.width),
+                            texel_at(std::max(one_m, other_m) + reach_m, window.width)};
+            loops::plain(
+                span.first, span.end,
+                [=, own = *segment, per_half2 = 1 / math::square(segment->half_width_m),
+                 number = static_cast<std::int32_t>(spans.size()), held2 = least.data(),
+                 winner = nearest.data()](Index i) {
+                    const Vec2 place = Vec2{corner.x + static_cast<int>(i) * texel_m, y_m} - own.from;
+                    const double t = place.dot(own.along) * own.per_length2;
+                    const Vec2 off = place - own.along * std::min(std::max(t, 0.0), 1.0);
+                    const auto halves2 = static_cast<float>(off.dot(off) * per_half2);
+                    winner[i] = pick(halves2 < held2[i], number, winner[i]);
+                    held2[i] = lesser(halves2, held2[i]);
+                });
+            spans.push_back(span);
+        }
+        const Grain grain(y_m);
+        for (std::int32_t number = 0; number < std::ssize(spans); ++number) {
+            const Segment segment = *spans[number].segment;
+            const Path& path = paths_.at(segment.id);
+            const auto style = static_cast<std::uint8_t>(static_cast<long>(path.kind) << 6 |
+                                                         std::lround(path.rut_depth_m * 250));
+            const double per_reach = 0.5 / segment.half_width_m;
+            for (int i = spans[number].first, end = spans[number].end; i < end; ++i) {
+                if (nearest[i] != number) continue;
+                const Vec2 place{corner.x + i * texel_m, y_m};
+                const std::array texel{byte_of(1 - std::sqrt(least[i])), style,
+                                       byte_of(segment.lateral_m(place) * per_reach), grain.at(place.x)};
+                std::memcpy(rgba + 4 * (row * width + i), texel.data(), 4);
+                least[i] = kUnreached;
+                nearest[i] = -1;
+                shows = true;
+            }
+        }
     }
     return shows;
 }

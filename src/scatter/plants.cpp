@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "scatter/sowing.hpp"
+#include "sky/climate.hpp"
 
 namespace thalweg::scatter {
 namespace {
@@ -152,7 +153,7 @@ float rooting(PlantKind kind, const VoxelColumn& column) {
         case Material::dune_sand:
             return kind == scrub || kind == palm ? 0.15F : 0;
         case Material::scree:
-            return is_shrub(kind) ? 0.15F : 0;
+            return is_shrub(kind) || kind == spruce || kind == pine || kind == birch ? 0.2F : 0;
         default:
             return 0;
     }
@@ -226,7 +227,7 @@ Plants::Habitat::Habitat(const Land& land) {
     vigour = (0.3F + 0.7F * step(-0.5F, 4, spare_c)) * (1 - 0.3F * aridity * (1 - waterside)) *
              (0.7F + 0.35F * step(-1.8F, 0.6F, land.age + 0.4F * land.conifers)) *
              (0.8F + 0.2F * step(0, 0.4F, std::abs(wood)));
-    rootable = sea_m > 0 && site.lake_m > 0 && land.above_sea_m > 0 ? step(1, 0.65F, slope) : 0;
+    rootable = sea_m > 0 && site.lake_m > 0 && land.above_sea_m > 0 ? step(0.9F, 0.6F, slope) : 0;
 
     const float summer_c = std::min(land.warmth.summer_c, kTreeLineC + 2 * spare_c);
     const float winter_c = land.warmth.winter_c;
@@ -237,7 +238,7 @@ Plants::Habitat::Habitat(const Land& land) {
         std::max(step(18, 14.5F, summer_c + 1.5F * land.conifers + 2 * sunny), step(-8, -18, winter_c));
     const float piney = step(0, 1, 0.7F * land.pines + 1.2F * sunny - 5 * hollow + 1.5F * dry);
     const float pioneer =
-        0.04F + 1.5F * step(-1, -1.8F, land.pines) + 0.35F * fringe + share_of(site.wetness);
+        0.02F + 1.5F * step(-1.2F, -1.9F, land.pines) + 0.2F * fringe + 0.4F * share_of(site.wetness);
     const auto of = [&](PlantKind kind) -> float& { return mix[static_cast<int>(kind)]; };
     of(spruce) = temperate * (conifer + 0.02F) * (1 - piney);
     of(pine) = temperate * (0.35F + 0.65F * conifer) * (piney + 0.03F);
@@ -268,6 +269,15 @@ Plants::Habitat::Habitat(const Land& land) {
 
 const Species& species_of(PlantKind kind) {
     return kSpecies[static_cast<int>(kind)];
+}
+
+WarmthAt warmth_of(const sky::WorldClimate& world) {
+    if (world.stand_in) return {};
+    return [mean_c = world.climate.mean_c, swing_c = world.climate.seasonal_k,
+            reference_m = world.location.reference_m](Point3 place) {
+        const double here_c = mean_c - kLapseCPerM * (place.z - reference_m);
+        return Warmth{static_cast<float>(here_c + swing_c), static_cast<float>(here_c - swing_c)};
+    };
 }
 
 Leaf leaf_of(PlantKind kind, Warmth warmth, double year, bool southern) {

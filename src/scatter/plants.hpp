@@ -11,6 +11,10 @@
 #include "core/point3.hpp"
 #include "scatter/area.hpp"
 
+namespace thalweg::sky {
+struct WorldClimate;
+}
+
 namespace thalweg::scatter {
 
 class Paths;
@@ -86,6 +90,9 @@ struct Warmth {
 };
 /// At a place and its absolute height. Any thread may call it.
 using WarmthAt = std::function<Warmth(Point3)>;
+
+/// Empty for a world that has no climate of its own.
+WarmthAt warmth_of(const sky::WorldClimate& world);
 
 struct Leaf {
     /// From bare to full.

@@ -158,6 +158,8 @@ Rocks::Knots Rocks::knots_of(const Chunk& chunk) const {
         knots.stony[k] =
             std::max(math::smoothstep(0.5F, 1.5F, knots.stony[k]), math::smoothstep(0.45F, 0.75F, slope));
         knots.heap[k] = 0.2F + 1.6F * math::smoothstep(-1.5F, 1.5F, knots.heap[k]);
+        // The ledges of a steep face hold nothing either.
+        knots.heap[k] *= math::smoothstep(1.15F * kSteepest, kSteepest, slope);
         if (slope <= kLeastTalus) continue;
 
         // Without a cliff above it, a steep flank is only grass.
@@ -191,7 +193,7 @@ void Rocks::on_chunk(const Chunk& chunk, float least_diameter_m, std::vector<Roc
         const float ceiling = cell_m * cell_m * most(knots.heap) *
                               (meadow(most(knots.stony)).per_m2() + most(knots.talus) * law.back().per_m2());
 
-        for (int j = 0; j < cells; ++j) {
+        for (int j = 0; j < cells && ceiling > 0; ++j) {
             const std::uint32_t row = Dice::row(seed, (chunk.y * kSpans + span_y) * cells + j);
             for (int i = 0; i < cells; ++i) {
                 const Dice dice = Dice::in_row(row, (chunk.x * kSpans + span_x) * cells + i);

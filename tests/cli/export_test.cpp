@@ -107,6 +107,36 @@ TEST_F(Export, AWindowEqualsThatPartOfTheWorldAndLinesUpWithIt) {
     EXPECT_NEAR(amount_within("part/rivers.geojson", "world/export/geotiff/height.tif"), wanted, 0.1);
 }
 
+TEST_F(Export, RocksAndPlantsArePointsThatStandOnTheGround) {
+    generate();
+    run("thalweg export world --to geotiff --out bare && test ! -e bare/scatter.csv && "
+        "thalweg export world --to unity --scatter none --out u && test ! -e u/scatter.bin && "
+        "thalweg export world --to unity --threads 1 --out u && thalweg export world --to unity --threads 3 "
+        "--out v && "
+        "cmp u/scatter.bin v/scatter.bin && "
+        "thalweg export world --to geotiff --scatter all --window 30 50 200 190 --out part");
+    const Raster heights = raster("part/height.tif");
+    const std::array<double, 6> place = transform("part/height.tif");
+    const Dataset points = open("part/scatter.csv");
+    OGRLayerH layer = GDALDatasetGetLayer(points.get(), 0);
+    int plants = 0;
+    while (OGRFeatureH next = OGR_L_GetNextFeature(layer)) {
+        const std::shared_ptr<void> feature(next, OGR_F_Destroy);
+        if (std::string_view(OGR_F_GetFieldAsString(next, 3)).ends_with("rock")) continue;
+        const double x =
+            std::clamp((OGR_F_GetFieldAsDouble(next, 0) - place[0]) / place[1] - 0.5, 0.0, 198.999);
+        const double y =
+            std::clamp((OGR_F_GetFieldAsDouble(next, 1) - place[3]) / place[5] - 0.5, 0.0, 188.999);
+        const auto along = [&, i = static_cast<int>(x)](int row) {
+            return std::lerp(heights.at(i, row), heights.at(i + 1, row), x - i);
+        };
+        const auto j = static_cast<int>(y);
+        ASSERT_NEAR(OGR_F_GetFieldAsDouble(next, 2), std::lerp(along(j), along(j + 1), y - j), 0.04);
+        ++plants;
+    }
+    EXPECT_GT(plants, 100);
+}
+
 TEST_F(Export, APlanetsWindowCrossesTheSeamAndNeedsOnlyItsBake) {
     paint_planet();
     run("thalweg generate planet.json && thalweg bake planet.json --out baked");
@@ -231,6 +261,7 @@ TEST_F(Export, RefusesBadInputAndLeavesNothingBehind) {
         {"world --to geotiff --window 0 0 9", "--window"},
         {"world --to geotiff --size 1", "--size must be"},
         {"world --to gltf --max-error nan", "--max-error must be"},
+        {"world --to gltf --scatter bushes", "--scatter must be none, trees or all"},
     };
     for (const auto& [arguments, words] : cases) expect_refusal("thalweg export " + arguments, 2, words);
     here.write("world/build_zones.geojson", "{");

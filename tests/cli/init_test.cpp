@@ -1,5 +1,7 @@
 #include "cli/program.hpp"
 
+#include "runtime/painted_paths.hpp"
+
 namespace thalweg::test {
 namespace {
 
@@ -42,6 +44,28 @@ TEST_F(Init, ARefusalLeavesEveryFileAsItWas) {
 TEST_F(Init, ThePaintedExampleBakesWithItsOverlay) {
     EXPECT_THAT(run("thalweg bake art/manifest.json --size 200").err, testing::Not(HasSubstr("unmatched")));
     EXPECT_THAT(here.read("Bake_001/overlay.json"), HasSubstr("road"));
+}
+
+TEST_F(Init, PaintedRoadsReachTheRuntimeAsTheirMarkSays) {
+    const auto roads = [&](const std::string& keys) {
+        here.write("art/overlay-legend.json",
+                   R"({"marks": [{"name": "road", "color": "#202020", "kind": "path")" + keys + "}]}");
+        run("thalweg bake art/manifest.json --size 129 --out w");
+        return painted_paths(here.path() / "w");
+    };
+    const std::vector<scatter::Path> paved = roads(R"(, "surface": "stone", "road_width_m": 8)");
+    ASSERT_FALSE(paved.empty());
+    EXPECT_EQ(paved[0].kind, scatter::PathKind::stone);
+    EXPECT_EQ(paved[0].half_width_m, 4);
+    EXPECT_LT((paved[0].points_m[0] - Vec2{11190, 5110}).length(), 50);
+    EXPECT_TRUE(roads(R"(, "surface": "none")").empty());
+
+    // As the first release wrote it.
+    here.write("w/overlay.json", R"({"marks": [{"index": 1, "kind": "path"}], "features": [{"index": 1,
+    "lines": [{"width_m": 100, "points_m": [[1, 2], [3, 4]]}]}]})");
+    EXPECT_THAT(painted_paths(here.path() / "w"), testing::ElementsAre(scatter::Path{{{1, 2}, {3, 4}}}));
+    here.write("w/overlay.json", R"({"features": [{"index": 1, "lines": 7}]})");
+    EXPECT_THROW(painted_paths(here.path() / "w"), InputError);
 }
 
 TEST_F(Init, APoliticalMapIsAnEarth) {

@@ -100,6 +100,10 @@ public:
     std::optional<unreal::Picture<std::uint8_t>> read_weightmap(const std::string& file) override {
         return read_grey_png<std::uint8_t>(folder / file);
     }
+    std::vector<std::uint8_t> read_bytes(const std::string& file) override {
+        std::ifstream stream(folder / file, std::ios::binary);
+        return {std::istreambuf_iterator<char>(stream), {}};
+    }
     int landscape_count() override { return static_cast<int>(landscapes.size()); }
     unreal::LandscapeState landscape(int index) override { return landscapes.at(index).state; }
     void load_whole(int /*index*/) override {}

@@ -19,6 +19,8 @@ public:
     ExportFacts settings;
     /// It divides no size that a target is likely to want.
     int band_rows = 37;
+    /// Whether it has `instances`.
+    bool scattered = false;
 
     explicit ExportFixture(int width = 301, int height = 201, double cell_m = 4.0) {
         settings.frame = {width, height, cell_m};
@@ -77,6 +79,17 @@ public:
             take({first, rows, heights, {layers.begin(), layers.end()}});
             ctx.progress(static_cast<double>(first + rows) / grid.height);
         }
+    }
+
+    /// An oak of half its full height, and a rock whose length of 2 m points south and which leans east.
+    std::vector<Instance> instances(const Context& /*ctx*/) const override {
+        if (!scattered) return {};
+        const auto foot = [&](float x_m, float y_m) {
+            return std::array{x_m, y_m, static_cast<float>(height_m(x_m, y_m))};
+        };
+        return {
+            {.foot_m = foot(900, 100), .size_cm = {720, 720, 1200}, .variation = 64, .kind = 2},
+            {.foot_m = foot(300, 500), .size_cm = {200, 150, 80}, .yaw = 16384, .lean = {64, 0}, .kind = 13}};
     }
 
     /// Two streams that join and run to the sea, a lake with an island, and a build zone.

@@ -81,15 +81,6 @@ public:
         return bytes_.substr(data_at_ + number(view, "byteOffset"), number(view, "byteLength"));
     }
 
-private:
-    template <class T>
-    T read(std::size_t at) const {
-        T value;
-        std::memcpy(&value, &bytes_.at(at + sizeof value - 1) + 1 - sizeof value, sizeof value);
-        return value;
-    }
-    std::uint32_t word(std::size_t at) const { return read<std::uint32_t>(at); }
-
     /// The first three components, at most, of each element.
     std::vector<Point> values(int index) const {
         const Json& accessor = item("accessors", index);
@@ -113,6 +104,15 @@ private:
         }
         return result;
     }
+
+private:
+    template <class T>
+    T read(std::size_t at) const {
+        T value;
+        std::memcpy(&value, &bytes_.at(at + sizeof value - 1) + 1 - sizeof value, sizeof value);
+        return value;
+    }
+    std::uint32_t word(std::size_t at) const { return read<std::uint32_t>(at); }
 
     std::string bytes_;
     std::size_t data_at_ = 0;

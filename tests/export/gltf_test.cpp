@@ -71,6 +71,24 @@ double worst_error_m(const std::vector<GlbMesh>& ground, const RoughWorld& world
     return worst;
 }
 
+TEST(Gltf, HasRocksAndPlantsAsInstancesInAFileOfTheirOwn) {
+    ExportFixture world(61, 41, 20);
+    world.scattered = true;
+    const Glb file(Exported(world) / "scatter.glb");
+    const auto of = [&](const char* kind, const char* attribute) {
+        const Json node = file.nodes(kind).at(0);
+        const Json* lists = node.find("extensions")->find("EXT_mesh_gpu_instancing")->find("attributes");
+        return file.values(Glb::number(*lists, attribute)).at(0);
+    };
+    EXPECT_THAT(of("oak", "TRANSLATION"),
+                testing::ElementsAre(900, static_cast<float>(world.height_m(900, 100)), 100));
+    EXPECT_THAT(of("oak", "SCALE"), testing::Each(testing::DoubleNear(0.5, 1e-6)));
+    // A quarter turn from east to south, and then 30 degrees towards the east.
+    EXPECT_THAT(of("angular_rock", "ROTATION"),
+                testing::Pointwise(testing::DoubleNear(0.003), {-0.183, -0.683, -0.183}));
+    EXPECT_THAT(of("angular_rock", "SCALE"), testing::Pointwise(testing::DoubleNear(1e-6), {2.0, 0.8, 1.5}));
+}
+
 /// Edges that no triangle runs back along, or that two run the same way, other than the world's own.
 int cracks(const std::vector<GlbMesh>& ground, const Frame& frame) {
     std::map<std::pair<Point, Point>, int> edges;

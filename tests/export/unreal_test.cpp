@@ -259,6 +259,29 @@ TEST_F(UnrealExport, HasTheSameBytesOnAnyThreadsAndBands) {
     EXPECT_TRUE(bytes == text("height.png") + text("layers/rock.png") + text("import.json"));
 }
 
+TEST_F(UnrealExport, PlacesRocksAndPlantsOnceAndRefusesADamagedList) {
+    world.scattered = true;
+    write();
+    ASSERT_EQ(import().kind, Outcome::Kind::created);
+    ASSERT_EQ(import().kind, Outcome::Kind::rewritten);
+    ASSERT_EQ(std::ranges::count(editor.actors, unreal::Marker::Kind::instances, &unreal::Marker::kind), 2);
+    const unreal::Marker& rocks = editor.actors.back();
+    EXPECT_EQ(rocks.label, "Scatter_angular_rock");
+    const unreal::Placed& rock = rocks.instances.at(0);
+    const auto scale = json["scale"].get<unreal::Vector>();
+    EXPECT_NEAR(rock.foot[0] * scale[0], 30000, 0.1);
+    EXPECT_NEAR(rock.foot[1] * scale[1], 50000, 0.1);
+    EXPECT_NEAR(json["location"][2].get<double>() + rock.foot[2] * scale[2], 100 * world.height_m(300, 500),
+                0.1);
+    EXPECT_THAT(rock.size, ElementsAre(200, 150, 80));
+    EXPECT_NEAR(rock.yaw, math::kPi / 2, 1e-6);
+    EXPECT_NEAR(rock.up[0], 0.5, 0.01);
+    EXPECT_EQ(text("scatter.bin").substr(36), std::string("\xc8\0\x96\0\x50\0\0\x40\x40\0\0\x0d", 12));
+
+    std::filesystem::resize_file(editor.folder / "scatter.bin", 24);
+    EXPECT_THAT(refused_import(), HasSubstr("scatter.bin is missing or damaged"));
+}
+
 TEST_F(UnrealExport, KeepsOddNamesAsText) {
     world.settings.level = "L'île \"{0}\" a/../b\\\n# `c`";
     world.settings.layers = {"../../\"wet\" | grès", "rock_v2", "rock v2"};

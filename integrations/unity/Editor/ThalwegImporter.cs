@@ -14,6 +14,7 @@ namespace Thalweg
     {
         const string Format = "thalweg-unity";
         const int Version = 1;
+        const int InstanceBytes = 24;
         const string Title = "Import Thalweg terrain";
         // Unity keeps a height in 32766 steps, so a smaller change than this is not the user's.
         const float Rounding = 1.5f / 32766;
@@ -33,6 +34,25 @@ namespace Thalweg
             public float[] spawn;
             public Layer[] layers;
             public Tile[] tiles;
+            public Scatter scatter;
+        }
+
+        [Serializable]
+        class Scatter
+        {
+            public string file;
+            public int count;
+            public Kind[] kinds;
+        }
+
+        [Serializable]
+        class Kind
+        {
+            public string name;
+            public float width_m;
+            public float height_m;
+            public float stem;
+            public int[] colour;
         }
 
         [Serializable]
@@ -79,6 +99,7 @@ namespace Thalweg
             string folder = Path.GetDirectoryName(Path.GetFullPath(jsonPath));
             Settings settings = ReadSettings(jsonPath);
             CheckFiles(settings, folder);
+            Dictionary<Vector2Int, List<TreeInstance>> scattered = ReadScatter(settings, folder);
 
             string assets = MakeFolder(MakeFolder("Assets", "Thalweg"), settings.asset_folder);
             string generated = MakeFolder(assets, "Generated");
@@ -89,6 +110,9 @@ namespace Thalweg
             try
             {
                 TerrainLayer[] layers = Array.ConvertAll(settings.layers, layer => FindOrMakeLayer(layer, assets));
+                GameObject[] prefabs = scattered.Count == 0
+                    ? new GameObject[0]
+                    : Array.ConvertAll(settings.scatter.kinds, kind => FindOrMakePrefab(kind, assets));
                 foreach (Tile tile in settings.tiles)
                 {
                     string name = NameOf(tile);
@@ -102,6 +126,10 @@ namespace Thalweg
                     EditorUtility.SetDirty(data);
                     File.Copy(Path.Combine(folder, tile.heights), last, true);
                     SetLayers(data, settings, layers, Array.ConvertAll(tile.splats, file => Path.Combine(folder, file)));
+
+                    List<TreeInstance> trees;
+                    scattered.TryGetValue(new Vector2Int(tile.x, tile.z), out trees);
+                    SetTrees(data, assets, prefabs, trees ?? new List<TreeInstance>());
 
                     Terrain terrain;
                     if (!earlier.TryGetValue(path, out terrain)) terrain = MakeTerrain(data, name, root);
@@ -335,6 +363,100 @@ namespace Thalweg
             {
                 UnityEngine.Object.DestroyImmediate(texture);
             }
+        }
+
+        // By terrain. Until SetTrees, a prototype's index is that of its kind.
+        static Dictionary<Vector2Int, List<TreeInstance>> ReadScatter(Settings settings, string folder)
+        {
+            var found = new Dictionary<Vector2Int, List<TreeInstance>>();
+            Scatter scatter = settings.scatter;
+            if (scatter == null || scatter.count == 0) return found;
+            var file = new FileInfo(Path.Combine(folder, scatter.file));
+            if (!file.Exists || file.Length != (long)InstanceBytes * scatter.count) throw Damaged(file.FullName);
+            Tile last = settings.tiles[settings.tiles.Length - 1];
+            byte[] bytes = File.ReadAllBytes(file.FullName);
+            for (int at = 0; at < bytes.Length; at += InstanceBytes)
+            {
+                if (bytes[at + 23] >= scatter.kinds.Length) throw Damaged(file.FullName);
+                Kind kind = scatter.kinds[bytes[at + 23]];
+                double x = BitConverter.ToSingle(bytes, at) / (double)settings.size[0];
+                double z = last.z + 1 - BitConverter.ToSingle(bytes, at + 4) / (double)settings.size[2];
+                float y = (BitConverter.ToSingle(bytes, at + 8) - last.position[1]) / settings.size[1];
+                var tile = new Vector2Int(Math.Min((int)x, last.x), Math.Min((int)z, last.z));
+                int widths = BitConverter.ToUInt16(bytes, at + 12) + BitConverter.ToUInt16(bytes, at + 14);
+                byte tone = (byte)(255 - bytes[at + 22] / 5);
+                if (!found.ContainsKey(tile)) found[tile] = new List<TreeInstance>();
+                found[tile].Add(new TreeInstance
+                {
+                    prototypeIndex = bytes[at + 23],
+                    position = new Vector3((float)(x - tile.x), y, (float)(z - tile.y)),
+                    widthScale = widths / 200f / kind.width_m,
+                    heightScale = BitConverter.ToUInt16(bytes, at + 16) / 100f / kind.height_m,
+                    rotation = (float)(BitConverter.ToUInt16(bytes, at + 18) * 2 * Math.PI / 65536),
+                    color = new Color32(tone, tone, tone, 255),
+                    lightmapColor = new Color32(255, 255, 255, 255),
+                });
+            }
+            return found;
+        }
+
+        // A new prefab gets a plain shape. One that exists is the user's, and stays as it is.
+        static GameObject FindOrMakePrefab(Kind kind, string assets)
+        {
+            string path = MakeFolder(assets, "Scatter") + "/" + kind.name;
+            var found = AssetDatabase.LoadAssetAtPath<GameObject>(path + ".prefab");
+            if (found != null) return found;
+
+            var root = new GameObject(kind.name);
+            var parts = new List<Renderer>();
+            Action<PrimitiveType, float, float, float> add = (shape, widthM, middleM, scaleY) =>
+            {
+                GameObject part = GameObject.CreatePrimitive(shape);
+                UnityEngine.Object.DestroyImmediate(part.GetComponent<Collider>());
+                part.transform.SetParent(root.transform, false);
+                part.transform.localPosition = new Vector3(0, middleM, 0);
+                part.transform.localScale = new Vector3(widthM, scaleY, widthM);
+                parts.Add(part.GetComponent<Renderer>());
+            };
+            float forkM = kind.stem * kind.height_m;
+            add(PrimitiveType.Sphere, kind.width_m, (forkM + kind.height_m) / 2, kind.height_m - forkM);
+            if (forkM > 0) add(PrimitiveType.Cube, 0.07f * kind.width_m, forkM / 2, forkM + 2);
+            // A primitive's own material suits the project's render pipeline.
+            var material = new Material(parts[0].sharedMaterial);
+            material.color = new Color32((byte)kind.colour[0], (byte)kind.colour[1], (byte)kind.colour[2], 255);
+            AssetDatabase.CreateAsset(material, path + ".mat");
+            foreach (Renderer part in parts) part.sharedMaterial = material;
+            // A terrain turns only those trees that have one.
+            root.AddComponent<LODGroup>().SetLODs(new[] { new LOD(0.02f, parts.ToArray()) });
+            GameObject prefab = PrefabUtility.SaveAsPrefabAsset(root, path + ".prefab");
+            UnityEngine.Object.DestroyImmediate(root);
+            return prefab;
+        }
+
+        // Replaces the trees whose prefabs are in Scatter. Any others are the user's.
+        static void SetTrees(TerrainData data, string assets, GameObject[] prefabs, List<TreeInstance> ours)
+        {
+            var prototypes = new List<TreePrototype>(data.treePrototypes);
+            List<bool> replaced = prototypes.ConvertAll(each =>
+                AssetDatabase.GetAssetPath(each.prefab).StartsWith(assets + "/Scatter/", StringComparison.Ordinal));
+            var trees = new List<TreeInstance>(data.treeInstances);
+            trees.RemoveAll(tree => replaced[tree.prototypeIndex]);
+            int[] indices = Array.ConvertAll(prefabs, prefab => prototypes.FindIndex(each => each.prefab == prefab));
+            foreach (TreeInstance each in ours)
+            {
+                int kind = each.prototypeIndex;
+                if (indices[kind] < 0)
+                {
+                    indices[kind] = prototypes.Count;
+                    prototypes.Add(new TreePrototype { prefab = prefabs[kind] });
+                }
+                TreeInstance tree = each;
+                tree.prototypeIndex = indices[kind];
+                trees.Add(tree);
+            }
+            data.treePrototypes = prototypes.ToArray();
+            // Snapped, so that they stand on sculpted and resampled ground.
+            data.SetTreeInstances(trees.ToArray(), true);
         }
 
         static Terrain MakeTerrain(TerrainData data, string name, GameObject root)

@@ -87,6 +87,9 @@ static class CheckUnity
         var texture = new Texture2D(1, 1, TextureFormat.RGBA32, false);
         kept.terrainData.terrainLayers[1].diffuseTexture = texture;
         root.name = kept.gameObject.name = "Renamed";
+        TerrainData wooded = Active(root).Select(each => each.terrainData).First(each => each.treeInstances.Length > 0);
+        wooded.treePrototypes = wooded.treePrototypes.Append(new TreePrototype { prefab = new GameObject("Own") }).ToArray();
+        wooded.treeInstances = wooded.treeInstances.Append(new TreeInstance { prototypeIndex = wooded.treePrototypes.Length - 1 }).ToArray();
         int objects = GameObject.All.Count, assets = AssetDatabase.Assets.Count;
         foreach (string export in new[] { first, smaller, first })
         {
@@ -95,6 +98,17 @@ static class CheckUnity
             Require(kept.terrainData.terrainLayers[1].diffuseTexture == texture, "the user's texture is kept");
             Compare(root, export + ".txt");
         }
+
+        var trees = Active(root).SelectMany(each => each.terrainData.treeInstances.Select(tree => new
+        {
+            tree,
+            each.terrainData.treePrototypes[tree.prototypeIndex].prefab.name,
+            x = each.transform.localPosition.x + tree.position.x * each.terrainData.size.x,
+            z = each.transform.localPosition.z + tree.position.z * each.terrainData.size.z,
+        })).ToDictionary(each => each.name);
+        Require(trees.Count == 3 && trees.ContainsKey("Own") && trees.ContainsKey("angular_rock"), "each tree is there once");
+        var oak = trees["oak"];
+        Require(Math.Abs(oak.x - 900) + Math.Abs(oak.z - 700) < 1e-3 && oak.tree.heightScale == 0.5f, "the oak is in its place");
 
         // A mound of 20 m rides on ground that the next export raises by 256 steps.
         TerrainData data = kept.terrainData;

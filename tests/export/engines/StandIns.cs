@@ -16,7 +16,10 @@ namespace UnityEngine
     public class Object
     {
         public string name;
-        public static void DestroyImmediate(Object gone) { }
+        public static void DestroyImmediate(Object gone)
+        {
+            GameObject.All.RemoveAll(each => each == gone || each.transform.parent?.gameObject == gone && gone != null);
+        }
     }
 
     public struct Vector2 { public float x, y; public Vector2(float x, float y) { this.x = x; this.y = y; } }
@@ -117,7 +120,7 @@ namespace UnityEngine
     {
         public GameObject gameObject;
         public Transform parent;
-        public Vector3 localPosition;
+        public Vector3 localPosition, localScale;
         public void SetParent(Transform to, bool worldPositionStays) { parent = to; }
         public Transform Find(string name)
         {
@@ -135,12 +138,29 @@ namespace UnityEngine
         public object Component;
         public GameObject(string name) { this.name = name; transform.gameObject = this; All.Add(this); }
         public void SetActive(bool value) { activeSelf = value; }
-        public T GetComponent<T>() { return (T)Component; }
+        public T GetComponent<T>() where T : class { return Component as T; }
+        public T AddComponent<T>() where T : new() { return (T)(Component = new T()); }
+        public static GameObject CreatePrimitive(PrimitiveType type) { return new GameObject("") { Component = new Renderer() }; }
         public T[] GetComponentsInChildren<T>(bool includeInactive)
         {
             return All.Where(each => each == this || each.transform.parent == transform)
                 .Where(each => includeInactive || each.activeSelf).Select(each => each.Component).OfType<T>().ToArray();
         }
+    }
+
+    public enum PrimitiveType { Sphere, Cube }
+    public class Collider : Object { }
+    public class Material : Object { public Color32 color; public Material(Material source) { } }
+    public class Renderer : Object { public Material sharedMaterial; }
+    public struct LOD { public LOD(float height, Renderer[] renderers) { } }
+    public class LODGroup : Object { public void SetLODs(LOD[] levels) { } }
+    public class TreePrototype { public GameObject prefab; }
+    public struct TreeInstance
+    {
+        public Vector3 position;
+        public float widthScale, heightScale, rotation;
+        public Color32 color, lightmapColor;
+        public int prototypeIndex;
     }
 
     public class TerrainLayer : Object { public Texture2D diffuseTexture; public Vector2 tileSize; }
@@ -152,6 +172,14 @@ namespace UnityEngine
         public Vector3 size = new Vector3(32, 1, 32);
         public int alphamapResolution = 512;
         public TerrainLayer[] terrainLayers = new TerrainLayer[0];
+        public TreePrototype[] treePrototypes = new TreePrototype[0];
+        public TreeInstance[] treeInstances = new TreeInstance[0];
+
+        public void SetTreeInstances(TreeInstance[] trees, bool snapToHeightmap)
+        {
+            if (trees.Any(tree => tree.prototypeIndex >= treePrototypes.Length)) throw new ArgumentException("prototype");
+            treeInstances = trees;
+        }
 
         // The samples keep their spacing, so the size changes.
         public int heightmapResolution
@@ -241,6 +269,17 @@ namespace UnityEditor
         public static void DisplayProgressBar(string title, string info, float progress) { }
         public static void ClearProgressBar() { }
         public static void SetDirty(UnityEngine.Object target) { }
+    }
+
+    public static class PrefabUtility
+    {
+        public static GameObject SaveAsPrefabAsset(GameObject root, string path)
+        {
+            var prefab = new GameObject(root.name);
+            GameObject.All.Remove(prefab);
+            AssetDatabase.CreateAsset(prefab, path);
+            return prefab;
+        }
     }
 
     public static class AssetDatabase

@@ -23,6 +23,7 @@ public:
 
 void write(const std::filesystem::path& path, ExportTarget target, int layers, const ExportOptions& options) {
     WatchedFixture world;
+    world.scattered = true;
     world.settings.level = "\"); Érd/../\\ | `x`";
     world.settings.layers[1] = "sch\"iste/é";
     for (int i = 3; i < layers; ++i) world.settings.layers.push_back("layer_" + std::to_string(i));

@@ -69,8 +69,22 @@ func _check_scene() -> void:
 	var spawn: Vector3 = (world.get_node("Spawn") as Node3D).position
 	_require(spawn.distance_to(_cast_down(world, spawn + Vector3(0.01, 0, 0.02))["position"]) < 0.1, "the spawn is on the ground")
 	if DisplayServer.get_name() != "headless":
+		_check_scatter(world.get_node("Scatter"))
 		await _check_drawing(world)
 	preview.free()
+
+
+## Without a display, a MultiMesh keeps no transforms.
+func _check_scatter(scatter: Node3D) -> void:
+	var found: Array[Transform3D] = []
+	for square: MultiMeshInstance3D in scatter.get_children(true):
+		found.append(square.global_transform * square.multimesh.get_instance_transform(0))
+	_require(found.size() == 2, "there is an oak and a rock")
+	var ground: Vector3 = _cast_down(scatter, ORIGIN + Vector3(900.01, 200, 100.02))["position"]
+	_require(found[0].origin.distance_to(ground) < 0.1 and is_equal_approx(found[0].basis.y.y, 0.5), "the oak stands on the ground")
+	_require(found[1].basis.x.distance_to(Vector3(0, 0, 2)) < 0.01, "the rock's length points south")
+	_require(found[1].basis.y.normalized().distance_to(Vector3(0.5, 0.866, 0)) < 0.01, "the rock leans east")
+	scatter.hide()
 
 
 ## From above, with the sea raised to a level, the ground shows just where it is higher.

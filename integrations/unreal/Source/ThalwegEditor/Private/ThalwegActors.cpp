@@ -2,8 +2,10 @@
 
 #include "BSPOps.h"
 #include "Components/BrushComponent.h"
+#include "Components/HierarchicalInstancedStaticMeshComponent.h"
 #include "Components/SplineComponent.h"
 #include "Engine/Polys.h"
+#include "Engine/StaticMesh.h"
 #include "Engine/TriggerVolume.h"
 #include "Engine/World.h"
 #include "GameFramework/PlayerStart.h"
@@ -48,6 +50,48 @@ void AddSplines(AActor& Actor, const FVector& Origin, const Marker& Wanted, cons
     }
 }
 
+void AddInstances(AActor& Actor, const FVector& Origin, const Marker& Wanted, const FTransform& ToWorld) {
+    const FString Name = TEXT("SM_") + ToText(Wanted.scattered.name);
+    const FString Own = FString::Printf(TEXT("/Game/Thalweg/Scatter/%s.%s"), *Name, *Name);
+    UStaticMesh* Mesh = LoadObject<UStaticMesh>(nullptr, *Own, nullptr, LOAD_NoWarn | LOAD_Quiet);
+    if (!Mesh) {
+        Mesh = LoadObject<UStaticMesh>(nullptr, Wanted.scattered.cone
+                                                    ? TEXT("/Engine/BasicShapes/Cone.Cone")
+                                                    : TEXT("/Engine/BasicShapes/Sphere.Sphere"));
+    }
+    if (!Mesh) return;
+
+    auto* Component =
+        NewObject<UHierarchicalInstancedStaticMeshComponent>(&Actor, TEXT("Instances"), RF_Transactional);
+    Component->SetMobility(EComponentMobility::Static);
+    Component->SetStaticMesh(Mesh);
+    Component->SetCollisionEnabled(ECollisionEnabled::NoCollision);
+    Component->SetCullDistances(0, 100 * Wanted.scattered.seen_m);
+    Component->SetRelativeLocation(Origin);
+    Actor.SetRootComponent(Component);
+    Actor.AddInstanceComponent(Component);
+
+    // A mesh of any size is fitted to each instance, and stands on the bottom of its box.
+    const FBox Box = Mesh->GetBoundingBox();
+    const FVector Size = Box.GetSize().ComponentMax(FVector::OneVector);
+    TArray<FTransform> Transforms;
+    Transforms.Reserve(static_cast<int32>(Wanted.instances.size()));
+    for (const Placed& Each : Wanted.instances) {
+        const FQuat Turn =
+            ToWorld.GetRotation() *
+            FQuat::FindBetweenNormals(FVector::UpVector, FVector(Each.up[0], Each.up[1], Each.up[2])) *
+            FQuat(FVector::UpVector, Each.yaw);
+        const FVector Scale = FVector(Each.size[0], Each.size[1], Each.size[2]) / Size;
+        Transforms.Emplace(
+            Turn, InWorld(ToWorld, Each.foot) - Origin - Turn.GetUpVector() * Box.Min.Z * Scale.Z, Scale);
+    }
+    Component->SetNumCustomDataFloats(1);
+    Component->AddInstances(Transforms, false);
+    for (int32 Index = 0; Index < Transforms.Num(); ++Index)
+        Component->SetCustomDataValue(Index, 0, Wanted.instances[Index].variation);
+    Component->RegisterComponent();
+}
+
 void BuildBrush(AVolume& Volume, const FVector& Origin, const Marker& Wanted, const FTransform& ToWorld) {
     Volume.PreEditChange(nullptr);
     UModel* Model = NewObject<UModel>(&Volume, NAME_None, RF_Transactional);
@@ -82,6 +126,7 @@ AActor* SpawnMarker(UWorld& World, const Marker& Wanted, const FTransform& ToWor
     if (!Actor) return nullptr;
 
     if (Wanted.kind == Marker::Kind::splines) AddSplines(*Actor, Origin, Wanted, ToWorld);
+    if (Wanted.kind == Marker::Kind::instances) AddInstances(*Actor, Origin, Wanted, ToWorld);
     if (AVolume* Volume = Cast<AVolume>(Actor)) BuildBrush(*Volume, Origin, Wanted, ToWorld);
     Actor->SetActorLabel(ToText(Wanted.label));
     Actor->SetFolderPath(TEXT("Thalweg"));

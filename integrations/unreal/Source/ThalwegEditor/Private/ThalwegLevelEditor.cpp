@@ -4,6 +4,7 @@
 #include "Engine/World.h"
 #include "EngineUtils.h"
 #include "LandscapeSubsystem.h"
+#include "Misc/FileHelper.h"
 #include "Misc/PackageName.h"
 #include "UObject/Package.h"
 #include "WorldPartition/LoaderAdapter/LoaderAdapterShape.h"
@@ -71,6 +72,12 @@ std::optional<Picture<std::uint16_t>> FLevelEditor::read_heightmap(const std::st
 
 std::optional<Picture<std::uint8_t>> FLevelEditor::read_weightmap(const std::string& File) {
     return LoadWeightmap(Folder / ToText(File));
+}
+
+std::vector<std::uint8_t> FLevelEditor::read_bytes(const std::string& File) {
+    TArray64<uint8> Bytes;
+    if (!FFileHelper::LoadFileToArray(Bytes, *(Folder / ToText(File)))) return {};
+    return std::vector<std::uint8_t>(Bytes.GetData(), Bytes.GetData() + Bytes.Num());
 }
 
 LandscapeState FLevelEditor::landscape(int Index) {

@@ -20,6 +20,7 @@ public:
 
     std::optional<Picture<std::uint16_t>> read_heightmap(const std::string& File) override;
     std::optional<Picture<std::uint8_t>> read_weightmap(const std::string& File) override;
+    std::vector<std::uint8_t> read_bytes(const std::string& File) override;
     int landscape_count() override { return Landscapes.Num(); }
     LandscapeState landscape(int Index) override;
     void load_whole(int Index) override;

@@ -56,10 +56,23 @@ struct Spline {
     std::vector<double> depths;
 };
 
+/// One rock or plant.
+struct Placed {
+    /// The middle of its underside.
+    Vector foot{};
+    /// Length, breadth and height, in centimetres.
+    std::array<float, 3> size{};
+    /// It is turned about Z by this many radians, and then leans until Z points along `up`.
+    float yaw = 0;
+    std::array<float, 3> up{};
+    /// From 0 to 1.
+    float variation = 0;
+};
+
 /// An actor to put on a landscape. Its points are in the landscape actor's own space, so that they land
 /// rightly wherever the user has moved it.
 struct Marker {
-    enum class Kind { splines, volume, player_start };
+    enum class Kind { splines, volume, player_start, instances };
 
     Kind kind = Kind::splines;
     std::string label;
@@ -67,6 +80,8 @@ struct Marker {
     Vector origin{};
     std::vector<Spline> splines;
     std::vector<Face> faces;
+    ScatterKind scattered;
+    std::vector<Placed> instances;
 };
 
 /// Landscapes are numbered from 0, and a new one comes last.
@@ -77,6 +92,8 @@ public:
     /// `file` is relative to import.json. None unless it is a grey PNG of exactly that depth.
     virtual std::optional<Picture<std::uint16_t>> read_heightmap(const std::string& file) = 0;
     virtual std::optional<Picture<std::uint8_t>> read_weightmap(const std::string& file) = 0;
+    /// Empty if it cannot be read.
+    virtual std::vector<std::uint8_t> read_bytes(const std::string& file) = 0;
 
     virtual int landscape_count() = 0;
     virtual LandscapeState landscape(int index) = 0;

@@ -158,6 +158,14 @@ std::optional<ImportFile> read_import_file(const Node& root, std::string& error)
         return Lake{lake["id"].whole(0, kLargestId), lake["level"].number(), read_rings(lake)};
     });
     file.build_zones = field["build_zones"].list(read_rings);
+    if (const Field scatter = field["scatter"]; scatter.present()) {
+        const auto kind = [](const Field& each) {
+            return ScatterKind{asset_name(each["name"].text()), each["shape"].text() == "cone",
+                               each["seen_m"].whole(1, 100'000)};
+        };
+        file.scatter = {scatter["file"].file(), scatter["count"].whole(0, kLargestId),
+                        scatter["kinds"].list(kind)};
+    }
 
     std::vector<std::string> names;
     names.reserve(file.layers.size());

@@ -50,6 +50,20 @@ struct Lake {
     std::vector<Ring> rings;
 };
 
+struct ScatterKind {
+    std::string name;
+    bool cone = false;
+    /// From how far it is worth drawing.
+    int seen_m = 0;
+};
+
+/// The rocks and plants. Thalweg's docs/export-scatter.md describes their file.
+struct ScatterList {
+    std::string file;
+    int count = 0;
+    std::vector<ScatterKind> kinds;
+};
+
 /// Every length is in Unreal's world, in centimetres.
 struct ImportFile {
     std::string level;
@@ -63,6 +77,7 @@ struct ImportFile {
     std::vector<Lake> lakes;
     /// Each one's outline, then its holes.
     std::vector<std::vector<Ring>> build_zones;
+    ScatterList scatter;
 };
 
 /// None, and a sentence in `error`, if anything is missing or wrong.

@@ -120,10 +120,22 @@ private:
         return problem;
     }
 
+    /// Returns what is wrong, if anything is.
+    std::string add_scatter(const Placement& encoding, std::vector<Marker>& markers) {
+        if (file_.scatter.count == 0) return {};
+        std::optional<std::vector<Marker>> made =
+            make_scatter(file_, editor_.read_bytes(file_.scatter.file), encoding);
+        if (!made) return joined(file_.scatter.file, " is missing or damaged. Run `thalweg export` again.");
+        for (Marker& marker : *made) markers.push_back(std::move(marker));
+        return {};
+    }
+
     Outcome create() {
         Ground ground;
         if (const std::string problem = read_ground(ground); !problem.empty()) return refuse(problem);
         std::vector<Marker> markers = make_markers(file_, ground.heights, file_.placement);
+        if (const std::string problem = add_scatter(file_.placement, markers); !problem.empty())
+            return refuse(problem);
         const int index = editor_.landscape_count();
         const std::string package = map_package(file_.level);
         const std::string label = package.substr(package.rfind('/') + 1);
@@ -207,6 +219,8 @@ private:
         const Placement encoding = encoding_of(before);
         const EditLayer* base = base_layer(before);
         std::vector<Marker> markers = make_markers(file_, ground.heights, encoding);
+        if (const std::string problem = add_scatter(encoding, markers); !problem.empty())
+            return refuse(problem);
         if (const std::string problem = fit_heights(index, encoding, base, ground.heights); !problem.empty())
             return refuse(problem);
 

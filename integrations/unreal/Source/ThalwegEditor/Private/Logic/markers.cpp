@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace thalweg::unreal {
 namespace {
@@ -13,6 +14,16 @@ constexpr double kVolumeBelowCm = 200;
 constexpr double kVolumeAboveCm = 3000;
 /// A player start stands on its middle.
 constexpr double kStartAboveCm = 110;
+
+struct ScatterRecord {
+    std::array<float, 3> foot_m;
+    std::array<std::uint16_t, 3> size_cm;
+    std::uint16_t yaw;
+    std::array<std::int8_t, 2> lean;
+    std::uint8_t variation;
+    std::uint8_t kind;
+};
+static_assert(sizeof(ScatterRecord) == 24);
 
 class MarkerMaker {
 public:
@@ -90,7 +101,7 @@ public:
 
 private:
     static Marker start(Marker::Kind kind, std::string label, const char* tag) {
-        return {kind, std::move(label), {tag}, {}, {}, {}};
+        return {kind, std::move(label), {tag}, {}, {}, {}, {}, {}};
     }
     static int held(double place, int samples) {
         return static_cast<int>(std::clamp(place, 0.0, samples - 1.0));
@@ -111,6 +122,36 @@ private:
 };
 
 }  // namespace
+
+std::optional<std::vector<Marker>> make_scatter(const ImportFile& file,
+                                                const std::vector<std::uint8_t>& bytes,
+                                                const Placement& encoding) {
+    constexpr float kRadiansPerStep = 6.2831853F / 65536;
+    if (bytes.size() != sizeof(ScatterRecord) * file.scatter.count) return std::nullopt;
+    std::vector<Marker> markers;
+    markers.reserve(file.scatter.kinds.size());
+    for (const ScatterKind& kind : file.scatter.kinds)
+        markers.push_back(
+            {Marker::Kind::instances, "Scatter_" + kind.name, {"Thalweg.Scatter"}, {}, {}, {}, kind, {}});
+    const double per_m = 100 / file.placement.scale[0];
+    for (std::size_t at = 0; at < bytes.size(); at += sizeof(ScatterRecord)) {
+        ScatterRecord record{};
+        std::memcpy(&record, &bytes[at], sizeof(record));
+        const auto [east_m, south_m, up_m] = record.foot_m;
+        if (record.kind >= markers.size() || !std::isfinite(east_m + south_m + up_m)) return std::nullopt;
+        const auto real = [](int whole) { return static_cast<float>(whole); };
+        const float east = real(record.lean[0]) / 127;
+        const float south = real(record.lean[1]) / 127;
+        markers[record.kind].instances.push_back(
+            {{east_m * per_m, south_m * per_m, (100.0 * up_m - encoding.location[2]) / encoding.scale[2]},
+             {real(record.size_cm[0]), real(record.size_cm[1]), real(record.size_cm[2])},
+             kRadiansPerStep * real(record.yaw),
+             {east, south, std::sqrt(std::max(0.0F, 1 - east * east - south * south))},
+             real(record.variation) / 256});
+    }
+    std::erase_if(markers, [](const Marker& marker) { return marker.instances.empty(); });
+    return markers;
+}
 
 std::vector<Marker> make_markers(const ImportFile& file, const std::vector<std::uint16_t>& heights,
                                  const Placement& encoding) {

@@ -9,4 +9,9 @@ namespace thalweg::unreal {
 std::vector<Marker> make_markers(const ImportFile& file, const std::vector<std::uint16_t>& heights,
                                  const Placement& encoding);
 
+/// One for each kind that `bytes`, the content of `file.scatter.file`, has. None if it is damaged.
+std::optional<std::vector<Marker>> make_scatter(const ImportFile& file,
+                                                const std::vector<std::uint8_t>& bytes,
+                                                const Placement& encoding);
+
 }  // namespace thalweg::unreal
