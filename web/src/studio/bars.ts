@@ -8,7 +8,7 @@ import { type Desk, showShortcuts, spelled, TOOLS, VIEWS } from "./commands";
 import { ask, report } from "./notices";
 import type { Session } from "./session";
 import { clamp, modulo, type Point } from "./sheet";
-import { follow } from "./signal";
+import { follow, type Signal } from "./signal";
 import {
     button,
     capitalised,
@@ -36,7 +36,7 @@ export function topBar({ session, choices }: Desk, goHome: () => void): HTMLElem
     const saved = el("span", { class: "muted", "data-part": "saved" });
     const undo = iconButton("undo", "Undo", () => session.undo(), spelled("Ctrl+Z"));
     const redo = iconButton("redo", "Redo", () => session.redo(), spelled("Ctrl+Shift+Z"));
-    const revert = button("Revert", () => report(revertIfSure(session)), { class: "quiet" });
+    const revert = button("Revert", () => report(revertIfSure(session)), { class: "quiet link" });
     const save = button("Save", () => report(session.save()), { title: `Save (${spelled("Ctrl+S")})` });
     follow([session.status, session.activity], () => {
         const unsaved = session.status.value?.unsaved || session.aheadOfServer;
@@ -51,6 +51,7 @@ export function topBar({ session, choices }: Desk, goHome: () => void): HTMLElem
         report(runJob(session, "bake"));
     };
     const views = segments("View", choices.view, VIEWS);
+    follow([choices.bakes], () => views.classList.toggle("aside", choices.bakes.value.length > 0));
     views.addEventListener("click", () => (choices.bakes.value = []));
     const home = iconButton("logo", "New or open a world", goHome);
     home.classList.add("logo");
@@ -98,7 +99,7 @@ function sizeControl({ session, choices: { size } }: Desk): HTMLElement {
     const ground = el("span", { class: "muted ground" });
     const show = () => {
         number.value = String(size.value);
-        setText(ground, `px · ${distance(size.value * session.project.value.metresPerPixel)}`);
+        setText(ground, distance(size.value * session.project.value.metresPerPixel));
         if (!slider.matches(":active, :focus"))
             slider.valueAsNumber = (SIZE_STEPS * Math.log(size.value)) / Math.log(LARGEST_BRUSH);
     };
@@ -111,7 +112,19 @@ function sizeControl({ session, choices: { size } }: Desk): HTMLElement {
         show();
     });
     follow([size, session.project], show);
-    return el("div", {}, labelled("Size", slider), number, ground);
+    return el(
+        "div",
+        {},
+        labelled("Size", slider),
+        el("span", { class: "entry" }, number, el("small", {}, "px")),
+        ground,
+    );
+}
+
+function shareControl(label: string, share: Signal<number>): HTMLElement {
+    const slider = el("input", { type: "range", max: 1, step: 0.05, value: share.value, class: "short" });
+    slider.addEventListener("input", () => (share.value = slider.valueAsNumber));
+    return labelled(label, slider);
 }
 
 function layerControl({ session, choices }: Desk): HTMLElement {
@@ -148,15 +161,8 @@ export function optionsBar(desk: Desk): HTMLElement {
     );
     over.addEventListener("change", () => (choices.over.value = over.value as typeof choices.over.value));
     const overLabel = labelled("Over", over);
-    const tint = el("input", {
-        type: "range",
-        max: 1,
-        step: 0.05,
-        value: choices.tint.value,
-        class: "short",
-    });
-    tint.addEventListener("input", () => (choices.tint.value = tint.valueAsNumber));
-    const tintLabel = labelled("Paint", tint);
+    const roughLabel = shareControl("Rough", choices.roughness);
+    const tintLabel = shareControl("Paint", choices.tint);
 
     const { classes, overlay } = choices.swatch;
     follow(
@@ -178,6 +184,7 @@ export function optionsBar(desk: Desk): HTMLElement {
             if (swatch) setChildren(held, chip(swatch.color), el("b", {}, swatch.name));
             size.hidden = tool !== "brush" && tool !== "eraser";
             overLabel.hidden = choices.sheet.value !== "classes" || (tool !== "brush" && tool !== "lasso");
+            roughLabel.hidden = choices.sheet.value !== "classes" || (size.hidden && tool !== "lasso");
             tintLabel.hidden = !live || choices.view.value !== "blend" || choices.layer.value !== "";
             setText(hint, TOOLS.find((each) => each.tool === tool)?.hint ?? "");
         },
@@ -187,6 +194,7 @@ export function optionsBar(desk: Desk): HTMLElement {
         { class: "options", role: "group", "aria-label": "Tool and layer options" },
         held,
         size,
+        roughLabel,
         overLabel,
         hint,
         el("span", { class: "gap" }),

@@ -19,10 +19,12 @@ export class Choices {
     readonly swatch: Record<SheetName, Signal<number>>;
     /** The brush's diameter, in the painting's pixels. */
     readonly size: Signal<number>;
+    /** How much the edge of a stroke frays, from 0 to 1. */
+    readonly roughness = new Signal(0.5);
     readonly over = new Signal<"all" | "land" | "sea">("all");
     readonly view: Signal<View>;
     /** How strongly the paint tints the relief when they are blended. */
-    readonly tint = new Signal(0.3);
+    readonly tint = new Signal(0.25);
     /** "" stands for the first, which is the shaded relief. */
     readonly layer = new Signal("");
     /** One bake to show instead of the live preview, or two to compare. "" is the live preview. */
@@ -40,7 +42,8 @@ export class Choices {
         this.view = new Signal<View>(painted ? "blend" : "relief");
         this.tab = new Signal<Tab>(painted ? "classes" : "world");
         this.tab.onChange(() => {
-            if (this.tab.value === "classes" || this.tab.value === "overlay") this.sheet.value = this.tab.value;
+            if (this.tab.value === "classes" || this.tab.value === "overlay")
+                this.sheet.value = this.tab.value;
         });
     }
 

@@ -30,7 +30,7 @@ interface Command {
 
 export const TOOLS: { tool: Tool; title: string; key: string; hint: string }[] = [
     { tool: "brush", title: "Brush", key: "B", hint: "" },
-    { tool: "lasso", title: "Lasso fill", key: "L", hint: "" },
+    { tool: "lasso", title: "Lasso fill", key: "L", hint: "Draw round a shape." },
     { tool: "fill", title: "Fill", key: "G", hint: "Click a patch to fill it." },
     { tool: "eraser", title: "Eraser", key: "E", hint: "" },
     { tool: "picker", title: "Eyedropper", key: "I", hint: "Click to take up what is painted there." },

@@ -1,7 +1,7 @@
 /** What the pointer does on the canvas: the tools, and moving the view. */
 
 import * as api from "./api";
-import { type Choices, swatchesOf, type Tool } from "./choices";
+import { type Choices, LARGEST_BRUSH, swatchesOf, type Tool } from "./choices";
 import { toast } from "./notices";
 import type { Session } from "./session";
 import { type Dab, enclose, flood, sweep } from "./shapes";
@@ -19,6 +19,11 @@ interface Gesture {
 const PEN_ERASER_BUTTON = 5;
 /** The lightest touch of a pen paints this share of the brush's width. */
 const LIGHTEST = 0.08;
+/** At full roughness a brush's edge strays by this share of its radius, in a pattern that repeats every few widths. */
+const DEEPEST_FRAY = 0.8;
+const FRAY_WIDTHS = 3.5;
+/** And a lasso's by this share of the outline's length. */
+const LASSO_FRAY = 0.022;
 const WHEEL_PIXELS = [1, 33, 400];
 
 const pressureOf = (event: PointerEvent) => (event.pointerType === "pen" ? event.pressure : 1);
@@ -211,6 +216,11 @@ export class Hand {
         return undefined;
     }
 
+    /** Marks are roads and borders, and stay smooth. */
+    private get roughness(): number {
+        return this.choices.sheet.value === "classes" ? this.choices.roughness.value : 0;
+    }
+
     private dragView(from: Point): Gesture {
         return {
             move: (to) => {
@@ -235,6 +245,7 @@ export class Hand {
             ...this.stage.camera.toWorld(point),
             radius: (this.choices.size.value / 2) * (LIGHTEST + (1 - LIGHTEST) * force),
         });
+        const fray = { depth: DEEPEST_FRAY * this.roughness, period: FRAY_WIDTHS * this.choices.size.value };
         let last = dabAt(at, pressure);
         if (line && this.lastDab) {
             // The short way round, whichever copy of the world the last stroke ended on.
@@ -243,7 +254,7 @@ export class Hand {
         }
         const move = (to: Point, force: number) => {
             const dab = dabAt(to, force);
-            sweep(sheet, last, dab, ink);
+            sweep(sheet, last, dab, ink, fray);
             this.lastDab = last = dab;
             this.stage.painted();
         };
@@ -261,6 +272,12 @@ export class Hand {
             end: () => {
                 this.outline.value = undefined;
                 enclose(sheet, points, ink);
+                const sides = points.map((point, i) => [point, points[(i + 1) % points.length]]);
+                const length = sides.reduce((sum, [a, b]) => sum + Math.hypot(b.x - a.x, b.y - a.y), 0);
+                const radius = Math.min(LASSO_FRAY * this.roughness * length, LARGEST_BRUSH / 20);
+                if (radius < 1) return;
+                for (const [a, b] of sides)
+                    sweep(sheet, { ...a, radius }, { ...b, radius }, ink, { depth: 1, period: 18 * radius });
             },
         };
     }

@@ -17,6 +17,8 @@ export interface Pane {
     origin: number;
     /** The later lie over the earlier. */
     pictures: Picture[];
+    /** How strongly the paint stains the pictures. Unlike a veil, a stain keeps their light and shade. */
+    stain: number;
     /** Opacities: of the paint, of paint that the pictures do not show yet, and of the marks. */
     paint: number;
     fresh: number;
@@ -33,6 +35,9 @@ export interface Scene {
 
 const BACKDROP = [0x11 / 255, 0x13 / 255, 0x16 / 255, 1] as const;
 
+/** A stain multiplies, so its colour is brightened to leave the picture about as light as it was. */
+const STAIN_GAIN = 1.55;
+
 function intersection(a: Rect, b: Rect): Rect | undefined {
     const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
     const width = Math.min(a.x + a.width, b.x + b.width) - x;
@@ -48,7 +53,12 @@ function placings(camera: Camera, pane: Pane, rect: Rect): Rect[] {
     const last = wraps ? Math.floor(turnsAt(pane.right)) : 0;
     return Array.from({ length: Math.max(last - first + 1, 0) }, (_, i) => {
         const { x, y } = camera.toPane({ x: rect.x + (first + i) * period, y: rect.y });
-        return { x: x + pane.origin, y, width: rect.width * camera.scale, height: rect.height * camera.scale };
+        return {
+            x: x + pane.origin,
+            y,
+            width: rect.width * camera.scale,
+            height: rect.height * camera.scale,
+        };
     });
 }
 
@@ -164,7 +174,8 @@ export class Renderer {
             pictures.delete(picture);
         }
         for (const each of wanted)
-            if (!pictures.has(each)) pictures.set(each, colourTexture(gl, each.width, each.height, each.rgba, gl.LINEAR));
+            if (!pictures.has(each))
+                pictures.set(each, colourTexture(gl, each.width, each.height, each.rgba, gl.LINEAR));
     }
 
     /** Uploads what has changed, and gives the box round it. */
@@ -177,7 +188,8 @@ export class Renderer {
             this.overlay = undefined;
             this.fresh.clear();
         }
-        if (project.hasOverlay || project.marks.length > 0) this.overlay ??= new SheetTexture(this.gl, sheets.overlay);
+        if (project.hasOverlay || sheets.overlay.touched)
+            this.overlay ??= new SheetTexture(this.gl, sheets.overlay);
 
         let changed: Rect | undefined;
         const upload = (texture: SheetTexture | undefined, tiles: Set<number>) => {
@@ -220,13 +232,20 @@ export class Renderer {
         };
 
         pictureProgram.use();
-        for (const [picture, texture] of pane.pictures.map((each) => [each, this.pictures.get(each)] as const)) {
+        for (const [picture, texture] of pane.pictures.map(
+            (each) => [each, this.pictures.get(each)] as const,
+        )) {
             if (texture) pictureProgram.bind("source", 0, texture);
             cover(pictureProgram, picture.rect, picture);
         }
         if (!this.classes || !palettes) return;
         sheetProgram.use();
         gl.uniform2i(sheetProgram.uniform("lattice"), ...latticeFor(camera.scale));
+        gl.uniform1f(sheetProgram.uniform("gain"), STAIN_GAIN);
+        gl.blendFunc(gl.DST_COLOR, gl.ONE_MINUS_SRC_ALPHA);
+        coverSheet(this.classes, palettes.classes, pane.stain, pane.stain);
+        gl.uniform1f(sheetProgram.uniform("gain"), 1);
+        gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
         coverSheet(this.classes, palettes.classes, pane.paint, this.fresh.size > 0 ? pane.fresh : pane.paint);
         if (this.overlay) coverSheet(this.overlay, palettes.marks, pane.marks, pane.marks);
     }

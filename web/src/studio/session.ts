@@ -27,7 +27,9 @@ function opposite(project: api.Project, { file, path }: api.Change): api.Change 
         const key = path.join(".");
         return { file, path, value: project.given.includes(key) ? project.settings[key] : undefined };
     }
-    const { given, groups, name, color } = (file === "legend" ? project.classes : project.marks)[Number(path[1])];
+    const { given, groups, name, color } = (file === "legend" ? project.classes : project.marks)[
+        Number(path[1])
+    ];
     const key = path.slice(2).join(".");
     if (!groups.includes(key)) return { file, path, value: ({ ...given, name, color } as api.Given)[key] };
     const members = Object.entries(given).filter(([member]) => member.startsWith(`${key}.`));
@@ -193,7 +195,8 @@ export class Session {
             const [mine, theirs] = [this.sheets.value, await readSheets(project)];
             const kept = mine && theirs && SHEET_NAMES.every((name) => mine[name].equals(theirs[name]));
             // The history speaks of classes and marks by their places in the lists.
-            const shortened = project.classes.length < old.classes.length || project.marks.length < old.marks.length;
+            const shortened =
+                project.classes.length < old.classes.length || project.marks.length < old.marks.length;
             if (!kept || shortened) this.history.clear();
             if (!kept) this.sheets.value = theirs;
             this.project.value = project;

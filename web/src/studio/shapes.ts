@@ -1,9 +1,16 @@
 /** What the tools draw. A pixel is painted if its centre lies in the shape, so every edge is hard. */
 
-import { type Ink, modulo, type Point, type Sheet } from "./sheet";
+import { grainAt } from "./grain";
+import { clamp, type Ink, modulo, type Point, type Sheet } from "./sheet";
 
 export interface Dab extends Point {
     radius: number;
+}
+
+/** How far an edge strays each way, as a share of the radius, and the pixels over which its pattern repeats. */
+export interface Fray {
+    depth: number;
+    period: number;
 }
 
 const firstCentreFrom = (edge: number) => Math.ceil(edge - 0.5);
@@ -32,12 +39,20 @@ function tangents(a: Dab, b: Dab): [Point, Point][] {
 const crosses = (a: Point, b: Point, y: number) => a.y <= y !== b.y <= y;
 const crossing = (a: Point, b: Point, y: number) => a.x + ((y - a.y) / (b.y - a.y)) * (b.x - a.x);
 
-/** All that a round brush sweeps between two dabs. That shape is convex, so each row is one span. */
-export function sweep(sheet: Sheet, from: Dab, to: Dab, ink: Ink): void {
+/** Visits all that a round brush sweeps between two dabs. That shape is convex, so each row is one span. */
+function sweptSpans(
+    sheet: Sheet,
+    from: Dab,
+    to: Dab,
+    visit: (row: number, left: number, right: number) => void,
+) {
     const discs = [onGrid(from), onGrid(to)];
     const sides = tangents(discs[0], discs[1]);
     const top = Math.max(firstCentreFrom(Math.min(...discs.map((disc) => disc.y - disc.radius))), 0);
-    const bottom = Math.min(pastLastCentre(Math.max(...discs.map((disc) => disc.y + disc.radius))), sheet.height);
+    const bottom = Math.min(
+        pastLastCentre(Math.max(...discs.map((disc) => disc.y + disc.radius))),
+        sheet.height,
+    );
     for (let row = top; row < bottom; row++) {
         const y = row + 0.5;
         let left = Infinity;
@@ -54,8 +69,46 @@ export function sweep(sheet: Sheet, from: Dab, to: Dab, ink: Ink): void {
             left = Math.min(left, x);
             right = Math.max(right, x);
         }
-        if (left <= right) sheet.paint(row, firstCentreFrom(left), pastLastCentre(right), ink);
+        if (left <= right) visit(row, firstCentreFrom(left), pastLastCentre(right));
     }
+}
+
+/** The grain is fixed to the sheet, so the pieces of a stroke agree on its frayed edge. */
+export function sweep(sheet: Sheet, from: Dab, to: Dab, ink: Ink, fray?: Fray): void {
+    const depth = fray?.depth ?? 0;
+    const scaled = (dab: Dab, factor: number) => ({ ...dab, radius: dab.radius * factor });
+    const paint = (row: number, left: number, right: number) => sheet.paint(row, left, right, ink);
+    sweptSpans(sheet, scaled(from, 1 - depth), scaled(to, 1 - depth), paint);
+    if (!fray || depth === 0) return;
+
+    const dx = to.x - from.x;
+    const dy = to.y - from.y;
+    const perLengthSquared = 1 / Math.max(dx * dx + dy * dy, 1e-9);
+    const covers = (x: number, y: number) => {
+        const along = clamp(((x - from.x) * dx + (y - from.y) * dy) * perLengthSquared, 0, 1);
+        const offX = x - from.x - along * dx;
+        const offY = y - from.y - along * dy;
+        const reach =
+            (from.radius + along * (to.radius - from.radius)) *
+            (1 + depth * grainAt(x / fray.period, y / fray.period));
+        return offX * offX + offY * offY <= reach * reach;
+    };
+    const { pixels, width, wraps } = sheet;
+    sweptSpans(sheet, scaled(from, 1 + depth), scaled(to, 1 + depth), (row, left, right) => {
+        const end = wraps ? right : Math.min(right, width);
+        let start = wraps ? left : Math.max(left, 0);
+        for (
+            let x = start, column = modulo(x, width);
+            x < end;
+            x++, column = column + 1 < width ? column + 1 : 0
+        ) {
+            // Most of the shape is painted already, by its core or by the piece before.
+            if (pixels[row * width + column] === ink.value || covers(x + 0.5, row + 0.5)) continue;
+            if (start < x) paint(row, start, x);
+            start = x + 1;
+        }
+        if (start < end) paint(row, start, end);
+    });
 }
 
 /** All that a closed outline winds round, so that a hand which overshoots its start leaves no hole. */

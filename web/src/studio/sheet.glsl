@@ -6,6 +6,7 @@ uniform sampler2D previewed; // The same, as the relief on screen knows it.
 uniform sampler2D palette;
 uniform vec4 mapping;       // From the canvas to texels: the origin, and the step.
 uniform vec2 opacity;       // Of paint that the relief shows, and of paint that it does not show yet.
+uniform float gain;
 uniform ivec2 lattice;      // How many samples a screen pixel takes, and their stride.
 out vec4 colour;
 
@@ -21,5 +22,5 @@ void main() {
         if (opacity.x != opacity.y && texelFetch(previewed, texel, 0).r != value) strength = opacity.y;
         colour += strength * texelFetch(palette, ivec2(value * 255.0 + 0.5, 0), 0);
     }
-    colour /= float(lattice.x);
+    colour *= vec4(vec3(gain), 1.0) / float(lattice.x);
 }

@@ -40,6 +40,8 @@ function same(a: Uint8Array, b: Uint8Array): boolean {
 export class Sheet {
     /** The tiles that have changed since the GPU last took them. */
     readonly undrawn = new Set<number>();
+    /** Whether anything has been painted on it here. */
+    touched = false;
     private readonly columns: number;
     /** What the stroke in progress found in each tile that it has touched. */
     private covered: Tiles = new Map();
@@ -61,7 +63,8 @@ export class Sheet {
     }
 
     equals(other: Sheet): boolean {
-        const alike = this.width === other.width && this.height === other.height && this.wraps === other.wraps;
+        const alike =
+            this.width === other.width && this.height === other.height && this.wraps === other.wraps;
         return alike && same(this.pixels, other.pixels);
     }
 
@@ -96,7 +99,8 @@ export class Sheet {
     finishStroke(): Tiles {
         const covered = this.covered;
         this.covered = new Map();
-        for (const [tile, before] of covered) if (same(before, this.read(this.rectOf(tile)))) covered.delete(tile);
+        for (const [tile, before] of covered)
+            if (same(before, this.read(this.rectOf(tile)))) covered.delete(tile);
         return covered;
     }
 
@@ -115,6 +119,7 @@ export class Sheet {
 
     private paintInside(y: number, start: number, end: number, { value, over }: Ink): void {
         if (start >= end) return;
+        this.touched = true;
         const first = Math.floor(y / TILE) * this.columns;
         for (let tile = first + Math.floor(start / TILE); tile < first + end / TILE; tile++) {
             if (!this.covered.has(tile)) this.covered.set(tile, this.read(this.rectOf(tile)));

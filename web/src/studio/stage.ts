@@ -197,6 +197,7 @@ export class Stage {
                     right: edges[i + 1],
                     origin: 0,
                     pictures,
+                    stain: 0,
                     paint: 0,
                     fresh: 0,
                     marks: 0,
@@ -204,14 +205,12 @@ export class Stage {
             });
         }
         const marks = sheet.value === "overlay" ? 1 : 0.45;
-        const paint = { pictures: [], paint: 1, fresh: 1, marks };
+        const paint = { pictures: [], stain: 0, paint: 1, fresh: 1, marks };
         const { pictures } = this.feeds[0];
         // A diagnostic map is read by its colours, so it is never tinted.
         const tinted = view.value === "blend" && layer.value === "" ? tint.value : 0;
         const relief =
-            pictures.length > 0
-                ? { pictures, paint: tinted, fresh: Math.max(FRESH_OPACITY, tinted), marks }
-                : paint;
+            pictures.length > 0 ? { pictures, stain: tinted, paint: 0, fresh: FRESH_OPACITY, marks } : paint;
         if (!this.sideBySide) return [{ ...all, ...(view.value === "paint" ? paint : relief) }];
         const origin = this.origins[1];
         return [

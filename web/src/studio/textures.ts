@@ -5,7 +5,13 @@ import { type Rect, type Sheet, TILE } from "./sheet";
 
 type Gl = WebGL2RenderingContext;
 
-export function makeTexture(gl: Gl, format: number, width: number, height: number, filter: number): WebGLTexture {
+export function makeTexture(
+    gl: Gl,
+    format: number,
+    width: number,
+    height: number,
+    filter: number,
+): WebGLTexture {
     const texture = gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, texture);
     gl.texStorage2D(gl.TEXTURE_2D, 1, format, width, height);
@@ -44,7 +50,10 @@ export class SheetTexture {
         this.side = Math.max(Math.floor(limit / TILE), 1) * TILE;
         for (let y = 0; y < sheet.height; y += this.side) {
             for (let x = 0; x < sheet.width; x += this.side) {
-                const [width, height] = [Math.min(this.side, sheet.width - x), Math.min(this.side, sheet.height - y)];
+                const [width, height] = [
+                    Math.min(this.side, sheet.width - x),
+                    Math.min(this.side, sheet.height - y),
+                ];
                 const rect = { x, y, width, height };
                 this.pages.push({ rect, texture: makeTexture(gl, gl.R8, width, height, gl.NEAREST) });
                 this.upload(rect);
@@ -60,7 +69,17 @@ export class SheetTexture {
         gl.bindTexture(gl.TEXTURE_2D, this.pages[page].texture);
         gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
         gl.pixelStorei(gl.UNPACK_ROW_LENGTH, sheet.width);
-        gl.texSubImage2D(gl.TEXTURE_2D, 0, x % side, y % side, width, height, gl.RED, gl.UNSIGNED_BYTE, pixels);
+        gl.texSubImage2D(
+            gl.TEXTURE_2D,
+            0,
+            x % side,
+            y % side,
+            width,
+            height,
+            gl.RED,
+            gl.UNSIGNED_BYTE,
+            pixels,
+        );
     }
 
     free(): void {

@@ -18,20 +18,22 @@ import { startScreen } from "./start";
 import { button } from "./widgets";
 import { worldPanel } from "./world-panel";
 
-/** Says what the field under the pointer, or in focus, means. It has a place of its own, so nothing shifts. */
+/** Says, beside the panel, what the field under the pointer or in focus means. */
 function helpFor(panels: HTMLElement): HTMLElement {
     const [key, text] = [el("code"), el("span")];
+    const box = el("p", { class: "help floating muted", "aria-hidden": "true", hidden: true }, key, text);
     const explain = ({ target }: Event) => {
         const field = target instanceof Element ? target.closest<HTMLElement>("[data-help]") : null;
-        setText(key, field?.dataset.key ?? "");
-        setText(
-            text,
-            field?.dataset.help ?? "Point at a setting to see what it does. Empty a field for its default.",
-        );
+        box.hidden = !field;
+        if (!field) return;
+        setText(key, field.dataset.key ?? "");
+        setText(text, field.dataset.help ?? "");
+        box.style.top = `${Math.min(field.getBoundingClientRect().top + 16, innerHeight - 80)}px`;
     };
     for (const type of ["pointerover", "focusin"]) panels.addEventListener(type, explain);
-    explain(new Event("none"));
-    return el("p", { class: "help muted" }, key, text);
+    for (const type of ["pointerleave", "focusout", "scroll"])
+        panels.addEventListener(type, () => (box.hidden = true));
+    return box;
 }
 
 function sidePanel({ session, choices }: Desk, bakes: Signal<api.Bake[]>): HTMLElement {
@@ -44,7 +46,7 @@ function sidePanel({ session, choices }: Desk, bakes: Signal<api.Bake[]>): HTMLE
     const tabs = session.sheets.value ? all : all.slice(2);
     const list = el("div", { role: "tablist", "aria-label": "Panels" });
     const panels = el("div", { class: "panels" });
-    const help = helpFor(panels);
+
     tabs.forEach(({ tab, title, make }, i) => {
         const handle = button(title, () => (choices.tab.value = tab), {
             role: "tab",
@@ -66,12 +68,11 @@ function sidePanel({ session, choices }: Desk, bakes: Signal<api.Bake[]>): HTMLE
             handle.ariaSelected = String(chosen);
             handle.tabIndex = chosen ? 0 : -1;
             panel.hidden = !chosen;
-            help.hidden = choices.tab.value === "build";
         });
         list.append(handle);
         panels.append(panel);
     });
-    return el("aside", {}, list, panels, help);
+    return el("aside", {}, list, panels, helpFor(panels));
 }
 
 export function workspace(session: Session): HTMLElement {

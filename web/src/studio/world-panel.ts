@@ -1,7 +1,7 @@
 /** The seed, and every other setting of the manifest, by group. */
 
 import { el } from "../common/dom";
-import type { Field } from "./api";
+import type { Change, Field, Value } from "./api";
 import { fieldRow, titleOf } from "./fields";
 import { report } from "./notices";
 import type { Session } from "./session";
@@ -10,6 +10,12 @@ import { glyph, randomSeed } from "./widgets";
 
 /** The groups that shape a world most, which come first and stand open. */
 const FOREMOST = ["planet", "source"];
+
+/** A world is flat or it wraps, so setting one of these removes the other. */
+const RIVALS: Record<string, string> = {
+    "planet.width_km": "planet.circumference_km",
+    "planet.circumference_km": "planet.width_km",
+};
 
 export function reroll(session: Session): void {
     report(session.edit("seed", [{ file: "manifest", path: ["seed"], value: randomSeed() }]));
@@ -23,13 +29,23 @@ function groupTitle(group: string): string {
 export function worldPanel(session: Session): HTMLElement {
     const rowFor = (field: Field) => {
         const what = titleOf(field.key, field.unit).toLowerCase();
+        const rival = RIVALS[field.key];
+        const rivalled = () => session.project.value.given.includes(rival);
+        const change = (key: string, value?: Value): Change => ({
+            file: "manifest",
+            path: key.split("."),
+            value,
+        });
         const row = fieldRow(field, (value) =>
-            session.edit(what, [{ file: "manifest", path: field.key.split("."), value }]),
+            session.edit(what, [
+                ...(value !== undefined && rivalled() ? [change(rival)] : []),
+                change(field.key, value),
+            ]),
         );
         follow([session.project], () => {
             const { settings, given } = session.project.value;
             if (given.includes(field.key)) row.show(settings[field.key]);
-            else row.show(undefined, settings[field.key]);
+            else row.show(undefined, rivalled() ? "none" : settings[field.key]);
         });
         return { element: row.element, words: `${field.key} ${what} ${field.help}`.toLowerCase() };
     };
