@@ -215,7 +215,10 @@ Plants::Habitat::Habitat(const Land& land) {
     // Gallery woods, which pasture and floods break up. In dry land they are all the wood there is.
     const float gallery = std::min(-beyond_water_m / 25 + 0.15F * land.edges,
                                    0.4F * (0.5F + 0.8F * dry - land.age) - 2 * step(0.25F, 0.6F, slope));
-    wood = std::max({wood, gallery, -1.5F});
+    // Groves of palms stand behind tropical shores, on ground too low for other woods.
+    const float strand = std::min((110 - sea_m) / 60 + 0.2F * land.edges, 0.4F * (0.8F - land.age)) -
+                         6 * thirst - 4 * step(16, 9, land.warmth.winter_c);
+    wood = std::max({wood, gallery, strand, -1.5F});
     wood = std::min({wood, 0.3F * (spare_c - 0.4F), (sea_m - 30) / 40});
 
     const float clumps = step(-0.3F, 1.6F, land.edges - 0.4F * land.glades);
