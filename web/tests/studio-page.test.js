@@ -256,7 +256,8 @@ scenario("a closed tab and a killed server lose nothing", {}, async ({ studio, p
         assert.equal(await sheetHash(again), first);
         // Opening the new address gives the browser the new token, and the old tab then sends its stroke.
         const third = await second.context().newPage();
-        await third.goto(again.url());
+        await third.request.get(again.url());
+        await third.goto(again.origin);
         await third.getByText("Unsaved work from last time").waitFor();
         await button(third, "Paint").click();
         await eventually(async () => assert.equal(hash((await screenOf(third)).rgba), both));
