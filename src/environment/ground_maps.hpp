@@ -104,6 +104,10 @@ public:
     /// The world's water ends at its own shore, to the metre.
     std::optional<WaterPoint> water_at(Vec2 place) const override;
 
+    /// What the window would find on level, open ground at `height_m`, for drawing the land beyond it.
+    float snow_beyond_m(double height_m) const;
+    float wetness_beyond(double height_m) const;
+
     WaterLedger ledger() const;
     /// Summed over the cells. It equals the ledger's balance.
     double stored_m3() const;

@@ -108,6 +108,17 @@ float Shelter::exposure(Point3 point, Vec2 slant) const {
     return static_cast<float>(share);
 }
 
+bool Shelter::inside(Point3 point) const {
+    if (near_.empty() || !std::isfinite(point.x + point.y)) return false;
+    const auto found = near_.find(key_of(square_of(point.x), square_of(point.y)));
+    return found != near_.end() && std::ranges::any_of(found->second, [&](const Placed& placed) {
+        const Point3 from = point - placed.blocker.centre;
+        const Point3 half = placed.blocker.half_size_m;
+        return std::abs(from.z) <= half.z && std::abs(from.flat().dot(placed.axis)) <= half.x &&
+               std::abs(from.flat().dot(placed.axis.right())) <= half.y && placed.blocker.cover == 1;
+    });
+}
+
 bool Shelter::may_cover(Vec2 north_west, Vec2 south_east) const {
     if (near_.empty()) return false;
     for (int y = square_of(north_west.y); y <= square_of(south_east.y); ++y) {

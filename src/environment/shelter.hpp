@@ -46,6 +46,8 @@ public:
 
     /// The share of what falls at `slant` that reaches `point`. A blocker's top is in the open.
     float exposure(Point3 point, Vec2 slant) const;
+    /// Whether `point` is within a blocker that stops everything.
+    bool inside(Point3 point) const;
     /// False if every point of the rectangle is in the open, whatever the wind.
     bool may_cover(Vec2 north_west, Vec2 south_east) const;
     /// The top of the highest blocker at `first` + `kCellM` (i, j), in rows of `width`.

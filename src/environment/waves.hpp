@@ -12,7 +12,7 @@ namespace thalweg::environment {
 struct WaveSettings {
     /// Texels along a side of each cascade: a multiple of 16, from 64 to 1024.
     int side = 256;
-    /// Of the finest cascade, from 0.02 to 2. Each of the others is four times as coarse as the last.
+    /// Of the finest cascade, from 0.04 to 2. Each of the others is four times as coarse as the last.
     double texel_m = 0.1;
 
     bool operator==(const WaveSettings&) const = default;
