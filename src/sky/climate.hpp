@@ -64,6 +64,9 @@ struct Climate {
     bool operator==(const Climate&) const = default;
 };
 
+/// 1 in high summer, about 20 July in the north, and -1 in deep winter. `share` is as `year_share`.
+double summer_at(double share, double latitude_deg);
+
 Climate climate_of(ClimateKind kind);
 /// The latitude that such a climate is usual at.
 double usual_latitude_deg(ClimateKind kind);
@@ -98,6 +101,11 @@ struct WorldClimate {
     RainPattern rain;
     /// The preset that stands in, for a world that has no climate of its own.
     std::optional<ClimateKind> stand_in;
+
+    /// The means of the warmest and the coldest month, at an absolute height.
+    double warmest_month_c(double height_m) const { return year_c(height_m) + climate.seasonal_k; }
+    double coldest_month_c(double height_m) const { return year_c(height_m) - climate.seasonal_k; }
+    double year_c(double height_m) const { return climate.mean_c - 0.0065 * (height_m - location.reference_m); }
 };
 
 WorldClimate world_climate(const BakedClimate& baked, double sea_level_m);

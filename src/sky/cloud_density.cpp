@@ -36,12 +36,10 @@ constexpr std::array<CloudShape, 5> kTypes{{
 }  // namespace
 
 CloudShape cloud_shape(double cover, const std::array<double, 5>& shares, double ground_m) {
+    cover = std::clamp(cover, 0.0, 1.0);
     CloudShape shape;
     for (float CloudShape::*member :
-         {&CloudShape::base_m, &CloudShape::thickness_m, &CloudShape::lift, &CloudShape::cells,
-          &CloudShape::towers, &CloudShape::taper, &CloudShape::anvil, &CloudShape::billow,
-          &CloudShape::detail, &CloudShape::detail_zero, &CloudShape::base_fade, &CloudShape::ragged,
-          &CloudShape::extinction}) {
+         kCloudShapeNumbers) {
         double sum = 0;
         for (std::size_t type = 0; type < kTypes.size(); ++type) sum += shares[type] * kTypes[type].*member;
         shape.*member = static_cast<float>(sum);
@@ -91,6 +89,17 @@ float cloud_density(const CloudField& field, Point3 point, float sharpness) {
     const float noise = 1 - shape.billow * (1 - base) + shape.detail * (detail - shape.detail_zero);
     const float body = std::sqrt(saturate((noise - (1 - envelope)) / envelope));
     return body * math::smoothstep(0.0F, shape.base_fade, h - shape.ragged * (1 - base));
+}
+
+double cloud_opacity(const CloudField& field, Point3 point) {
+    const CloudShape& shape = field.shape;
+    const double h = std::max((point.z - shape.base_m) / shape.thickness_m, 0.0);
+    // Clouds are widest just above their bases.
+    const double low = std::min<double>(shape.base_fade + shape.ragged / 2, 0.5);
+    const double widest = std::max(h, low);
+    const double density = cloud_density(field, {point.x, point.y, shape.base_m + widest * shape.thickness_m}, 0);
+    const double deep = std::min(density / std::max<double>(shape.taper, 1), 1 - widest);
+    return 1 - math::exp(-density * deep * shape.thickness_m * shape.extinction);
 }
 
 }  // namespace thalweg::sky

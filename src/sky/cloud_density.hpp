@@ -60,6 +60,12 @@ struct CloudShape {
     bool operator==(const CloudShape&) const = default;
 };
 
+/// Every member, in the order of a save.
+constexpr std::array kCloudShapeNumbers{&CloudShape::base_m, &CloudShape::thickness_m, &CloudShape::lift, &CloudShape::cells,
+          &CloudShape::towers, &CloudShape::taper, &CloudShape::anvil, &CloudShape::billow,
+          &CloudShape::detail, &CloudShape::detail_zero, &CloudShape::base_fade, &CloudShape::ragged,
+          &CloudShape::extinction};
+
 struct CloudField {
     CloudShape shape;
     /// How far the wind has carried the clouds, within `kCloudPeriodM`.
@@ -80,5 +86,8 @@ CloudShape cloud_shape(double cover, const std::array<double, 5>& shares, double
 /// From 0 to 1; times `shape.extinction` it is per metre. `sharpness` fades the detail to its mean: 1 close
 /// up, and 0 once steps outgrow it, as they do in the shadows.
 float cloud_density(const CloudField& field, Point3 point, float sharpness);
+
+/// About the share of the light from straight above that the clouds keep from `point`, from one sample.
+double cloud_opacity(const CloudField& field, Point3 point);
 
 }  // namespace thalweg::sky

@@ -48,7 +48,7 @@ class CloudShadow {
 public:
     static constexpr double kRefreshHz = 4;
 
-    explicit CloudShadow(Simd simd) : simd_(simd) {}
+    explicit CloudShadow(Simd simd);
 
     /// `view` is that of this moment. It counts when the next grid begins.
     void update(double real_s, const ShadowView& view);

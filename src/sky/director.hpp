@@ -92,13 +92,16 @@ public:
     GameTime next_break(GameTime time) const;
     /// `later_ms` is a time after `time`, up to the next break, that need not be whole.
     Weather weather(GameTime time, double later_ms = 0) const;
-    /// All but the sunlight.
+    /// All but the wind and the sunlight.
     Conditions conditions(const Weather& weather, GameTime time, double rain_factor) const;
+    /// A unit vector on the map: where the wind goes to.
+    Vec2 wind_heading(GameTime time) const;
 
     /// The `hours` whole hours after that of `now`.
     std::vector<Outlook> forecast(GameTime now, int hours) const;
 
-    void keep(Keeper& keeper);
+    /// `now` is the saved clock's time.
+    void keep(Keeper& keeper, GameTime now);
 
 private:
     /// The chain knows how hard something falls; the temperature says what. So it has no snow of its own.
@@ -126,10 +129,8 @@ private:
 
     Month plan_month(int month) const;
     void step(Chain& chain) const;
-    /// 1 in high summer and -1 in deep winter.
-    double summer(double share_of_year) const;
     double season(GameTime time) const;
-    /// The day's swing of temperature, and all of it.
+    /// The temperature is the sum of these two.
     double swing_k(GameTime time, double cloud_cover) const;
     double day_mean_c(GameTime time) const;
     static Preset preset_of(const Spell& spell, bool in_season);

@@ -57,6 +57,8 @@ public:
     /// With no footing, strikes land at `level_m`.
     Lightning(Seed seed, const Footing* footing, double level_m);
 
+    void set_level(double level_m) { level_m_ = level_m; }
+
     /// It strikes in the next update. Throws InputError if too many are waiting or rolling.
     void script(Point3 position, int strokes);
     /// Covers the real microseconds from `from_us` up to `to_us`.

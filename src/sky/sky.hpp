@@ -170,14 +170,14 @@ public:
     void keep(Keeper& keeper);
 
 private:
-    struct Totals;
-
     void pass(GameTime duration, const OnPiece& on_piece);
-    void integrate(GameTime end, bool with_sunlight, Totals& totals);
+    /// Moves the clock to `end`, over which the weather is smooth, and adds to `sums` where there are any.
+    void integrate(GameTime end, Piece* sums);
     void blend_to(std::optional<Preset> preset, double blend_hours);
     void start_systems();
     /// Brings all that follows from the clock up to date.
-    void settle(double real_s = 0);
+    void settle();
+    double cloud_floor_m() const;
     ShadowView shadow_view() const;
 
     SkySettings settings_;

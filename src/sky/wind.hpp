@@ -51,8 +51,11 @@ public:
     Wind(Seed seed, const GustParams& gusts, const Footing* footing, const Solids* solids, double level_m);
 
     void set_solids(const Solids* solids) { solids_ = solids; }
+    void set_level(double level_m) { level_m_ = level_m; }
     /// `mean_m_s` is the weather's, at 10 m.
-    void update(double real_s, Vec2 mean_m_s, Vec2 focus);
+    void follow(Vec2 mean_m_s, Vec2 focus);
+    /// Carries the gusts downwind.
+    void blow(double real_s);
 
     /// Nothing outside the window.
     std::optional<Point3> at(Point3 point) const;
@@ -67,8 +70,10 @@ private:
         float crest_m, rise_x, rise_y;
     };
 
-    bool covers(Vec2 place) const;
+    bool covers(Point3 point) const;
     void survey();
+    /// Moves the focus through the gusts' pattern: along the wind, and across it.
+    void shift(Vec2 metres);
 
     GustParams gusts_;
     const Footing* footing_;
@@ -77,9 +82,9 @@ private:
 
     double speed_m_s_ = 0;
     Vec2 heading_{1, 0};
-    /// The gusts turn with the wind about this point, which has the place `phase_m_` in their pattern.
+    /// The gusts turn with the wind about this point, which has the place `phase_` in their pattern.
     Vec2 focus_;
-    Vec2 phase_m_;
+    Vec2 phase_;
 
     /// It follows from the focus alone, so it is not saved.
     Vec2 corner_;
