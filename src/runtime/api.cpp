@@ -7,7 +7,7 @@
 #include <cstring>
 #include <new>
 
-#include "runtime/api_checks.hpp"
+#include "runtime/api_places.hpp"
 
 namespace thalweg {
 namespace {
@@ -19,17 +19,6 @@ static_assert(THALWEG_FAMILY_MEANDERING_RIVER == kFamilies - 1 && THALWEG_MATERI
 static_assert(THALWEG_SIMD_NEON == static_cast<int>(Simd::neon) + 1);
 static_assert(sizeof(thalweg_column) == 20);
 
-Vec2 place_in(const thalweg_world* world, double x_m, double y_m) {
-    const FineGround& ground = given(world, "world");
-    const bool across = ground.wraps() ? std::abs(finite(x_m, "x")) <= kMostM
-                                       : finite(x_m, "x") >= 0 && x_m <= ground.width_m();
-    if (finite(y_m, "y") < 0 || y_m > ground.height_m() || !across) {
-        refuse(THALWEG_OUTSIDE_WORLD, "({}, {}) is outside the world, which runs from (0, 0) to ({}, {}) m.",
-               x_m, y_m, ground.width_m(), ground.height_m());
-    }
-    return ground.held_in({x_m, y_m});
-}
-
 void check_chunk(const thalweg_world* world, int x, int y) {
     const FineGround& ground = given(world, "world");
     const bool across =
@@ -40,7 +29,7 @@ void check_chunk(const thalweg_world* world, int x, int y) {
            ground.chunks_across() - 1, ground.chunks_down() - 1);
 }
 
-void check_window(const FineGround& world, const thalweg_window& window) {
+void check_samples(const FineGround& world, const thalweg_window& window) {
     if (window.lod < 0 || window.lod > OpenWorld::kMostLod)
         refuse(THALWEG_BAD_ARGUMENT, "window.lod is {}. Choose from 0 to {}.", window.lod,
                +OpenWorld::kMostLod);
@@ -71,17 +60,6 @@ std::size_t cache_size(std::uint64_t asked) {
 
 std::uint32_t packed(Colour colour) {
     return std::uint32_t{colour.r} << 16U | std::uint32_t{colour.g} << 8U | colour.b;
-}
-
-thalweg_column to_c(const VoxelColumn& column) {
-    return {column.height_m,
-            column.water_m,
-            column.soil_m,
-            column.bed_lift_m,
-            static_cast<thalweg_family>(column.family),
-            static_cast<thalweg_material>(column.cover),
-            static_cast<thalweg_material>(column.soil),
-            0};
 }
 
 VoxelColumn from_c(const thalweg_column& column) {
@@ -135,11 +113,8 @@ Triple unit_direction(const thalweg_ray& ray) {
 
 thalweg_hit cast(const thalweg_world* world, const thalweg_ray& ray) {
     const Vec2 start = place_in(world, ray.origin_m[0], ray.origin_m[1]);
-    if (std::abs(finite(ray.origin_m[2], "the ray's height")) > kMostM)
-        refuse(THALWEG_OUTSIDE_WORLD, "the ray starts at a height of {} m. Start it nearer.",
-               ray.origin_m[2]);
-    const Triple direction = unit_direction(ray);
-    const double most_m = not_negative(ray.max_distance_m, "ray.max_distance_m");
+    const Triple direction = check_ray(world, ray);
+    const double most_m = ray.max_distance_m;
     const std::optional<double> distance_m =
         world->cast_ray({start.x, start.y, ray.origin_m[2]}, direction, most_m == 0 ? 4 * kMostM : most_m,
                         not_negative(ray.extra_margin_m, "ray.extra_margin_m"));
@@ -200,6 +175,48 @@ thalweg_facts facts_of(const FineGround& world) {
 }
 
 }  // namespace
+
+Vec2 place_in(const thalweg_world* world, double x_m, double y_m) {
+    const FineGround& ground = given(world, "world");
+    const bool across = ground.wraps() ? std::abs(finite(x_m, "x")) <= kMostM
+                                       : finite(x_m, "x") >= 0 && x_m <= ground.width_m();
+    if (finite(y_m, "y") < 0 || y_m > ground.height_m() || !across) {
+        refuse(THALWEG_OUTSIDE_WORLD, "({}, {}) is outside the world, which runs from (0, 0) to ({}, {}) m.",
+               x_m, y_m, ground.width_m(), ground.height_m());
+    }
+    return ground.held_in({x_m, y_m});
+}
+
+thalweg_column to_c(const VoxelColumn& column) {
+    return {column.height_m,
+            column.water_m,
+            column.soil_m,
+            column.bed_lift_m,
+            static_cast<thalweg_family>(column.family),
+            static_cast<thalweg_material>(column.cover),
+            static_cast<thalweg_material>(column.soil),
+            0};
+}
+
+std::size_t check_window(const FineGround& world, const thalweg_window& window, std::size_t count) {
+    check_samples(world, window);
+    const std::uint64_t stride = window.stride == 0 ? window.width : window.stride;
+    const std::uint64_t later_rows = window.height - 1;
+    const bool overflows = later_rows > (UINT64_MAX - window.width) / stride;
+    if (overflows) refuse(THALWEG_SHORT_BUFFER, "window.stride is {}, which no buffer holds.", stride);
+    check_room(count, later_rows * stride + window.width, "count");
+    return static_cast<std::size_t>(stride);
+}
+
+Triple check_ray(const thalweg_world* world, const thalweg_ray& ray) {
+    place_in(world, ray.origin_m[0], ray.origin_m[1]);
+    if (std::abs(finite(ray.origin_m[2], "the ray's height")) > kMostM)
+        refuse(THALWEG_OUTSIDE_WORLD, "the ray starts at a height of {} m. Start it nearer.", ray.origin_m[2]);
+    const Triple direction = unit_direction(ray);
+    not_negative(ray.max_distance_m, "ray.max_distance_m");
+    return direction;
+}
+
 }  // namespace thalweg
 
 using namespace thalweg;  // NOLINT(google-build-using-namespace)
@@ -294,15 +311,10 @@ thalweg_status thalweg_world_read_heights(const thalweg_world* world, const thal
                                           float* heights_m, size_t count, thalweg_error* error) {
     return guarded(error, [&] {
         const thalweg_window asked = read_struct(window, "window");
-        check_window(given(world, "world"), asked);
+        const std::size_t stride = check_window(given(world, "world"), asked, count);
         given(heights_m, "heights_m");
-        const std::uint64_t stride = asked.stride == 0 ? asked.width : asked.stride;
-        const std::uint64_t later_rows = asked.height - 1;
-        const bool overflows = later_rows > (UINT64_MAX - asked.width) / stride;
-        if (overflows) refuse(THALWEG_SHORT_BUFFER, "window.stride is {}, which no buffer holds.", stride);
-        check_room(count, later_rows * stride + asked.width, "count");
         world->world().read_heights({asked.x, asked.y, asked.width, asked.height}, asked.lod,
-                                    world->borrow()->scratch, heights_m, static_cast<std::size_t>(stride));
+                                    world->borrow()->scratch, heights_m, stride);
     });
 }
 

@@ -2,11 +2,17 @@
 
 #include <algorithm>
 
+#include "core/hash.hpp"
+
 namespace thalweg::voxel {
 namespace {
 
-/// Plants grow through less sediment than this.
-constexpr float kBuriesM = 0.4F;
+/// The cover outlives a change of less than this: plants grow through silt, and turf sinks with its slope. It
+/// differs from column to column, so fans and scars have frayed edges.
+float outlives_m(const Column& column) {
+    const auto fray = static_cast<float>(Seed(floor_int(column.base.height_m * 1024.0)).unit());
+    return column.change_m > 0 ? 0.15F + 0.4F * fray : 0.4F + 0.9F * fray;
+}
 
 bool is_river(Family family) {
     return family >= Family::mountain_stream && family <= Family::meandering_river;
@@ -66,8 +72,9 @@ double carved_m(double distance_m, std::span<const Solid> solids, Point3 place) 
 }
 
 Material land_material(const ChunkSettings& settings, const Column& column, float z_m) {
-    if (z_m <= column.base.height_m) return material_at(settings, column.base, z_m);
-    return column.change_m > kBuriesM ? sediment_of(column.base) : column.base.cover;
+    if (z_m >= column.height_m() - VoxelColumn::kCoverM && std::abs(column.change_m) < outlives_m(column))
+        return column.base.cover;
+    return z_m > column.base.height_m ? sediment_of(column.base) : material_at(settings, column.base, z_m);
 }
 
 Material material_in(const ChunkSettings& settings, const Column& column, std::span<const Solid> solids,

@@ -290,7 +290,7 @@ struct Land {
             keeper(saved_key);
             keeper.require(saved_key == key);
             keep_plane(keeper, tile->grains, tile->width, -2 * kMostGrains, 2 * kMostGrains);
-            keep_plane(keeper, tile->load, tile->width, 0, 5 * kMostGrains);
+            keep_plane(keeper, tile->load, tile->width, 0, 7 * (kMostGrains / 2));
             keep_plane(keeper, tile->water, tile->width, 0.0F, 16 * kMostWater);
             keep_plane(keeper, tile->pond_m, tile->width, 0.0F, kWallM);
             if (keeper.restoring()) tile->wet = holds_water(*tile);

@@ -11,8 +11,9 @@ namespace {
 
 /// The level of detail whose samples are the squares.
 constexpr int kSquareLod = 3;
-/// The sea is live for at least this many squares from covered land.
-constexpr int kShoreSquares = 10;
+/// The sea is live for this far from land. What is carried further goes to the deep.
+constexpr int kShoreSquares = 22;
+constexpr float kShelfM = 170;
 /// Lower than any ground.
 constexpr float kNoStillM = -1e5F;
 
@@ -57,14 +58,15 @@ void describe(Tile& tile, int at, const std::array<const Site*, 4>& sites, float
         tile.still_m[at] = lake_level_m;
 
     const float hardness = mean(&Site::hardness) / 255;
-    const float soft = (1.5F - hardness) * (1 + 0.15F * patchy);
-    const float repose = 0.85F + 0.5F * hardness - 0.16F * std::max(0.0F, patchy);
+    const float soft = (1.5F - hardness) * (1 + 0.15F * patchy) * math::smoothstep(-kShelfM, -50.0F, inland_m);
+    const float repose = 0.9F + 0.5F * hardness - 0.22F * std::max(0.0F, patchy);
     const float surf = tile.still_m[at] != sea_level_m
                            ? 0
                            : (40 + 0.84F * mean(&Site::exposure)) * math::smoothstep(80.0F, 20.0F, inland_m) *
                                  math::smoothstep(-70.0F, -30.0F, inland_m);
     tile.traits[at] = share(100 * soft, trait::kSoftShift) | share(100 * repose, trait::kReposeShift) |
-                      share(surf, trait::kSurfShift) | (sea ? trait::kLive : trait::kLand);
+                      share(surf, trait::kSurfShift) | (sea ? (inland_m > -kShelfM ? trait::kLive : 0) : trait::kLand);
+    tile.has_land |= !sea;
     tile.has_surf |= surf >= 1;
 }
 
@@ -122,7 +124,7 @@ std::unique_ptr<Tile> Tiles::survey(int tile_x, int tile_y) const {
     const Frame frame{squares_.across, squares_.down, kSquareM};
     std::array<float, kTileSide> patchy{};
     for (int j = -1; j <= kTileSide; ++j) {
-        noise.row(Simd::scalar, frame, west, north + j, patchy);
+        noise.row(best_simd_level(), frame, west, north + j, patchy);
         for (int i = -1; i <= kTileSide; ++i) {
             const int at = Tile::at(i, j);
             if (!squares_.holds(squares_.wrapped(west + i), north + j)) {

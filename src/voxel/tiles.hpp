@@ -10,7 +10,8 @@ namespace thalweg::voxel {
 
 /// A tile's planes have a halo of one square.
 constexpr int kStride = kTileSide + 2;
-constexpr int kPlaneSize = kStride * kStride;
+/// In whole vectors.
+constexpr int kPlaneSize = (kStride * kStride + 15) / 16 * 16;
 
 /// A square's traits: three shares of 255 in the low bytes, then flags.
 namespace trait {
@@ -55,6 +56,7 @@ struct Tile {
     int width = kTileSide;
     /// From the north-west, row by row; null where there is none.
     std::array<Tile*, 9> neighbours{};
+    bool has_land = false;
     bool has_surf = false;
     /// It has water or load.
     bool wet = false;

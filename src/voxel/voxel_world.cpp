@@ -124,7 +124,7 @@ struct Job {
 };
 
 std::shared_ptr<const Mesh> mesh_among(const Meshes& meshes, BlockKey key) {
-    const auto found = std::ranges::find(meshes, key, &Mesh::key);
+    const auto found = std::ranges::find_if(meshes, [&](const auto& mesh) { return mesh->key == key; });
     return found == meshes.end() ? nullptr : *found;
 }
 

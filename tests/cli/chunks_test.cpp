@@ -89,6 +89,25 @@ TEST_F(Chunks, TheMapsHoldTheRuntimesColumnsInTheWorldsCoordinates) {
     expect_refusal("thalweg export world --to vox --window 0 0 70 2", 2, "Keep W and H at most 67");
 }
 
+TEST_F(Chunks, LiveErosionIsDrawnAndHasOneHashAtAnyBudgetAndPlace) {
+    run("thalweg generate --set vertices_per_side=257 --set quad_cm=400 --set spawn_pad_m=20");
+    const std::string live = "thalweg live world --beats 20 --strength 50 --radius 48 --json ";
+    const std::string said = run(live + "--at 512,512").out;
+    EXPECT_EQ(json_at(said, "beats").integer, 20);
+    for (const char* key : {"frames", "frame_ms_p99", "frame_ms_max", "columns_rewritten"})
+        EXPECT_GT(json_at(said, key).real, 0) << key;
+    for (const char* key : {"stale_columns", "rebuild_mismatches", "mass_error"})
+        EXPECT_EQ(json_at(said, key).real, 0) << key;
+    EXPECT_FALSE(here.read("live/before.png") == here.read("live/after.png"));
+    EXPECT_EQ(picture("live/difference.png").width, picture("live/after.png").width);
+    EXPECT_EQ(json_at(run(live + "--frame-budget-ms 0.02 --simd scalar").out, "hash").text, json_at(said, "hash").text);
+
+    expect_refusal("thalweg live world --beats 1.5", 2, "whole number");
+    expect_refusal("thalweg live world --frame-budget-ms nan", 2, "--frame-budget-ms");
+    expect_refusal("thalweg live world --at 9000,1", 2, "outside this world");
+    expect_refusal("thalweg live world --out world", 2, "not a Thalweg live folder");
+}
+
 TEST_F(Chunks, OnACylinderPlacesRaysAndWindowsCrossTheSeam) {
     paint_planet();
     run("thalweg bake planet.json --out world && thalweg chunks world --window 36 8 4 1");
@@ -286,7 +305,7 @@ TEST_F(Chunks, TheExampleBuildsAgainstAnInstalledLibraryByCMakeAndByPkgConfig) {
 
     EXPECT_EQ(
         run("nm -D --defined-only --format=just-symbols libraries/libthalweg.so | LC_ALL=C sort").out,
-        run(R"(grep -o '^THALWEG_API [^(]*' moved/include/thalweg/thalweg.h | sed 's/.* //' | LC_ALL=C sort)")
+        run(R"(grep -oh '^THALWEG_API [^(]*' moved/include/thalweg/*.h | sed 's/.* //' | LC_ALL=C sort)")
             .out);
     EXPECT_THAT(run("ldd libraries/libthalweg.so").out,
                 testing::Not(testing::ContainsRegex("tbb|gdal|tiff")));

@@ -3,7 +3,8 @@
 //   chunk_probe every WORLD FAMILY X Y ...    a hash of each chunk, at every SIMD level of this machine
 //   chunk_probe best WORLD FAMILY X Y ...     the same at the best level
 //   chunk_probe sweep WORLD                   one hash of every sixth chunk of every sixth row
-#include <thalweg/thalweg.h>
+//   chunk_probe live WORLD                    a hash of erosion, edits and meshes, at every SIMD level
+#include <thalweg/live.h>
 
 #include <array>
 #include <cinttypes>
@@ -16,6 +17,8 @@
 namespace {
 
 using World = std::unique_ptr<thalweg_world, decltype(&thalweg_world_close)>;
+
+constexpr std::array kLevels{"scalar", "sse4", "avx2", "avx512", "neon"};
 
 /// Calls a function of the API, and throws its message if it fails.
 template <class Function, class... Arguments>
@@ -132,7 +135,6 @@ void find_families(const std::string& folder) {
 
 /// Returns false if this machine lacks the level.
 bool hash_chunks(const std::string& folder, int simd, const std::vector<std::string>& places) {
-    const std::array levels{"scalar", "sse4", "avx2", "avx512", "neon"};
     const World world = open_world(folder, simd);
     if (!world) return false;
     for (std::size_t i = 0; i + 2 < places.size(); i += 3) {
@@ -141,7 +143,7 @@ bool hash_chunks(const std::string& folder, int simd, const std::vector<std::str
         Hash hash;
         add_chunk(world.get(), x, y, hash);
         add_queries(world.get(), x, y, hash);
-        std::printf("%s %016" PRIx64 " %s\n", places[i].c_str(), hash.state, levels.at(simd - 1));
+        std::printf("%s %016" PRIx64 " %s\n", places[i].c_str(), hash.state, kLevels.at(simd - 1));
     }
     return true;
 }
@@ -156,6 +158,62 @@ void sweep(const std::string& folder) {
         for (int x = -facts.wraps; x < facts.chunks_across; x += 6) add_chunk(world.get(), x, y, hash);
     }
     std::printf("%s %016" PRIx64 "\n", folder.c_str(), hash.state);
+}
+
+/// The highest of some places all over the world.
+std::array<double, 3> find_summit(const thalweg_world* world) {
+    thalweg_facts facts = THALWEG_FACTS_INIT;
+    call(thalweg_world_facts, world, &facts);
+    std::array<double, 3> summit{0, 0, -1e9};
+    for (int y = 200; y + 200 < facts.height_m; y += 200) {
+        for (int x = 200; x + 200 < facts.width_m; x += 200) {
+            float height_m = 0;
+            call(thalweg_world_coarse_height, world, x, y, &height_m);
+            if (height_m > summit[2]) summit = {1.0 * x, 1.0 * y, height_m};
+        }
+    }
+    return summit;
+}
+
+/// A storm over edits of every kind, and the meshes of two levels round them.
+void hash_live(const std::string& folder, int simd) {
+    const World world = open_world(folder, simd);
+    if (!world) return;
+    const std::array<double, 3> summit = find_summit(world.get());
+    const thalweg_live_desc desc{sizeof(thalweg_live_desc), simd, 100, 1, 0};
+    thalweg_live* live = nullptr;
+    call(thalweg_live_open, world.get(), &desc, &live);
+    call(thalweg_live_cover, live, summit[0], summit[1], nullptr);
+    for (std::uint8_t k = 0; k < 9; ++k) {
+        const auto third = static_cast<std::uint8_t>(k / 3);
+        const auto rest = static_cast<std::uint8_t>(k % 3);
+        thalweg_edit edit{sizeof(thalweg_edit), rest, third, third, THALWEG_MATERIAL_CLAY,
+                          {summit[0] + 9 * k, summit[1], 0}, 3, {5, 2, 1}, 25.0 * k, 2};
+        float height_m = 0;
+        call(thalweg_live_height, live, edit.centre_m[0], edit.centre_m[1], &height_m);
+        edit.centre_m[2] = height_m;
+        const thalweg_beat beat{sizeof(thalweg_beat), 0, 60, 3};
+        call(thalweg_live_edit, live, &edit);
+        call(thalweg_live_beat, live, &beat);
+    }
+    Hash hash;
+    call(thalweg_live_hash, live, &hash.state);
+
+    const thalweg_voxels_desc view{sizeof(thalweg_voxels_desc), 2, 0.5, 48};
+    thalweg_voxels* voxels = nullptr;
+    thalweg_frame frame = THALWEG_FRAME_INIT;
+    call(thalweg_voxels_open, live, &view, &voxels);
+    call(thalweg_voxels_set_focus, voxels, summit[0], summit[1]);
+    call(thalweg_voxels_flush, voxels, &frame);
+    for (std::size_t k = 0; k < frame.mesh_count; ++k) {
+        const thalweg_mesh& mesh = frame.meshes[k];
+        hash.add(mesh.block);
+        hash.add_bytes(mesh.vertices, mesh.vertex_count * sizeof(thalweg_vertex));
+        hash.add_bytes(mesh.indices, mesh.index_count * sizeof(std::uint32_t));
+    }
+    thalweg_voxels_close(voxels);
+    thalweg_live_close(live);
+    std::printf("%s %016" PRIx64 " %s\n", folder.c_str(), hash.state, kLevels.at(simd - 1));
 }
 
 /// The library throws and catches within itself, which some tool chains must be told to allow.
@@ -174,6 +232,8 @@ int main(int argc, char** argv) {
         expect_a_refusal(argv[2]);
         if (mode == "find") {
             find_families(argv[2]);
+        } else if (mode == "live") {
+            for (int simd = THALWEG_SIMD_NEON; simd >= THALWEG_SIMD_SCALAR; --simd) hash_live(argv[2], simd);
         } else if (mode == "sweep") {
             sweep(argv[2]);
         } else {
