@@ -83,7 +83,7 @@ class Studio:
 def time_strokes(studio: Studio) -> None:
     """Each falls while the last is being refined."""
     project = studio.ask("state")["project"]
-    steep = max(project["classes"], key=lambda kind: kind["given"].get("slope_deg", 0))["byte"]
+    steep = max(project["classes"], key=lambda kind: float(kind["given"].get("slope_deg", 0)))["byte"]
     width, height = project["width"], project["height"]
     seconds = []
     for i in range(STROKES):

@@ -8,6 +8,7 @@
 #include "core/parallel.hpp"
 #include "paint/land.hpp"
 #include "paint/planet.hpp"
+#include "paint/relay_painting.hpp"
 #include "paint/shore_window.hpp"
 
 namespace thalweg {
@@ -113,6 +114,21 @@ public:
         if (meets_shore(pixels_under(tile, far_reach_px_))) roughen(simd, tile, classes);
     }
 
+    /// Whether every pixel that laying the tile reads is the same in `other`.
+    bool reads_the_same(const Box& tile, const Grid<std::uint8_t>& other) const {
+        const Box pixels = pixels_read(tile);
+        const bool inside = pixels.x0 >= 0 && pixels.x1 <= canvas_.width;
+        for (int y = pixels.y0; y < pixels.y1; ++y) {
+            const std::uint8_t* own = painted_->row(canvas_.row(y));
+            const std::uint8_t* theirs = other.row(canvas_.row(y));
+            if (inside && std::memcmp(own + pixels.x0, theirs + pixels.x0, pixels.x1 - pixels.x0) == 0) continue;
+            for (int x = pixels.x0; x < pixels.x1; ++x) {
+                if (own[canvas_.column(x)] != theirs[canvas_.column(x)]) return false;
+            }
+        }
+        return true;
+    }
+
 private:
     static NoiseParams shore_noise(const PlanetSettings& settings, int pixels) {
         const Frame& frame = settings.frame;
@@ -126,6 +142,8 @@ private:
         return {nearest(columns_[tile.x0]) - halo, nearest(rows_[tile.y0]) - halo,
                 nearest(columns_[tile.x1 - 1]) + halo + 1, nearest(rows_[tile.y1 - 1]) + halo + 1};
     }
+
+    Box pixels_read(const Box& tile) const { return pixels_under(tile, 2 * far_reach_px_ + 3); }
 
     void copy_nearest(const Box& tile, Grid<std::uint8_t>& classes) const;
     bool meets_shore(const Box& pixels) const;
@@ -238,7 +256,7 @@ float Layer::shift_px(const Shore& shore, const Between& at, float noise) const 
 }
 
 void Layer::roughen(Simd simd, const Box& tile, Grid<std::uint8_t>& classes) const {
-    const Box pixels = pixels_under(tile, 2 * far_reach_px_ + 3);
+    const Box pixels = pixels_read(tile);
     const Shore shore = read_shore(pixels);
     const auto between = [&](int x, int y) {
         const int west = nearest(columns_[x] - 0.5F);
@@ -276,20 +294,33 @@ void Layer::roughen(Simd simd, const Box& tile, Grid<std::uint8_t>& classes) con
     }
 }
 
+template <class Visit>
+void for_each_tile(const Context& ctx, const Frame& frame, int side, const Visit& visit) {
+    const auto visit_band = [&](int first, int end) {
+        for (int x = 0; x < frame.width; x += side) visit(Box{x, first, std::min(x + side, frame.width), end});
+    };
+    parallel_bands(ctx, frame.height, visit_band, side);
+}
+
 }  // namespace
 
 Grid<std::uint8_t> lay_painting(const Context& ctx, const PlanetSettings& settings,
                                 const Grid<std::uint8_t>& painted, const Grid<std::uint8_t>& marks) {
-    const Frame& frame = settings.frame;
     const Layer layer(settings, painted, marks);
-    const int side = layer.tile_side();
-    Grid<std::uint8_t> classes(frame);
-    const auto lay_band = [&](int first, int end) {
-        for (int x = 0; x < frame.width; x += side) {
-            layer.lay(ctx.simd, {x, first, std::min(x + side, frame.width), end}, classes);
-        }
-    };
-    parallel_bands(ctx, frame.height, lay_band, side);
+    Grid<std::uint8_t> classes(settings.frame);
+    for_each_tile(ctx, settings.frame, layer.tile_side(), [&](const Box& tile) { layer.lay(ctx.simd, tile, classes); });
+    return classes;
+}
+
+Grid<std::uint8_t> relay_painting(const Context& ctx, const PlanetSettings& settings, const Grid<std::uint8_t>& painted,
+                                  const Grid<std::uint8_t>& marks, const Grid<std::uint8_t>& was_painted,
+                                  const Grid<std::uint8_t>& was_laid) {
+    const Layer layer(settings, painted, marks);
+    Grid<std::uint8_t> classes(settings.frame);
+    parallel_rows(ctx, classes.height(), [&](int y) { std::copy_n(was_laid.row(y), classes.width(), classes.row(y)); });
+    for_each_tile(ctx, settings.frame, layer.tile_side(), [&](const Box& tile) {
+        if (!layer.reads_the_same(tile, was_painted)) layer.lay(ctx.simd, tile, classes);
+    });
     return classes;
 }
 

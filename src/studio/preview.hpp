@@ -36,10 +36,19 @@ struct Progress {
 /// Changes the scene and the progress. It throws `Stopped` instead once the subject is out of date.
 using Publish = std::function<void(const std::function<void(Scene&, Progress&)>& change)>;
 
+/// A painting on the geology grid, kept from one solve to the next.
+struct Laying {
+    /// All that it depends on besides the sheets.
+    std::string settings;
+    Sheet painted;
+    Sheet marks;
+    Shared<Placed<std::uint8_t>> classes;
+};
+
 /// The bake's own steps, coarse to fine, publishing each. The landmasses that `touched` meets go first, and
 /// `on_touched_done` follows them. `touched` covers the world.
 void solve_painted(const Context& ctx, const Subject& subject, const Placed<std::uint8_t>& touched,
-                   const Publish& publish, const std::function<void()>& on_touched_done);
+                   Laying& laying, const Publish& publish, const std::function<void()>& on_touched_done);
 /// The same world on ever finer grids.
 void solve_unpainted(const Context& ctx, const Subject& subject, const Publish& publish);
 
@@ -96,6 +105,8 @@ private:
     std::chrono::steady_clock::time_point held_until_;
     bool closing_ = false;
     Snapshot snapshot_;
+    /// The thread's own.
+    Laying laying_;
     std::thread thread_;
 };
 

@@ -6,6 +6,8 @@
 #include "core/math.hpp"
 #include "core/parallel.hpp"
 #include "paint/craters.hpp"
+#include "paint/land.hpp"
+#include "paint/relay_painting.hpp"
 #include "pipeline/climate_stage.hpp"
 #include "pipeline/coast_stage.hpp"
 #include "pipeline/load_palette.hpp"
@@ -49,9 +51,25 @@ void add_patch(Shared<Patch> patch, Scene& scene) {
     scene.patches.insert(finer, {std::move(patch)});
 }
 
+/// Brings `laying` up to date.
+void lay(const Context& ctx, const PlanetSettings& settings, const Subject& subject, Laying& laying) {
+    const Frame& frame = settings.frame;
+    Json key = Json::array({frame.width, frame.height, frame.cell_m, frame.wraps, subject.classes->width(), subject.classes->height(),
+                            subject.manifest.seed, settings.params.coast_jitter_px, fingerprint(land_table(settings.legend))});
+    for (const Mark& mark : settings.marks.marks) key.items.emplace_back(mark.coast_jitter.value_or(1));
+    Laying next{to_line(key), subject.classes, marks_move_shores(settings.marks) ? subject.overlay : nullptr};
+    const Grid<std::uint8_t> none;
+    const Grid<std::uint8_t>& marks = next.marks ? *next.marks : none;
+    const bool goes_on = next.settings == laying.settings && same_pixels(next.marks, laying.marks);
+    next.classes = std::make_shared<Placed<std::uint8_t>>(Placed<std::uint8_t>{
+        frame, goes_on ? relay_painting(ctx, settings, *next.painted, marks, *laying.painted, laying.classes->values)
+                       : lay_painting(ctx, settings, *next.painted, marks)});
+    laying = std::move(next);
+}
+
 class PaintedSolve {
 public:
-    PaintedSolve(const Context& ctx, const Subject& subject, const Publish& publish)
+    PaintedSolve(const Context& ctx, const Subject& subject, Laying& laying, const Publish& publish)
         : ctx_(ctx),
           manifest_(subject.manifest),
           publish_(publish),
@@ -63,10 +81,8 @@ public:
         Frame& frame = settings_.frame;
         if (const double excess = static_cast<double>(frame.size()) / kMostLaidCells; excess > 1)
             frame = frame.with_cell(frame.cell_m * std::sqrt(excess));
-        const Grid<std::uint8_t> none;
-        const bool marks_act = subject.overlay && marks_move_shores(manifest_.marks);
-        classes_ = std::make_shared<Placed<std::uint8_t>>(Placed<std::uint8_t>{
-            frame, lay_painting(ctx, settings_, *subject.classes, marks_act ? *subject.overlay : none)});
+        lay(ctx, settings_, subject, laying);
+        classes_ = laying.classes;
         depth_m_ = sketch_floor();
     }
 
@@ -316,8 +332,8 @@ private:
 }  // namespace
 
 void solve_painted(const Context& ctx, const Subject& subject, const Placed<std::uint8_t>& touched,
-                   const Publish& publish, const std::function<void()>& on_touched_done) {
-    PaintedSolve(ctx, subject, publish).run(touched, on_touched_done);
+                   Laying& laying, const Publish& publish, const std::function<void()>& on_touched_done) {
+    PaintedSolve(ctx, subject, laying, publish).run(touched, on_touched_done);
 }
 
 void solve_unpainted(const Context& ctx, const Subject& subject, const Publish& publish) {

@@ -68,7 +68,11 @@ Json preview_json(const Preview::Snapshot& snapshot) {
             const LegendClass& kind = scene->legend.classes[i];
             const double share = i < progress.shares.size() ? progress.shares[i] : 0;
             Json& reach = reaches.items.emplace_back(Json::object({{"share", share}}));
-            if (share == 0 || !kind.land()) continue;
+            if (!kind.land()) continue;
+            if (share == 0) {
+                if (kind.pictured) reach.set("readsAs", reads_as(kind.pictured->slope_deg));
+                continue;
+            }
             reach.set("peakM", progress.reach[i].peak_m);
             reach.set("slopeDeg", progress.reach[i].slope_deg);
             reach.set("readsAs", reads_as(progress.reach[i].slope_deg));

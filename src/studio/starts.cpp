@@ -27,6 +27,8 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kLongestName = 120;
 constexpr Colour kOcean = rgb(0x2f5f9e);
+/// A round brush leaves smoother shores than a traced map has.
+constexpr double kBrushJitterPx = 4;
 /// For black and white in a bare image, until the user says otherwise.
 constexpr Range<double> kBareElevationM{0, 1000};
 
@@ -36,7 +38,7 @@ constexpr const char* kFirstLegend =
   "classes": [
     { "name": "ocean", "color": "#2f5f9e", "sea": true, "depth_m": 160 },
     { "name": "shelf", "color": "#8cc4dc", "sea": true, "depth_m": 25 },
-    { "name": "plain", "color": "#a3c96e", "peak_m": 140, "slope_deg": 9, "massif": { "fraction": 0.2 } },
+    { "name": "plain", "color": "#a3c96e", "peak_m": 120, "slope_deg": 6, "massif": { "fraction": 0.2 } },
     { "name": "hills", "color": "#4c8a4a", "peak_m": 300, "slope_deg": 14, "coastal_plain_km": 0.4 },
     { "name": "mountains", "color": "#8f6444", "peak_m": 700, "slope_deg": 27 },
     { "name": "high peaks", "color": "#b9b0a8", "peak_m": 1300, "slope_deg": 31 },
@@ -156,7 +158,8 @@ void start_blank(const Context& ctx, const fs::path& folder, const BlankCanvas& 
     write_painted(
         folder,
         Json::object({{canvas.wraps ? "circumference_km" : "width_km", canvas.width_km},
-                      {"massif_wavelength_km", std::clamp(std::round(canvas.width_km / 5), 1.0, 7.0)}}),
+                      {"coast_jitter_px", kBrushJitterPx},
+{"massif_wavelength_km", std::clamp(std::round(canvas.width_km / 5), 1.0, 7.0)}}),
         "map.png");
 }
 

@@ -256,14 +256,19 @@ TEST_F(PreviewTest, HasTheBakesValleysAndEndsAsTheBake) {
     Scene refined;
     Progress progress;
     const Frame notes = project.frame().with_cell(100);
-    solve_painted(
-        ctx, subject(), {notes, Mask(notes, 1)},
-        [&](const auto& change) {
+    Laying laying;
+    const auto solve = [&] {
+        scene = {.legend = project.manifest().legend};
+        const Publish publish = [&](const auto& change) {
             refined = scene;
-            scene.legend = project.manifest().legend;
             change(scene, progress);
-        },
-        [] {});
+        };
+        solve_painted(ctx, subject(), {notes, Mask(notes, 1)}, laying, publish, [] {});
+    };
+    // The second lays only the tiles round its strokes.
+    solve();
+    project.paint(kPainting, box(0, 4, 3, 9, 2) + box(105, 50, 23, 7, 0) + box(47, 60, 9, 3, 4));
+    solve();
     project.save(false);
     RunLog log;
     const Geology baked = make_world(ctx, project.manifest(), log).geology;

@@ -112,9 +112,10 @@ export type Start =
 export interface Reach {
     /** Of the whole sheet. */
     share: number;
-    /** Painted land alone has these. `readsAs` is "plain", "rolling", "hill country", "mountain" or "alpine". */
+    /** Painted land has these. `readsAs` is "plain", "rolling", "hill country", "mountain" or "alpine". */
     peakM?: number;
     slopeDeg?: number;
+    /** Land that is not painted yet has this too, if it states a slope or a peak. */
     readsAs?: string;
     /** Says where it falls short of what the legend asks. */
     remark?: string;
