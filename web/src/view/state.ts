@@ -58,6 +58,25 @@ export interface Weather {
     wind_drift_m: [number, number];
 }
 
+/** What the sky is drawn from. src/view/air_routes.cpp writes it. */
+export interface AirState {
+    /** With every other member of `sky::CloudShape`, which only the shaders read. */
+    clouds: {
+        base_m: number;
+        /** No cloud is higher. */
+        top_m: number;
+        extinction: number;
+        drift_m: [number, number];
+        boil_m: number;
+        /** The mean share of diffuse light that gets through. */
+        diffuse: number;
+    };
+    /** As `sky::Fog`. */
+    fog: { haze_per_m: number; ground_per_m: number; floor_m: number };
+    /** The right ascension that is due south. */
+    sidereal_deg: number;
+}
+
 /** One moment. src/view/frame_state.cpp writes it; a part that needs more adds it there and here. */
 export interface FrameState {
     /** Counts the scenes that the server has set up. */
@@ -78,6 +97,7 @@ export interface FrameState {
     /** The mean of the cloud shadow map. */
     transmittance: number;
     weather: Weather;
+    air: AirState;
     flashes: Flash[];
     /** For ground outside the map `ground`. */
     pack: { snow_m: number; wetness: number };

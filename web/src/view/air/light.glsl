@@ -1,15 +1,13 @@
-// The light that every surface takes. Positions and directions are the scene's (metres, y up);
-// radiance is linear and already exposed.
+// The light that every surface takes. It follows haze.glsl and shadows.glsl.
 
-uniform vec3 airEye;
-/** The way that an orthographic camera looks, and w = 1; all 0 in perspective. */
-uniform vec4 airParallel;
-/** Toward the sun, or the moon at night. */
-uniform vec3 airLightDirection;
-uniform vec3 airLightColour;
-uniform vec3 airSkyColour;
-
-const float AIR_PI = 3.14159265;
+/** The beam at the sea and at the world's summit, whose height is in w. A low sun is much redder below. */
+uniform vec3 airBeamLow;
+uniform vec4 airBeamHigh;
+/** The sky with its clouds, and its illuminance on a plane by that plane's normal, folded as an octahedron. */
+uniform samplerCube airDome;
+uniform sampler2D airIlluminance;
+/** The dome's last level, and the share of the beam that the clouds stop. */
+uniform vec2 airDomeFacts;
 
 struct Surface {
     vec3 position;
@@ -32,23 +30,27 @@ Surface surfaceAt(vec3 position, vec3 normal, vec3 albedo) {
     return Surface(position, normal, albedo, 0.9, 1.0, 1.0, 0.0, 1.0);
 }
 
-vec3 towardEye(vec3 position) {
-    return airParallel.w > 0.5 ? -airParallel.xyz : normalize(airEye - position);
+vec3 beamOn(vec3 position) {
+    float up = clamp((position.y - airSeaLevel) / (airBeamHigh.w - airSeaLevel), 0.0, 1.0);
+    return mix(airBeamLow, airBeamHigh.rgb, up) * cloudLight(position);
 }
 
 /** Illuminance from the sun or moon on a plane that faces it, after every shadow. */
 vec3 directLight(vec3 position, vec3 normal) {
-    return airLightColour;
+    return beamOn(position) * reliefLight(position).x * cascadeLight(position, normal);
 }
 
 /** Illuminance from the sky, and from the ground's bounce, on a plane with this normal. */
 vec3 skyLight(vec3 normal) {
-    return AIR_PI * airSkyColour * (0.6 + 0.4 * normal.y);
+    vec2 at = normal.xz / (abs(normal.x) + abs(normal.y) + abs(normal.z));
+    if (normal.y < 0.0) at = (1.0 - abs(at.yx)) * (2.0 * step(0.0, at) - 1.0);
+    float side = float(textureSize(airIlluminance, 0).x);
+    return airStored * textureLod(airIlluminance, 0.5 + 0.5 * at * (side - 1.0) / side, 0.0).rgb;
 }
 
 /** The sky with its clouds as a mirror of this roughness shows it, without the sun's disc. */
 vec3 skyRadiance(vec3 direction, float roughness) {
-    return airSkyColour * mix(2.0, 0.8, sqrt(max(direction.y, 0.0)));
+    return airStored * textureLod(airDome, direction, (airDomeFacts.x - 1.0) * roughness).rgb;
 }
 
 /** GGX with Fresnel, times the cosine: multiply by directLight for the glint of the sun or moon. */
@@ -64,24 +66,31 @@ float glint(vec3 normal, vec3 view, float roughness, float f0) {
     return alpha * alpha / (AIR_PI * d * d) * visible * fresnel * nl;
 }
 
+/** Under a deck, slopes are shaded more than the dome alone shades them, or snowy hills would have no shape. */
+float reliefCue(vec3 normal) {
+    float wanted = 1.0 - 0.35 * pow(max(1.0 - normal.y, 1e-6), 0.3);
+    return mix(1.0, min(wanted / (0.66 + 0.34 * normal.y), 1.0), airDomeFacts.y);
+}
+
 /** The radiance that leaves a surface for the eye. Pass it on to throughAir. */
 vec3 shadeSurface(Surface s) {
-    vec3 direct = directLight(s.position, s.normal) * s.sunlit;
+    vec2 relief = reliefLight(s.position);
+    vec3 direct = beamOn(s.position) * (relief.x * s.sunlit);
+    if (direct.r > 0.0) direct *= cascadeLight(s.position, s.normal);
     float facing = dot(s.normal, airLightDirection);
-    vec3 lit = direct * (max(facing, 0.0) + s.translucency * max(-facing, 0.0));
-    return s.albedo / AIR_PI * (lit + skyLight(s.normal) * s.occlusion) +
-           direct * s.specular * glint(s.normal, towardEye(s.position), s.roughness, 0.04);
-}
+    float open = s.occlusion * relief.y;
+    vec3 toFlash = airFlash.xyz - s.position;
+    float flash = airFlash.w / (dot(toFlash, toFlash) + 3e5) * max(0.25 + 0.75 * dot(s.normal, normalize(toFlash)), 0.1);
+    vec3 lit = direct * (max(facing, 0.0) + s.translucency * max(-facing, 0.0)) +
+               open * (skyLight(s.normal) * reliefCue(s.normal) + flash * AIR_FLASH_COLOUR);
 
-/** What the air between the eye and a point lets through, and what it adds. */
-void airBetween(vec3 position, out vec3 transmittance, out vec3 inscatter) {
-    transmittance = vec3(exp(-distance(airEye, position) / 40000.0));
-    inscatter = 2.0 * airSkyColour * (1.0 - transmittance);
-}
-
-/** Radiance that left `position`, as it reaches the eye: what a fragment shader writes. */
-vec3 throughAir(vec3 radiance, vec3 position) {
-    vec3 transmittance, inscatter;
-    airBetween(position, transmittance, inscatter);
-    return min(radiance * transmittance + inscatter, 6e4);
+    // Rough ground hides most of its own gloss. Without that, dark turf turns silver against the light.
+    vec3 view = towardEye(s.position);
+    float smoothness = 1.0 - s.roughness;
+    float gloss = s.specular * mix(0.12, 1.0, smoothstep(0.05, 0.5, smoothness));
+    float grazing = pow(1.0 - clamp(dot(s.normal, view), 0.0, 1.0), 5.0);
+    float mirrored = gloss * (0.04 + 0.96 * grazing * smoothness * smoothness);
+    vec3 bounce = reflect(-view, s.normal);
+    return s.albedo / AIR_PI * lit * (1.0 - mirrored) + direct * gloss * glint(s.normal, view, s.roughness, 0.04) +
+           mirrored * open * open * skyRadiance(bounce, s.roughness);
 }

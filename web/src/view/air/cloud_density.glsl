@@ -1,0 +1,60 @@
+// `cloud_density` of src/sky/cloud_density.cpp, whose header explains the uniforms.
+
+uniform sampler2D cloudMap;
+uniform highp sampler3D cloudBillows;
+uniform highp sampler3D cloudDetail;
+/** Added to a place of the scene, it gives the place in the tiles. */
+uniform vec3 cloudShift;
+/** 1 / the width of the map, of the billows and of the detail. */
+uniform vec3 cloudScales;
+
+uniform struct {
+    float base_m;
+    float thickness_m;
+    float lift;
+    float cells;
+    float towers;
+    float taper;
+    float anvil;
+    float billow;
+    float detail;
+    float detail_zero;
+    float base_fade;
+    float ragged;
+    float extinction;
+    /** No cloud is higher. */
+    float top_m;
+} cloud;
+
+/** About how far one must go for the envelope to change by 1. */
+const float CLOUD_SLOPE_M = 190.0;
+
+struct CloudPoint {
+    float density;
+    /** In clear air, about how far it is to the nearest cloud. */
+    float clearance;
+    /** The envelope at the foot of this column. */
+    float column;
+};
+
+CloudPoint cloudAt(vec3 position, float sharpness) {
+    float h = (position.y - cloud.base_m) / cloud.thickness_m;
+    vec3 at = (position + cloudShift).xzy;
+    vec2 map = textureLod(cloudMap, at.xy * cloudScales.x, 0.0).rg;
+    float column = cloud.lift + cloud.cells * map.r + cloud.towers * map.g;
+    float reach = column - cloud.taper * h + cloud.anvil * smoothstep(0.62, 0.85, h);
+    float envelope = clamp(reach, 0.0, 1.0) * (1.0 - smoothstep(0.8, 1.0, h));
+    if (envelope <= 0.0 || h <= 0.0) return CloudPoint(0.0, CLOUD_SLOPE_M * (0.3 - min(reach, 0.0)), column);
+
+    float base = textureLod(cloudBillows, at * cloudScales.y, 0.0).r;
+    float inside = envelope - cloud.billow * (1.0 - base) + cloud.detail * (0.5 - cloud.detail_zero);
+    float aboveBase = h - cloud.ragged * (1.0 - base);
+    if (sharpness > 0.0 && inside > -0.6 * cloud.detail) {
+        vec3 fine = at * cloudScales.z;
+        float detail = textureLod(cloudDetail, fine, 0.0).r + 0.4 * textureLod(cloudDetail, 3.0 * fine.yzx, 0.0).r - 0.7;
+        inside += cloud.detail * sharpness * detail;
+        aboveBase += 0.03 * cloud.detail * sharpness * detail;
+    }
+    float density = sqrt(clamp(inside / envelope, 0.0, 1.0)) * smoothstep(0.0, cloud.base_fade, aboveBase);
+    return CloudPoint(density, max(-CLOUD_SLOPE_M * inside, -0.5 * aboveBase * cloud.thickness_m), column);
+}

@@ -1,0 +1,100 @@
+// The cube of sky and clouds round the focus. It gives all diffuse sky light and every reflection of the sky.
+import * as THREE from "three";
+import { byQuality } from "../quality";
+import type { Stage } from "../stage";
+import { cloudChunk, type Clouds } from "./clouds";
+import type { Daylight } from "./daylight";
+import domeShader from "./dome.glsl";
+import illuminanceShader from "./illuminance.glsl";
+import { hazeChunk, lightUniforms } from "./light";
+import { floatTarget, Pass } from "./pass";
+import type { Sky } from "./sky";
+
+/** Right, up and ahead for each face, in OpenGL's order. */
+const FACES = [
+    [0, 0, -1, 0, -1, 0, 1, 0, 0],
+    [0, 0, 1, 0, -1, 0, -1, 0, 0],
+    [1, 0, 0, 0, 0, 1, 0, 1, 0],
+    [1, 0, 0, 0, 0, -1, 0, -1, 0],
+    [1, 0, 0, 0, -1, 0, 0, 0, 1],
+    [-1, 0, 0, 0, -1, 0, 0, 0, -1],
+];
+/** A live frame draws one strip of one face. */
+const STRIPS = 3;
+export const FRAMES_PER_DOME = STRIPS * FACES.length;
+const ILLUMINANCE_SIDE = 17;
+
+export class Dome {
+    private readonly cube: THREE.WebGLCubeRenderTarget;
+    private readonly illuminance = floatTarget(ILLUMINANCE_SIDE, ILLUMINANCE_SIDE);
+    private readonly facePass: Pass;
+    private readonly illuminancePass: Pass;
+    private strip = 0;
+    private readonly uniforms = {
+        face: { value: new THREE.Matrix3() },
+        groundColour: { value: new THREE.Vector3() },
+        plainDome: { value: new THREE.Vector4() },
+        airEye: { value: new THREE.Vector3() },
+        airParallel: { value: new THREE.Vector4(0, 0, 0, 0) },
+        // A flash is over long before the dome is.
+        airFlash: { value: new THREE.Vector4(0, 1e5, 0, 0) },
+        cloudEffort: { value: new THREE.Vector2() },
+    };
+
+    constructor(
+        private readonly stage: Stage,
+        private readonly sky: Sky,
+        private readonly clouds: Clouds,
+    ) {
+        const side = byQuality(stage.quality, 64, 128, 256);
+        this.cube = new THREE.WebGLCubeRenderTarget(side, {
+            type: THREE.HalfFloatType,
+            depthBuffer: false,
+            generateMipmaps: true,
+            minFilter: THREE.LinearMipmapLinearFilter,
+        });
+        stage.renderer.initRenderTarget(this.cube);
+        this.cube.scissorTest = true;
+        const uniforms = { ...lightUniforms, ...sky.tables, ...clouds.uniforms, ...this.uniforms };
+        this.facePass = new Pass([hazeChunk, cloudChunk, domeShader], uniforms);
+        this.illuminancePass = new Pass([illuminanceShader], {
+            dome: { value: this.cube.texture },
+            level: { value: Math.log2(side / 8) },
+            samples: { value: 256 },
+            side: { value: ILLUMINANCE_SIDE },
+        });
+        lightUniforms.airDome.value = this.cube.texture;
+        lightUniforms.airIlluminance.value = this.illuminance.texture;
+        lightUniforms.airDomeFacts.value.x = Math.log2(side);
+    }
+
+    draw(day: Daylight, afresh: boolean): void {
+        const { renderer, focus, state } = this.stage;
+        const { uniforms, cube } = this;
+        // It lights the ground, so it stays near that however high the camera flies.
+        uniforms.airEye.value.copy(focus).setY(state.air.fog.floor_m + 2);
+        this.sky.drawTable(day, uniforms.airEye.value.y);
+        uniforms.cloudEffort.value.copy(this.clouds.uniforms.cloudEffort.value).x /= 2;
+        // Under a deck the murk all round sends up more than dark ground does.
+        const albedo = Math.max(day.groundAlbedo, 0.36 * day.deck);
+        uniforms.groundColour.value.copy(day.groundLux).multiplyScalar((albedo * day.exposure) / Math.PI);
+        const plain = day.given("ambient")?.multiplyScalar(day.exposure);
+        uniforms.plainDome.value.set(plain?.x ?? 0, plain?.y ?? 0, plain?.z ?? 0, plain ? 1 : 0);
+
+        const drawRows = (face: number, first: number, end: number, last: boolean): void => {
+            uniforms.face.value.fromArray(FACES[face]);
+            cube.scissor.set(0, first, cube.width, end - first);
+            cube.texture.generateMipmaps = last;
+            this.facePass.draw(renderer, cube, face);
+        };
+        if (afresh) {
+            FACES.forEach((_, face) => drawRows(face, 0, cube.height, face === FACES.length - 1));
+        } else {
+            this.strip = (this.strip + 1) % FRAMES_PER_DOME;
+            const row = (strip: number): number => Math.round((cube.height * strip) / STRIPS);
+            const part = this.strip % STRIPS;
+            drawRows(Math.floor(this.strip / STRIPS), row(part), row(part + 1), true);
+        }
+        this.illuminancePass.draw(renderer, this.illuminance);
+    }
+}
