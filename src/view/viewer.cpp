@@ -1,6 +1,7 @@
 #include "view/viewer.hpp"
 
 #include "runtime/stored_footing.hpp"
+#include "view/ground_tiles.hpp"
 
 namespace thalweg::view {
 
@@ -11,6 +12,8 @@ struct Viewer::State {
     Context context;
     FineGround fine;
     StoredFooting footing{fine};
+    scatter::Plants plants{footing};
+    GroundTiles ground{footing, fine.world(), plants};
 };
 
 Viewer::Viewer(const std::filesystem::path& folder, Context context)
@@ -18,8 +21,9 @@ Viewer::Viewer(const std::filesystem::path& folder, Context context)
 
 Viewer::~Viewer() = default;
 
-std::optional<Reply> Viewer::answer(std::string_view /*route*/, const Query& /*query*/,
+std::optional<Reply> Viewer::answer(std::string_view route, const Query& query,
                                     std::string_view /*body*/) {
+    if (route == "ground/tile") return state_->ground.tile(query);
     return std::nullopt;
 }
 
