@@ -11,3 +11,8 @@ set_target_properties(thalweg_bench_chunks PROPERTIES RUNTIME_OUTPUT_DIRECTORY $
 add_executable(thalweg_bench_marks marks.cpp)
 target_link_libraries(thalweg_bench_marks PRIVATE thalweg::environment benchmark::benchmark_main)
 set_target_properties(thalweg_bench_marks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_executable(thalweg_bench_environment environment.cpp)
+target_include_directories(thalweg_bench_environment PRIVATE ../tests)
+target_link_libraries(thalweg_bench_environment PRIVATE thalweg::static thalweg_options)
+set_target_properties(thalweg_bench_environment PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -13,9 +13,6 @@ function(thalweg_room name)
         list(FILTER sources EXCLUDE REGEX "/thread_pool\\.cpp$")
     endif()
 
-    if(NOT sources) # EMPTY
-        set(sources ${PROJECT_BINARY_DIR}/empty.cpp) # EMPTY
-    endif() # EMPTY
     set(door ${PROJECT_BINARY_DIR}/rooms/${name})
     file(MAKE_DIRECTORY ${door})
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${door}/${name} SYMBOLIC)

@@ -58,7 +58,9 @@ enum {
     THALWEG_MISSING_SAVE = 10,
     THALWEG_DAMAGED_SAVE = 11,
     THALWEG_NEWER_SAVE = 12,
-    THALWEG_FOREIGN_SAVE = 13
+    THALWEG_FOREIGN_SAVE = 13,
+    /** No error: a query has no data there. */
+    THALWEG_NO_VALUE = 14
 };
 
 typedef struct thalweg_error {

@@ -239,7 +239,7 @@ const char* thalweg_status_text(thalweg_status status) {
                                        "the save is missing",
                                        "the save is damaged",
                                        "the save is from a newer release",
-                                       "the save is of something else"};
+                                       "the save is of something else", "there is no value"};
     return status >= 0 && status < std::ssize(kTexts) ? kTexts[status] : "no such status";
 }
 
@@ -263,9 +263,8 @@ thalweg_status thalweg_world_open(const char* folder, const thalweg_world_desc* 
                                   thalweg_error* error) {
     return guarded(error, [&] {
         given(world, "world") = nullptr;
-        if (given(folder, "folder") == '\0') refuse(THALWEG_BAD_ARGUMENT, "folder is empty. Name a world's.");
+        const std::filesystem::path name = path_named(folder, "folder");
         const thalweg_world_desc asked = desc == nullptr ? thalweg_world_desc{} : read_struct(desc, "desc");
-        const std::u8string name(folder, folder + std::strlen(folder));
         *world = new thalweg_world(name, cache_size(asked.cache_bytes), choose_simd(asked.simd));
     });
 }

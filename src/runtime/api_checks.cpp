@@ -66,6 +66,11 @@ void check_room(std::uint64_t count, std::uint64_t needed, const char* name) {
     if (count < needed) refuse(THALWEG_SHORT_BUFFER, "{} is {}, and {} are needed.", name, count, needed);
 }
 
+std::filesystem::path path_named(const char* text, const char* name) {
+    if (given(text, name) == '\0') refuse(THALWEG_BAD_ARGUMENT, "{} is empty. Give its name.", name);
+    return std::u8string(text, text + std::strlen(text));
+}
+
 Simd choose_simd(std::int32_t asked) {
     if (asked == THALWEG_SIMD_BEST) return best_simd_level();
     for (const Simd level : supported_simd_levels()) {

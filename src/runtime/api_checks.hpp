@@ -53,6 +53,8 @@ T& given(T* pointer, const char* name) {
 double finite(double value, const char* name);
 double not_negative(double value, const char* name);
 void check_room(std::uint64_t count, std::uint64_t needed, const char* name);
+/// From UTF-8.
+std::filesystem::path path_named(const char* text, const char* name);
 Simd choose_simd(std::int32_t asked);
 
 /// Of the caller's struct, which an older or a newer header may have declared.

@@ -85,6 +85,7 @@ public:
 
     FineGround(const std::filesystem::path& folder, std::size_t cache_bytes, Simd simd);
 
+    const std::filesystem::path& folder() const { return folder_; }
     const OpenWorld& world() const { return world_; }
     const ChunkSettings& settings() const { return world_.facts().settings; }
     bool wraps() const { return settings().base.wraps; }
@@ -126,6 +127,7 @@ private:
     std::optional<double> cast_within(const Triple& origin_m, const Triple& direction, double most_m,
                                       double extra_margin_m) const;
 
+    std::filesystem::path folder_;
     OpenWorld world_;
     Simd simd_;
     double width_m_;

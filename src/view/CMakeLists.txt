@@ -1,1 +1,1 @@
-thalweg_room(view PUBLIC thalweg::export PRIVATE nlohmann_json::nlohmann_json)
+thalweg_room(view PUBLIC thalweg::export PRIVATE OpenEXR::OpenEXR)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -30,6 +31,25 @@ int Query::whole(std::string_view name, int lo, int hi) const {
     if (value != std::floor(value))
         throw InputError(fmt::format("{} is {}. Give a whole number.", name, value));
     return static_cast<int>(value);
+}
+
+std::vector<Vec2> Query::places(std::string_view name, std::size_t least, std::size_t most) const {
+    const std::string& given = text(name);
+    const auto numbers = static_cast<std::size_t>(std::ranges::count(given, ',')) + 1;
+    if (numbers % 2 != 0 || numbers < 2 * least || numbers > 2 * most) {
+        throw InputError(fmt::format("{} has {} numbers. Give from {} to {} places, as east,south,east,south.", name,
+                                     numbers, least, most));
+    }
+    std::size_t start = 0;
+    const auto next = [&] {
+        const std::size_t end = given.find(',', start);
+        const std::string part = given.substr(start, end - start);
+        start = end + 1;
+        return Query(std::string(name), part).number(name, -kFarthestM, kFarthestM);
+    };
+    std::vector<Vec2> found(numbers / 2);
+    for (Vec2& place : found) place = {next(), next()};
+    return found;
 }
 
 }  // namespace thalweg::view

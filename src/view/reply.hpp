@@ -5,20 +5,29 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "core/vec2.hpp"
 
 namespace thalweg::view {
+
+/// No coordinate of a request is larger.
+constexpr double kFarthestM = 1e7;
 
 /// The names and values after a `?`, decoded.
 class Query {
 public:
     Query() = default;
     explicit Query(std::map<std::string, std::string, std::less<>> values) : values_(std::move(values)) {}
+    Query(std::string name, std::string value) { values_.emplace(std::move(name), std::move(value)); }
 
     bool has(std::string_view name) const { return values_.contains(name); }
     /// Each throws InputError if the value is absent or out of its range.
     const std::string& text(std::string_view name) const;
     double number(std::string_view name, double lo, double hi) const;
     int whole(std::string_view name, int lo, int hi) const;
+    /// Written as "x,y,x,y".
+    std::vector<Vec2> places(std::string_view name, std::size_t least, std::size_t most) const;
 
 private:
     std::map<std::string, std::string, std::less<>> values_;

@@ -11,7 +11,7 @@
 #include <thread>
 #include <vector>
 
-#include "support/scratch_folder.hpp"
+#include "support/small_island.hpp"
 
 namespace thalweg::test {
 namespace {
@@ -22,19 +22,11 @@ using runtime::Chunk;
 constexpr int kAlong = 16;
 constexpr int kChunks = kAlong * kAlong;
 
-/// An island of 1024 m, at 4 m.
-class Library : public testing::Test {
+class Library : public SmallIsland {
 protected:
     void SetUp() override {
-        if (!fs::exists(THALWEG_PROGRAM))
-            GTEST_SKIP() << "There is no thalweg to make a world. Run scripts/run.";
-        setenv("PROGRAM", THALWEG_PROGRAM, 1);
-        setenv("WORLD", folder.c_str(), 1);
-        ASSERT_EQ(
-            std::system(R"("$PROGRAM" generate --quiet --out "$WORLD" --set vertices_per_side=257 )"
-                        "--set quad_cm=400 --set spawn_pad_m=20 --set pipeline.water.least_river_km2=0.01"),
-            0);
-        world = open();
+        SmallIsland::SetUp();
+        if (!IsSkipped() && !HasFailure()) world = open();
     }
 
     runtime::World open(std::uint64_t cache_bytes = 0, int simd = THALWEG_SIMD_BEST) const {
@@ -53,8 +45,6 @@ protected:
         return height_m;
     }
 
-    ScratchFolder here;
-    fs::path folder = here / "île du nord";
     runtime::World world;
 };
 

@@ -28,6 +28,8 @@ export interface Light {
     altitude_deg: number;
     /** On level ground, under a clear sky. */
     lux: number;
+    /** Of the beam alone, on a surface that faces it. */
+    direct_lux: number;
 }
 
 export interface Flash {
@@ -36,6 +38,19 @@ export interface Flash {
     ground_m: Triple;
     /** 1 at a stroke, and falling. */
     brightness: number;
+}
+
+/** An ellipsoid that floats. */
+export interface Body {
+    id: number;
+    position_m: Triple;
+    velocity_m_s: Triple;
+    /** Forward, to the right and up. */
+    radii_m: Triple;
+    /** Radians clockwise from east. */
+    heading: number;
+    /** Rise over run, towards the bow and towards the right. */
+    tilt: [number, number];
 }
 
 export interface Weather {
@@ -81,6 +96,8 @@ export interface AirState {
 export interface FrameState {
     /** Counts the scenes that the server has set up. */
     scene: number;
+    /** Counts those, and all else that users have done. */
+    changes: number;
     /** Of real time since the scene began. All motion on the page follows this, never the page's own clock. */
     seconds: number;
     running: boolean;
@@ -101,4 +118,7 @@ export interface FrameState {
     flashes: Flash[];
     /** For ground outside the map `ground`. */
     pack: { snow_m: number; wetness: number };
+    bodies: Body[];
+    /** With `scene`, it changes whenever the paths do. */
+    paths_revision: number;
 }

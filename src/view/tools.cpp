@@ -1,0 +1,120 @@
+#include "view/tools.hpp"
+
+#include <fmt/core.h>
+
+namespace thalweg::view {
+namespace {
+
+using environment::Body;
+using environment::Environment;
+using environment::Imprint;
+
+constexpr std::size_t kMostPoints = 256;
+/// The oldest goes when there would be more.
+constexpr std::size_t kMostBodies = 12;
+
+/// The place in `names` of the value of `name`, or 0 if the query has none.
+std::size_t choice(const Query& query, std::string_view name, std::initializer_list<std::string_view> names) {
+    if (!query.has(name)) return 0;
+    const auto* found = std::find(names.begin(), names.end(), query.text(name));
+    if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+    std::string known;
+    for (const std::string_view each : names) known += fmt::format("{}{}", known.empty() ? "" : ", ", each);
+    throw InputError(fmt::format("{} is \"{:.40}\". Choose from {}.", name, query.text(name), known));
+}
+
+Point3 on_ground(const Environment& environment, Vec2 place) {
+    return {place.x, place.y, environment.footing()->height_m(place)};
+}
+
+void lay_path(Environment& environment, const Query& query) {
+    scatter::Path path{.points_m = scatter::rounded_line(query.places("path", 2, kMostPoints), 3)};
+    path.kind = static_cast<scatter::PathKind>(choice(query, "path_kind", {"earth", "gravel", "stone", "snow"}));
+    if (query.has("path_width")) path.half_width_m = query.number("path_width", 0.3, 40) / 2;
+    if (path.half_width_m < 1 || path.kind == scatter::PathKind::stone) path.rut_depth_m = 0;
+    environment.paths().add(std::move(path));
+}
+
+/// Footprints, or a cart's two ruts, along the part of a line that the trails' window can hold.
+void leave_tracks(Environment& environment, const Query& query) {
+    const std::vector<Vec2> line = query.places("tracks", 2, kMostPoints);
+    const bool wheels = choice(query, "tracks_kind", {"feet", "wheels"}) == 1;
+    environment::Trails* trails = environment.trails();
+    if (trails == nullptr) return;
+    const double stride_m = wheels ? 0.25 : 0.72;
+    const double apart_m = wheels ? 0.75 : 0.11;
+    constexpr int kMostSteps = 2000;
+
+    int steps = 0;
+    double along_m = 0;
+    const std::vector<Vec2> smooth = scatter::rounded_line(line, 3);
+    for (std::size_t i = 1; i < smooth.size(); ++i) {
+        const Vec2 piece = smooth[i] - smooth[i - 1];
+        const Vec2 ahead = piece.unit();
+        for (; along_m <= piece.length() && steps < kMostSteps; along_m += stride_m, ++steps) {
+            for (const int side : {0, 1}) {
+                if (!wheels && side != steps % 2) continue;
+                const double right = side == 0 ? -1 : 1;
+                const Vec2 place = smooth[i - 1] + ahead * along_m + ahead.right() * (right * apart_m);
+                Imprint imprint{.id = static_cast<std::uint32_t>(side), .place_m = on_ground(environment, place)};
+                imprint.heading = math::atan2(ahead.y, ahead.x) + (wheels ? 0 : 0.12 * right);
+                if (wheels) {
+                    imprint.shape = Imprint::Shape::box;
+                    imprint.width_m = 0.2;
+                    imprint.load_n = 3500;
+                }
+                environment.press(imprint);
+                if (!wheels) trails->lift(imprint.id);
+            }
+        }
+        along_m -= piece.length();
+    }
+    for (const std::uint32_t id : {0, 1}) trails->lift(id);
+}
+
+void launch(Environment& environment, Body body, Vec2 place, double above_m) {
+    environment::Waves* waves = environment.waves();
+    if (waves == nullptr) return;
+    body.position = on_ground(environment, place);
+    if (const auto water = environment.water()->water_at(place))
+        body.position.z = std::max<double>(body.position.z, water->level_m);
+    body.position.z += above_m;
+    waves->add_body(body);
+    if (const std::vector<std::uint32_t> ids = waves->body_ids(); ids.size() > kMostBodies) waves->remove_body(ids[0]);
+}
+
+void drop_ball(Environment& environment, Vec2 place) {
+    Body ball;
+    ball.radii_m = {0.4, 0.4, 0.4};
+    ball.density_kg_m3 = 450;
+    launch(environment, ball, place, 2.5);
+}
+
+/// From the first place towards the second.
+void drive_hull(Environment& environment, const std::vector<Vec2>& course) {
+    constexpr double kSpeedMS = 2.4;
+    const Vec2 velocity = (course[1] - course[0]).unit() * kSpeedMS;
+    Body hull;
+    hull.radii_m = {1.9, 0.7, 0.4};
+    hull.density_kg_m3 = 330;
+    hull.heading = math::atan2(velocity.y, velocity.x);
+    hull.velocity_m_s = {velocity.x, velocity.y, 0};
+    hull.drive_m_s = velocity;
+    launch(environment, hull, course[0], 0.1);
+}
+
+}  // namespace
+
+void use_tools(Environment& environment, const Query& query) {
+    if (query.has("path")) lay_path(environment, query);
+    if (query.has("tracks")) leave_tracks(environment, query);
+    if (query.has("hull")) drive_hull(environment, query.places("hull", 2, 2));
+    if (!query.has("drop")) return;
+    for (const Vec2 place : query.places("drop", 1, kMostBodies)) drop_ball(environment, place);
+}
+
+void strike(Environment& environment, Vec2 place) {
+    environment.sky().strike(on_ground(environment, place));
+}
+
+}  // namespace thalweg::view

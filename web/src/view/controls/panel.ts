@@ -1,0 +1,67 @@
+// The controls that lie over the picture.
+import { el, icon, isTyping, setText } from "../../common/dom";
+import { type Mode, MODES } from "../pose";
+import type { WorldView } from "../world_view";
+import { pictureControls } from "./picture";
+import { Remote } from "./remote";
+import { TimeControls } from "./time";
+import { ToolControls } from "./tools";
+import { WeatherControls } from "./weather";
+import { press } from "./widgets";
+
+const CAMERAS: Record<Mode, [label: string, hint: string]> = {
+    orbit: ["Orbit", "Drag to circle · right-drag or WASD to move · scroll to zoom"],
+    fly: ["Fly", "Drag to look · WASD to fly · Q and E to sink and climb · Shift to hurry"],
+    walk: ["Walk", "Drag to look · WASD to walk · Shift to run"],
+    ortho: ["Isometric", "Drag to turn · right-drag or WASD to move · scroll to zoom"],
+};
+const REFRESH_MS = 200;
+
+export function addControls(view: WorldView): void {
+    const { stage, rig } = view;
+    const remote = new Remote(view);
+    const [time, weather, tools] = [new TimeControls(remote), new WeatherControls(remote), new ToolControls(view)];
+    const cameras = MODES.map((mode, index) =>
+        el("button", { class: "quiet", title: `Key ${index + 1}`, on: { click: () => setMode(mode) } }, CAMERAS[mode][0]),
+    );
+    const hint = el("span");
+    const place = el("span", { class: "place" });
+    const back = el("a", { href: "/", class: "button", title: "The studio", "aria-label": "The studio" }, icon("M14 6l-6 6 6 6"));
+    const controls = el(
+        "div",
+        {},
+        el("nav", { class: "bar floating", "aria-label": "Camera" }, back, el("h2", {}, stage.world.name), ...cameras),
+        el("aside", { class: "panel floating", "aria-label": "Scene" }, time.element, weather.element, tools.element, pictureControls(view)),
+        el("footer", { class: "status floating muted" }, place, hint),
+    );
+    document.body.append(controls);
+
+    function setMode(mode: Mode): void {
+        rig.setMode(mode);
+        view.wake();
+        refresh();
+    }
+
+    function refresh(): void {
+        const { mode, anchor } = rig.pose;
+        press(cameras, MODES.indexOf(mode));
+        setText(hint, `${CAMERAS[mode][1]} · H hides the controls`);
+        const [east, south] = [anchor.x, anchor.z].map((metres) => (metres / 1000).toFixed(2));
+        setText(place, `${east} km east, ${south} km south, ${anchor.y.toFixed(0)} m up`);
+        if (view.link.lost) return;
+        time.show(stage.state);
+        weather.show(stage.state);
+        tools.tread();
+    }
+    setInterval(refresh, REFRESH_MS);
+    refresh();
+
+    addEventListener("keydown", (event) => {
+        if (isTyping(event.target) || event.ctrlKey || event.metaKey || event.altKey) return;
+        const mode = MODES.find((_, index) => event.code === `Digit${index + 1}`);
+        if (mode) setMode(mode);
+        if (event.key === "Escape") tools.choose(-1);
+        if (event.key.toLowerCase() === "p") time.toggle();
+        if (event.key.toLowerCase() === "h") controls.hidden = !controls.hidden;
+    });
+}
