@@ -73,3 +73,15 @@ exclusively() {
         "$@"
     ) 9>"$root/build/lock"
 }
+
+# Installs Chromium and the packages of web/, and builds the program.
+prepare_browser() {
+    install_packages "${build_packages[@]}"
+    have chromium || install_packages chromium
+    if ! cmp -s "$root/web/package-lock.json" "$root/web/node_modules/.installed-lock"; then
+        (cd "$root/web" && npm ci --ignore-scripts --no-audit --no-fund >&2) || return 1
+        cp "$root/web/package-lock.json" "$root/web/node_modules/.installed-lock"
+    fi
+    is_configured || exclusively configure --fresh
+    exclusively build_targets thalweg
+}

@@ -3,17 +3,8 @@
 //   const picture = await view.show("preset=Rain&hour=17.5&camera=7000,7000,120,20,-8");
 //   picture.mean([0, 0, 1, 0.25]); picture.save("rain.png"); await view.close();
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import path from "node:path";
-import { openPage, program, scratch, startBrowser, startStudio } from "./harness.js";
-
-/** Runs `thalweg generate ARGS...` into a folder that goes when the process ends. */
-export function makeWorld(...args) {
-    const folder = path.join(scratch(), "world");
-    execFileSync(program, ["generate", ...args, "--out", folder, "--quiet"], { stdio: ["ignore", "ignore", "inherit"] });
-    return folder;
-}
+import { openPage, startBrowser, startStudio } from "./harness.js";
 
 /** 8-bit sRGB, top row first. A region is [left, top, right, bottom] in shares of the picture. */
 export class Picture {
