@@ -32,7 +32,8 @@ double milliseconds(const Work& work) {
 void report(const char* name, std::vector<double> times) {
     std::ranges::sort(times);
     const double mean = std::accumulate(times.begin(), times.end(), 0.0) / static_cast<double>(times.size());
-    std::printf("%-34s mean %.4f ms, p99 %.3f, most %.3f\n", name, mean, times[times.size() * 99 / 100], times.back());
+    std::printf("%-34s mean %.4f ms, p99 %.3f, most %.3f\n", name, mean, times[times.size() * 99 / 100],
+                times.back());
 }
 
 /// What shows that the scene is as busy as it is said to be.
@@ -41,7 +42,8 @@ void describe(const Env& env) {
         thalweg_map map = THALWEG_MAP_INIT;
         std::vector<float> samples(std::size_t{1024} * 1024);
         must(thalweg_env_read_map, env.get(), what, cascade, &map, samples.data(), samples.size());
-        return static_cast<long>(std::ranges::count_if(samples, [](float sample) { return std::abs(sample) > 1e-5F; }));
+        return static_cast<long>(
+            std::ranges::count_if(samples, [](float sample) { return std::abs(sample) > 1e-5F; }));
     };
     thalweg_ledger ledger = THALWEG_LEDGER_INIT;
     must(thalweg_env_ledger, env.get(), &ledger);
@@ -53,7 +55,9 @@ void describe(const Env& env) {
 std::vector<Point> points_round(Point focus, double reach_m) {
     std::vector<Point> points(100'000);
     for (std::size_t k = 0; k < points.size(); ++k) {
-        const auto aside_m = [&](double step) { return reach_m * (2 * std::fmod(step * static_cast<double>(k), 1.0) - 1); };
+        const auto aside_m = [&](double step) {
+            return reach_m * (2 * std::fmod(step * static_cast<double>(k), 1.0) - 1);
+        };
         points[k] = {focus[0] + aside_m(0.7548776662), focus[1] + aside_m(0.5698402910), focus[2] + 300};
     }
     return points;
@@ -69,10 +73,11 @@ void time_query(const char* name, const std::vector<Point>& points, const Query&
 }
 
 void time_queries(const Env& env, Point focus) {
-    constexpr std::array kNames{"illuminance", "cloud shadow", "cloud cover", "cloud density", "temperature",
-                                "precipitation", "snow fraction", "exposure", "visibility", "dust", "terrain height",
-                                "triangle height", "snow depth", "wetness", "puddle", "water depth", "water level",
-                                "trail depth", "wave height", "foam"};
+    constexpr std::array kNames{"illuminance", "cloud shadow",  "cloud cover",    "cloud density",
+                                "temperature", "precipitation", "snow fraction",  "exposure",
+                                "visibility",  "dust",          "terrain height", "triangle height",
+                                "snow depth",  "wetness",       "puddle",         "water depth",
+                                "water level", "trail depth",   "wave height",    "foam"};
     const std::vector<Point> wide = points_round(focus, 400);
     const std::vector<Point> close = points_round(focus, 12);
     Point out{};
@@ -80,18 +85,22 @@ void time_queries(const Env& env, Point focus) {
         time_query(kNames[what], what >= THALWEG_AT_TRAIL_DEPTH ? close : wide,
                    [&](const Point& at) { must(thalweg_env_at, env.get(), what, at.data(), out.data()); });
     }
-    time_query("wind", wide, [&](const Point& at) { must(thalweg_env_wind_at, env.get(), at.data(), out.data()); });
-    time_query("current", wide, [&](const Point& at) { must(thalweg_env_current_at, env.get(), at.data(), out.data()); });
+    time_query("wind", wide,
+               [&](const Point& at) { must(thalweg_env_wind_at, env.get(), at.data(), out.data()); });
+    time_query("current", wide,
+               [&](const Point& at) { must(thalweg_env_current_at, env.get(), at.data(), out.data()); });
 
     for (int number = 0; number < 40; ++number) {
         std::vector<double> line;
-        for (int k = 0; k < 32; ++k) line.insert(line.end(), {wide[number][0] + 10 * k, wide[number][1] + (k * k % 17)});
+        for (int k = 0; k < 32; ++k)
+            line.insert(line.end(), {wide[number][0] + 10 * k, wide[number][1] + (k * k % 17)});
         const thalweg_path path{sizeof(path), THALWEG_PATH_EARTH, line.data(), line.size() / 2, 2.5, 0.06};
         std::uint32_t id = 0;
         must(thalweg_env_add_path, env.get(), &path, &id);
     }
     thalweg_path_point found = THALWEG_PATH_POINT_INIT;
-    time_query("nearest of 40 paths", wide, [&](const Point& at) { must(thalweg_env_nearest_path, env.get(), at[0], at[1], &found); });
+    time_query("nearest of 40 paths", wide,
+               [&](const Point& at) { must(thalweg_env_nearest_path, env.get(), at[0], at[1], &found); });
 }
 
 void time_shore(const thalweg_world* world, const char* name, double speed_m_s, bool with_queries) {
@@ -112,7 +121,8 @@ void time_bare(const thalweg_world* world) {
     desc.systems_off = THALWEG_SYSTEM_ALL;
     const Env off = make_env(world, desc);
     std::vector<double> times(kUpdates);
-    for (double& time : times) time = milliseconds([&] { must(thalweg_env_update, off.get(), BusyShore::kStepS); });
+    for (double& time : times)
+        time = milliseconds([&] { must(thalweg_env_update, off.get(), BusyShore::kStepS); });
     report("update, every system off", times);
 
     const Env weather = make_env(nullptr);

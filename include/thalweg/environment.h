@@ -2,12 +2,12 @@
  * docs/environment.md, and the rules at the head of thalweg.h hold here too, but for these:
  *
  * Places    x runs east, y south and z up. Places, lengths and speeds are in the host's units, of which
- *           `units_per_metre` make a metre. A name that ends in a unit, as `_mm` does, is always in that unit.
- * Threads   Calls that take a const environment may run on any threads at once. Any other call must run alone.
- * Errors    A call that fails changes nothing. THALWEG_NO_VALUE is the answer where a query has no data: the
- *           system is off, or the place is outside its window.
- * Lists     A call that fills a list sets `*count` to the list's whole length, even when it gives
- *           THALWEG_SHORT_BUFFER because `room` is less. Their items never grow. */
+ *           `units_per_metre` make a metre. A name that ends in a unit, as `_mm` does, is always in that
+ * unit. Threads   Calls that take a const environment may run on any threads at once. Any other call must run
+ * alone. Errors    A call that fails changes nothing. THALWEG_NO_VALUE is the answer where a query has no
+ * data: the system is off, or the place is outside its window. Lists     A call that fills a list sets
+ * `*count` to the list's whole length, even when it gives THALWEG_SHORT_BUFFER because `room` is less. Their
+ * items never grow. */
 #ifndef THALWEG_ENVIRONMENT_H
 #define THALWEG_ENVIRONMENT_H
 
@@ -30,11 +30,12 @@ enum {
 /** Temperatures hold at the location's reference height. Start one from `thalweg_climate_preset`. */
 typedef struct thalweg_climate {
     uint32_t struct_size;
-    /** Snow falls only from the first of these days to the last, which may wrap the new year. All 0 for no such
-     *  season. */
+    /** Snow falls only from the first of these days to the last, which may wrap the new year. All 0 for no
+     * such season. */
     int32_t snow_first_month, snow_first_day, snow_last_month, snow_last_day;
     double mean_c;
-    /** From the mean up to high summer, and up to 15:00 under a clear sky; the spread of warm and cold spells. */
+    /** From the mean up to high summer, and up to 15:00 under a clear sky; the spread of warm and cold
+     * spells. */
     double seasonal_k, daily_k, anomaly_k;
     /** Relative, in dry weather. */
     double humidity;
@@ -49,9 +50,10 @@ typedef struct thalweg_climate {
     double cloudiness, storms, fog, dust;
 } thalweg_climate;
 #define THALWEG_CLIMATE_INIT \
-    {sizeof(thalweg_climate), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}
+    { sizeof(thalweg_climate), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
-THALWEG_API thalweg_status thalweg_climate_preset(int32_t kind, thalweg_climate* climate, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_climate_preset(int32_t kind, thalweg_climate* climate,
+                                                  thalweg_error* error);
 
 typedef struct thalweg_location {
     uint32_t struct_size;
@@ -62,7 +64,8 @@ typedef struct thalweg_location {
     /** Where true north lies, clockwise from the top of the map. */
     double north_deg;
 } thalweg_location;
-#define THALWEG_LOCATION_INIT {sizeof(thalweg_location), 0, 45, 0, 0, 0, 0}
+#define THALWEG_LOCATION_INIT \
+    { sizeof(thalweg_location), 0, 45, 0, 0, 0, 0 }
 
 /** Of the Gregorian calendar, in the years 1 to 9999. */
 typedef struct thalweg_date {
@@ -126,32 +129,43 @@ typedef struct thalweg_env_desc {
     /** From one gust front to the next, 100 m, and how fast they travel: with the wind. */
     double gust_width, gust_speed;
 } thalweg_env_desc;
-#define THALWEG_ENV_DESC_INIT \
-    {sizeof(thalweg_env_desc), 0, 0, 1, 0, {2025, 6, 21}, 12, 1, 0, 0, 0, 0, THALWEG_MATERIAL_SOIL, 0, 0, 0, 0, 0, 0, 0, 0, 0}
+#define THALWEG_ENV_DESC_INIT                                                                                \
+    {                                                                                                        \
+        sizeof(thalweg_env_desc), 0, 0, 1, 0, {2025, 6, 21}, 12, 1, 0, 0, 0, 0, THALWEG_MATERIAL_SOIL, 0, 0, \
+            0, 0, 0, 0, 0, 0, 0                                                                              \
+    }
 
 /** `world` and `desc` may be null. The world must outlast the environment. On failure `*env` is null. */
-THALWEG_API thalweg_status thalweg_env_create(const thalweg_world* world, const thalweg_env_desc* desc, thalweg_env** env, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_create(const thalweg_world* world, const thalweg_env_desc* desc,
+                                              thalweg_env** env, thalweg_error* error);
 /** Takes null too. */
 THALWEG_API void thalweg_env_destroy(thalweg_env* env);
 
-/** Passes 0 to 3600 real seconds, times the time scale, and 24 game hours at most. The first call passes none: it
- *  fills the windows round the focus, as does a call after the focus has jumped. */
+/** Passes 0 to 3600 real seconds, times the time scale, and 24 game hours at most. The first call passes
+ * none: it fills the windows round the focus, as does a call after the focus has jumped. */
 THALWEG_API thalweg_status thalweg_env_update(thalweg_env* env, double seconds, thalweg_error* error);
 /** Passes game time alone, a hundred years at most. */
 THALWEG_API thalweg_status thalweg_env_fast_forward(thalweg_env* env, double hours, thalweg_error* error);
 /** Up to an hour ahead this is a step. Anything else is a jump, which passes no weather. */
-THALWEG_API thalweg_status thalweg_env_set_time(thalweg_env* env, thalweg_date date, double hour, thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_set_time_scale(thalweg_env* env, double time_scale, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_set_time(thalweg_env* env, thalweg_date date, double hour,
+                                                thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_set_time_scale(thalweg_env* env, double time_scale,
+                                                      thalweg_error* error);
 THALWEG_API thalweg_status thalweg_env_set_paused(thalweg_env* env, int32_t paused, thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_set_location(thalweg_env* env, const thalweg_location* location, thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_set_climate(thalweg_env* env, const thalweg_climate* climate, thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_location(const thalweg_env* env, thalweg_location* location, thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_climate(const thalweg_env* env, thalweg_climate* climate, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_set_location(thalweg_env* env, const thalweg_location* location,
+                                                    thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_set_climate(thalweg_env* env, const thalweg_climate* climate,
+                                                   thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_location(const thalweg_env* env, thalweg_location* location,
+                                                thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_climate(const thalweg_env* env, thalweg_climate* climate,
+                                               thalweg_error* error);
 
-/** From the next update every window centres on the tracked body, or else on the focus, or else on the eye. A null
- *  `focus` clears it, and so does a `body` of 0. */
+/** From the next update every window centres on the tracked body, or else on the focus, or else on the eye. A
+ * null `focus` clears it, and so does a `body` of 0. */
 THALWEG_API thalweg_status thalweg_env_set_eye(thalweg_env* env, const double eye[3], thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_set_focus(thalweg_env* env, const double focus[3], thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_set_focus(thalweg_env* env, const double focus[3],
+                                                 thalweg_error* error);
 THALWEG_API thalweg_status thalweg_env_track_body(thalweg_env* env, uint32_t body, thalweg_error* error);
 
 /** The file, named in UTF-8, is replaced whole or not at all. */
@@ -159,8 +173,10 @@ THALWEG_API thalweg_status thalweg_env_save(thalweg_env* env, const char* file, 
 /** The systems that are on, the units and the host's ground stay those of `env`. */
 THALWEG_API thalweg_status thalweg_env_load(thalweg_env* env, const char* file, thalweg_error* error);
 /** The same bytes, for a save file of your own. */
-THALWEG_API thalweg_status thalweg_env_save_bytes(thalweg_env* env, uint8_t* bytes, size_t room, size_t* count, thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_load_bytes(thalweg_env* env, const uint8_t* bytes, size_t count, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_save_bytes(thalweg_env* env, uint8_t* bytes, size_t room,
+                                                  size_t* count, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_load_bytes(thalweg_env* env, const uint8_t* bytes, size_t count,
+                                                  thalweg_error* error);
 /** Equal for equal states, on any machine. */
 THALWEG_API thalweg_status thalweg_env_hash(thalweg_env* env, uint64_t* hash, thalweg_error* error);
 
@@ -176,16 +192,23 @@ typedef struct thalweg_clock {
     /** What the windows centre on. */
     double focus[3];
 } thalweg_clock;
-#define THALWEG_CLOCK_INIT {sizeof(thalweg_clock), 0, {0, 0, 0}, 0, 0, 0, 0, {0, 0, 0}}
+#define THALWEG_CLOCK_INIT                                 \
+    {                                                      \
+        sizeof(thalweg_clock), 0, {0, 0, 0}, 0, 0, 0, 0, { \
+            0, 0, 0                                        \
+        }                                                  \
+    }
 
-THALWEG_API thalweg_status thalweg_env_clock(const thalweg_env* env, thalweg_clock* clock, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_clock(const thalweg_env* env, thalweg_clock* clock,
+                                             thalweg_error* error);
 
 typedef struct thalweg_light {
     /** Towards it, of length 1. */
     double direction[3];
     /** Azimuth runs clockwise from true north. */
     double altitude_deg, azimuth_deg;
-    /** Under a clear sky: on level ground with its skylight, and of the beam alone on a surface that faces it. */
+    /** Under a clear sky: on level ground with its skylight, and of the beam alone on a surface that faces
+     * it. */
     double lux, direct_lux;
 } thalweg_light;
 
@@ -201,15 +224,25 @@ typedef struct thalweg_sky {
     /** Linear Rec. 709, of luminance 1. */
     double night_light_colour[3];
 } thalweg_sky;
-#define THALWEG_SKY_INIT \
-    {sizeof(thalweg_sky), {{0, 0, 0}, 0, 0, 0, 0}, {{0, 0, 0}, 0, 0, 0, 0}, 0, 0, 0, 0, 0, {0, 0, 0}}
+#define THALWEG_SKY_INIT                                                                        \
+    {                                                                                           \
+        sizeof(thalweg_sky), {{0, 0, 0}, 0, 0, 0, 0}, {{0, 0, 0}, 0, 0, 0, 0}, 0, 0, 0, 0, 0, { \
+            0, 0, 0                                                                             \
+        }                                                                                       \
+    }
 
 THALWEG_API thalweg_status thalweg_env_sky(const thalweg_env* env, thalweg_sky* sky, thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_display_value(const thalweg_env* env, double luminance_cd_m2, double* value, thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_luminance_for_display(const thalweg_env* env, double value, double* luminance_cd_m2, thalweg_error* error);
-/** The lamp that shows a surface of `albedo` at `value`: its lumens, times the square of `units_per_metre`. */
-THALWEG_API thalweg_status thalweg_env_light_intensity(const thalweg_env* env, double value, double distance, double albedo, double* intensity, thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_light_illuminance(const thalweg_env* env, double intensity, double distance, double* lux, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_display_value(const thalweg_env* env, double luminance_cd_m2,
+                                                     double* value, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_luminance_for_display(const thalweg_env* env, double value,
+                                                             double* luminance_cd_m2, thalweg_error* error);
+/** The lamp that shows a surface of `albedo` at `value`: its lumens, times the square of `units_per_metre`.
+ */
+THALWEG_API thalweg_status thalweg_env_light_intensity(const thalweg_env* env, double value, double distance,
+                                                       double albedo, double* intensity,
+                                                       thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_light_illuminance(const thalweg_env* env, double intensity,
+                                                         double distance, double* lux, thalweg_error* error);
 
 /* ---- Weather ---- */
 
@@ -230,7 +263,8 @@ enum {
 THALWEG_API const char* thalweg_weather_name(int32_t preset);
 
 /** Pins a preset, blending to it over game hours, until it is released. The schedule runs on underneath. */
-THALWEG_API thalweg_status thalweg_env_force(thalweg_env* env, int32_t preset, double blend_hours, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_force(thalweg_env* env, int32_t preset, double blend_hours,
+                                             thalweg_error* error);
 THALWEG_API thalweg_status thalweg_env_release(thalweg_env* env, double blend_hours, thalweg_error* error);
 
 /** At the focus. Precipitation is liquid equivalent. */
@@ -250,9 +284,10 @@ typedef struct thalweg_weather {
     double rainfall_mm_h;
 } thalweg_weather;
 #define THALWEG_WEATHER_INIT \
-    {sizeof(thalweg_weather), 0, 0, 0, 0, 0, 0, 0, {0, 0}, 0, 0, 0, 0, 0}
+    { sizeof(thalweg_weather), 0, 0, 0, 0, 0, 0, 0, {0, 0}, 0, 0, 0, 0, 0 }
 
-THALWEG_API thalweg_status thalweg_env_weather(const thalweg_env* env, thalweg_weather* weather, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_weather(const thalweg_env* env, thalweg_weather* weather,
+                                               thalweg_error* error);
 
 /** Temperatures here and in the history are those of the reference height. */
 typedef struct thalweg_outlook {
@@ -262,7 +297,8 @@ typedef struct thalweg_outlook {
 } thalweg_outlook;
 
 /** The schedule for `hours` whole hours from the next on, a year at most. Forcing does not change it. */
-THALWEG_API thalweg_status thalweg_env_forecast(const thalweg_env* env, thalweg_outlook* outlooks, int32_t hours, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_forecast(const thalweg_env* env, thalweg_outlook* outlooks,
+                                                int32_t hours, thalweg_error* error);
 
 typedef struct thalweg_day {
     thalweg_date date;
@@ -276,9 +312,11 @@ typedef struct thalweg_day {
 } thalweg_day;
 
 /** The last `days` completed days, or as many as there are, oldest first. */
-THALWEG_API thalweg_status thalweg_env_recent_days(const thalweg_env* env, int32_t days, thalweg_day* records, size_t room, size_t* count, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_recent_days(const thalweg_env* env, int32_t days, thalweg_day* records,
+                                                   size_t room, size_t* count, thalweg_error* error);
 /** The same days as one record, with the date of the first. It has no value if there are none. */
-THALWEG_API thalweg_status thalweg_env_recent_climate(const thalweg_env* env, int32_t days, thalweg_day* summary, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_recent_climate(const thalweg_env* env, int32_t days,
+                                                      thalweg_day* summary, thalweg_error* error);
 
 typedef struct thalweg_strike {
     double time_s;
@@ -296,10 +334,13 @@ typedef struct thalweg_thunder {
 } thalweg_thunder;
 
 /** It strikes in the next update. */
-THALWEG_API thalweg_status thalweg_env_strike(thalweg_env* env, const double position[3], int32_t strokes, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_strike(thalweg_env* env, const double position[3], int32_t strokes,
+                                              thalweg_error* error);
 /** The events of the last update. */
-THALWEG_API thalweg_status thalweg_env_strikes(const thalweg_env* env, thalweg_strike* strikes, size_t room, size_t* count, thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_thunder(const thalweg_env* env, thalweg_thunder* thunder, size_t room, size_t* count, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_strikes(const thalweg_env* env, thalweg_strike* strikes, size_t room,
+                                               size_t* count, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_thunder(const thalweg_env* env, thalweg_thunder* thunder, size_t room,
+                                               size_t* count, thalweg_error* error);
 
 /* ---- Queries at a point ---- */
 
@@ -339,14 +380,19 @@ enum {
     THALWEG_AT_FOAM = 19
 };
 
-THALWEG_API thalweg_status thalweg_env_at(const thalweg_env* env, int32_t what, const double point[3], double* value, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_at(const thalweg_env* env, int32_t what, const double point[3],
+                                          double* value, thalweg_error* error);
 /** With its gusts. */
-THALWEG_API thalweg_status thalweg_env_wind_at(const thalweg_env* env, const double point[3], double velocity[3], thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_current_at(const thalweg_env* env, const double point[3], double velocity[3], thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_wind_at(const thalweg_env* env, const double point[3],
+                                               double velocity[3], thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_current_at(const thalweg_env* env, const double point[3],
+                                                  double velocity[3], thalweg_error* error);
 /** Where a line first meets the terrain. A miss has no value. */
-THALWEG_API thalweg_status thalweg_env_ray_hit(const thalweg_env* env, const double from[3], const double to[3], double hit[3], thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_ray_hit(const thalweg_env* env, const double from[3],
+                                               const double to[3], double hit[3], thalweg_error* error);
 
-/** A square of samples round the focus, row by row. Sample (i, j) stands at `first` plus (i, j) times `cell`. */
+/** A square of samples round the focus, row by row. Sample (i, j) stands at `first` plus (i, j) times `cell`.
+ */
 typedef struct thalweg_map {
     uint32_t struct_size;
     int32_t side;
@@ -355,11 +401,19 @@ typedef struct thalweg_map {
     double cell;
     double light[3];
 } thalweg_map;
-#define THALWEG_MAP_INIT {sizeof(thalweg_map), 0, {0, 0, 0}, 0, {0, 0, 0}}
+#define THALWEG_MAP_INIT                        \
+    {                                           \
+        sizeof(thalweg_map), 0, {0, 0, 0}, 0, { \
+            0, 0, 0                             \
+        }                                       \
+    }
 
-/** For drawing: CLOUD_SHADOW, or any of THALWEG_AT_… from SNOW_DEPTH on. Waves and foam have cascades 0 to 2, which
- *  add up; all else takes 0. With null `samples` only `map` is written. A sample with no value is NaN. */
-THALWEG_API thalweg_status thalweg_env_read_map(const thalweg_env* env, int32_t what, int32_t cascade, thalweg_map* map, float* samples, size_t room, thalweg_error* error);
+/** For drawing: CLOUD_SHADOW, or any of THALWEG_AT_… from SNOW_DEPTH on. Waves and foam have cascades 0 to 2,
+ * which add up; all else takes 0. With null `samples` only `map` is written. A sample with no value is NaN.
+ */
+THALWEG_API thalweg_status thalweg_env_read_map(const thalweg_env* env, int32_t what, int32_t cascade,
+                                                thalweg_map* map, float* samples, size_t room,
+                                                thalweg_error* error);
 
 /* ---- Snow and water ---- */
 
@@ -370,11 +424,13 @@ typedef struct thalweg_pack {
     /** Not read when it is set. */
     double density_kg_m3;
 } thalweg_pack;
-#define THALWEG_PACK_INIT {sizeof(thalweg_pack), 0, 0, 0, 0}
+#define THALWEG_PACK_INIT \
+    { sizeof(thalweg_pack), 0, 0, 0, 0 }
 
 THALWEG_API thalweg_status thalweg_env_pack(const thalweg_env* env, thalweg_pack* pack, thalweg_error* error);
 /** Lays it on the maps too, less what slopes shed and roofs keep off. */
-THALWEG_API thalweg_status thalweg_env_set_pack(thalweg_env* env, const thalweg_pack* pack, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_set_pack(thalweg_env* env, const thalweg_pack* pack,
+                                                thalweg_error* error);
 
 /** An upright box that keeps off rain, snow and wind. A thin one is a roof. */
 typedef struct thalweg_blocker {
@@ -385,17 +441,21 @@ typedef struct thalweg_blocker {
     /** The share that it stops: less than 1 for a tree. */
     double cover;
 } thalweg_blocker;
-#define THALWEG_BLOCKER_INIT {sizeof(thalweg_blocker), {0, 0, 0}, {0, 0, 0}, 0, 1}
+#define THALWEG_BLOCKER_INIT \
+    { sizeof(thalweg_blocker), {0, 0, 0}, {0, 0, 0}, 0, 1 }
 
 /** Ids are never 0. To remove or change what is not there is THALWEG_BAD_ARGUMENT. */
-THALWEG_API thalweg_status thalweg_env_add_blocker(thalweg_env* env, const thalweg_blocker* blocker, uint32_t* id, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_add_blocker(thalweg_env* env, const thalweg_blocker* blocker,
+                                                   uint32_t* id, thalweg_error* error);
 THALWEG_API thalweg_status thalweg_env_remove_blocker(thalweg_env* env, uint32_t id, thalweg_error* error);
 
 /** A spring, or a drain if `m3_s` is negative. It runs while it is within the maps. */
-THALWEG_API thalweg_status thalweg_env_add_source(thalweg_env* env, double x, double y, double m3_s, uint32_t* id, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_add_source(thalweg_env* env, double x, double y, double m3_s,
+                                                  uint32_t* id, thalweg_error* error);
 THALWEG_API thalweg_status thalweg_env_remove_source(thalweg_env* env, uint32_t id, thalweg_error* error);
 /** Raises the water to the height of `centre`, within `radius` of it. */
-THALWEG_API thalweg_status thalweg_env_flood(thalweg_env* env, const double centre[3], double radius, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_flood(thalweg_env* env, const double centre[3], double radius,
+                                             thalweg_error* error);
 
 /** In cubic metres, of the water that lies over the world's own. The gains less the losses equal `stored`. */
 typedef struct thalweg_ledger {
@@ -405,9 +465,10 @@ typedef struct thalweg_ledger {
     double stored;
 } thalweg_ledger;
 #define THALWEG_LEDGER_INIT \
-    {sizeof(thalweg_ledger), 0, 0, 0, 0, 0, 0, 0, 0, 0}
+    { sizeof(thalweg_ledger), 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
-THALWEG_API thalweg_status thalweg_env_ledger(const thalweg_env* env, thalweg_ledger* ledger, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_ledger(const thalweg_env* env, thalweg_ledger* ledger,
+                                              thalweg_error* error);
 
 /* ---- Floating bodies ---- */
 
@@ -426,7 +487,12 @@ typedef struct thalweg_body {
     double density_kg_m3;
     double drive[2];
 } thalweg_body;
-#define THALWEG_BODY_INIT {sizeof(thalweg_body), 0, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, 0, {0, 0}, 0, {0, 0}}
+#define THALWEG_BODY_INIT                                                         \
+    {                                                                             \
+        sizeof(thalweg_body), 0, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, 0, {0, 0}, 0, { \
+            0, 0                                                                  \
+        }                                                                         \
+    }
 
 typedef struct thalweg_buoyancy {
     uint32_t struct_size;
@@ -436,15 +502,20 @@ typedef struct thalweg_buoyancy {
     double moment_n_m[2];
     double submerged_m3;
 } thalweg_buoyancy;
-#define THALWEG_BUOYANCY_INIT {sizeof(thalweg_buoyancy), {0, 0, 0}, {0, 0}, 0}
+#define THALWEG_BUOYANCY_INIT \
+    { sizeof(thalweg_buoyancy), {0, 0, 0}, {0, 0}, 0 }
 
-THALWEG_API thalweg_status thalweg_env_add_body(thalweg_env* env, const thalweg_body* body, uint32_t* id, thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_set_body(thalweg_env* env, uint32_t id, const thalweg_body* body, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_add_body(thalweg_env* env, const thalweg_body* body, uint32_t* id,
+                                                thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_set_body(thalweg_env* env, uint32_t id, const thalweg_body* body,
+                                                thalweg_error* error);
 THALWEG_API thalweg_status thalweg_env_remove_body(thalweg_env* env, uint32_t id, thalweg_error* error);
 /** Either output may be null. */
-THALWEG_API thalweg_status thalweg_env_body(const thalweg_env* env, uint32_t id, thalweg_body* body, thalweg_buoyancy* buoyancy, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_body(const thalweg_env* env, uint32_t id, thalweg_body* body,
+                                            thalweg_buoyancy* buoyancy, thalweg_error* error);
 /** For a body that was never added, and so makes no waves. */
-THALWEG_API thalweg_status thalweg_env_buoyancy(const thalweg_env* env, const thalweg_body* body, thalweg_buoyancy* buoyancy, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_buoyancy(const thalweg_env* env, const thalweg_body* body,
+                                                thalweg_buoyancy* buoyancy, thalweg_error* error);
 
 /* ---- Trails and paths ---- */
 
@@ -460,10 +531,12 @@ typedef struct thalweg_imprint {
     int32_t box;
     int32_t reserved;
 } thalweg_imprint;
-#define THALWEG_IMPRINT_INIT {sizeof(thalweg_imprint), 0, {0, 0, 0}, 0, 0, 0, 0, 0, 0}
+#define THALWEG_IMPRINT_INIT \
+    { sizeof(thalweg_imprint), 0, {0, 0, 0}, 0, 0, 0, 0, 0, 0 }
 
 /** `*touched`, if not null, is 1 if it met the ground. */
-THALWEG_API thalweg_status thalweg_env_press(thalweg_env* env, const thalweg_imprint* imprint, int32_t* touched, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_press(thalweg_env* env, const thalweg_imprint* imprint,
+                                             int32_t* touched, thalweg_error* error);
 THALWEG_API thalweg_status thalweg_env_lift(thalweg_env* env, uint32_t id, thalweg_error* error);
 
 enum { THALWEG_PATH_EARTH = 0, THALWEG_PATH_GRAVEL = 1, THALWEG_PATH_STONE = 2, THALWEG_PATH_SNOW = 3 };
@@ -476,7 +549,8 @@ typedef struct thalweg_path {
     size_t count;
     double half_width, rut_depth;
 } thalweg_path;
-#define THALWEG_PATH_INIT {sizeof(thalweg_path), 0, 0, 0, 0, 0}
+#define THALWEG_PATH_INIT \
+    { sizeof(thalweg_path), 0, 0, 0, 0, 0 }
 
 typedef struct thalweg_path_point {
     uint32_t struct_size;
@@ -490,17 +564,28 @@ typedef struct thalweg_path_point {
     /** The closest point of the centre line. */
     double centre[2];
 } thalweg_path_point;
-#define THALWEG_PATH_POINT_INIT {sizeof(thalweg_path_point), 0, 0, 0, 0, 0, 0, 0, {0, 0}}
+#define THALWEG_PATH_POINT_INIT                            \
+    {                                                      \
+        sizeof(thalweg_path_point), 0, 0, 0, 0, 0, 0, 0, { \
+            0, 0                                           \
+        }                                                  \
+    }
 
-THALWEG_API thalweg_status thalweg_env_add_path(thalweg_env* env, const thalweg_path* path, uint32_t* id, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_add_path(thalweg_env* env, const thalweg_path* path, uint32_t* id,
+                                                thalweg_error* error);
 THALWEG_API thalweg_status thalweg_env_remove_path(thalweg_env* env, uint32_t id, thalweg_error* error);
 /** It has no value off every path. */
-THALWEG_API thalweg_status thalweg_env_surface_at(const thalweg_env* env, double x, double y, thalweg_path_point* point, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_surface_at(const thalweg_env* env, double x, double y,
+                                                  thalweg_path_point* point, thalweg_error* error);
 /** It has no value if there are no paths. */
-THALWEG_API thalweg_status thalweg_env_nearest_path(const thalweg_env* env, double x, double y, thalweg_path_point* point, thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_on_path(const thalweg_env* env, double x, double y, int32_t* on, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_nearest_path(const thalweg_env* env, double x, double y,
+                                                    thalweg_path_point* point, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_on_path(const thalweg_env* env, double x, double y, int32_t* on,
+                                               thalweg_error* error);
 /** The mask that docs/scatter.md describes: `side` by `side` texels of four bytes, from (x, y) on. */
-THALWEG_API thalweg_status thalweg_env_path_mask(const thalweg_env* env, double x, double y, double texel, int32_t side, uint8_t* rgba, size_t room, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_path_mask(const thalweg_env* env, double x, double y, double texel,
+                                                 int32_t side, uint8_t* rgba, size_t room,
+                                                 thalweg_error* error);
 
 /* ---- Rocks and plants ---- */
 
@@ -523,12 +608,17 @@ typedef struct thalweg_plant {
 /** As "spruce". Null past the last. */
 THALWEG_API const char* thalweg_plant_name(int32_t kind);
 
-/** An area is its west, north, east and south, and 4096 m a side at most. It holds the first two edges but not the
- *  others, so areas tile. Those that are whole chunks waste no work. */
-THALWEG_API thalweg_status thalweg_env_rocks(const thalweg_env* env, const double area[4], double least_diameter, thalweg_rock* rocks, size_t room, size_t* count, thalweg_error* error);
-THALWEG_API thalweg_status thalweg_env_plants(const thalweg_env* env, const double area[4], int32_t shrubs, thalweg_plant* plants, size_t room, size_t* count, thalweg_error* error);
+/** An area is its west, north, east and south, and 4096 m a side at most. It holds the first two edges but
+ * not the others, so areas tile. Those that are whole chunks waste no work. */
+THALWEG_API thalweg_status thalweg_env_rocks(const thalweg_env* env, const double area[4],
+                                             double least_diameter, thalweg_rock* rocks, size_t room,
+                                             size_t* count, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_plants(const thalweg_env* env, const double area[4], int32_t shrubs,
+                                              thalweg_plant* plants, size_t room, size_t* count,
+                                              thalweg_error* error);
 /** Today's leaf there, each from 0 to 1: from bare to full, and from green to the colours of autumn. */
-THALWEG_API thalweg_status thalweg_env_leaf(const thalweg_env* env, int32_t kind, const double point[3], double* share, double* turned, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_env_leaf(const thalweg_env* env, int32_t kind, const double point[3],
+                                            double* share, double* turned, thalweg_error* error);
 
 /* ---- Snow on signed-distance volumes ---- */
 
@@ -545,17 +635,23 @@ typedef struct thalweg_volume {
     double least[3], most[3];
     double voxel;
 } thalweg_volume;
-#define THALWEG_VOLUME_INIT {sizeof(thalweg_volume), 0, 0, {0, 0, 0}, {0, 0, 0}, 1}
+#define THALWEG_VOLUME_INIT \
+    { sizeof(thalweg_volume), 0, 0, {0, 0, 0}, {0, 0, 0}, 1 }
 
-THALWEG_API thalweg_status thalweg_snow_create(const thalweg_volume* volume, thalweg_snow** snow, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_snow_create(const thalweg_volume* volume, thalweg_snow** snow,
+                                               thalweg_error* error);
 THALWEG_API void thalweg_snow_destroy(thalweg_snow* snow);
 /** After an edit between the corners of `edited`. */
-THALWEG_API thalweg_status thalweg_snow_rescan(thalweg_snow* snow, const thalweg_volume* edited, thalweg_error* error);
-/** `pose` is where the volume's x, y and z axes point, at their length, and then its origin. A tilted or stretched
- *  one takes no snow, and nor does any with a null `env`. `*remesh` is 1 if the snow has changed enough to show. */
-THALWEG_API thalweg_status thalweg_snow_update(thalweg_snow* snow, const thalweg_env* env, const double pose[12], int32_t* remesh, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_snow_rescan(thalweg_snow* snow, const thalweg_volume* edited,
+                                               thalweg_error* error);
+/** `pose` is where the volume's x, y and z axes point, at their length, and then its origin. A tilted or
+ * stretched one takes no snow, and nor does any with a null `env`. `*remesh` is 1 if the snow has changed
+ * enough to show. */
+THALWEG_API thalweg_status thalweg_snow_update(thalweg_snow* snow, const thalweg_env* env,
+                                               const double pose[12], int32_t* remesh, thalweg_error* error);
 /** The field with its snow, from the field's own value there. */
-THALWEG_API thalweg_status thalweg_snow_distance(const thalweg_snow* snow, const double point[3], float bare, float* distance, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_snow_distance(const thalweg_snow* snow, const double point[3], float bare,
+                                                 float* distance, thalweg_error* error);
 
 #ifdef __cplusplus
 }

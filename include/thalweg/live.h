@@ -1,9 +1,9 @@
 /* libthalweg's live ground: erosion that goes on while a game runs, players' edits, and voxels that follow
  * both. The manual is docs/live.md. The rules at the top of thalweg.h hold here too, but for threads.
  *
- * A thalweg_live is the state that players share and save. It depends on the world and on the beats, edits and
- * landmasses that it was given, in their order, and on nothing else. Any thread may call it. Edits, queries and
- * frames never wait for a beat.
+ * A thalweg_live is the state that players share and save. It depends on the world and on the beats, edits
+ * and landmasses that it was given, in their order, and on nothing else. Any thread may call it. Edits,
+ * queries and frames never wait for a beat.
  *
  * A thalweg_voxels is one view of it, round a focus. Any thread may call thalweg_voxels_work at any time. Its
  * other calls are for one thread at a time.
@@ -35,7 +35,8 @@ typedef struct thalweg_live_desc {
 #define THALWEG_LIVE_DESC_INIT \
     { sizeof(thalweg_live_desc), THALWEG_SIMD_BEST, 1, 0, 0 }
 
-/** Reads all land that will erode, so call it from a worker. `desc` may be null. On failure `*live` is null. */
+/** Reads all land that will erode, so call it from a worker. `desc` may be null. On failure `*live` is null.
+ */
 THALWEG_API thalweg_status thalweg_live_open(const thalweg_world* world, const thalweg_live_desc* desc,
                                              thalweg_live** live, thalweg_error* error);
 /** Takes null too. */
@@ -45,7 +46,8 @@ THALWEG_API void thalweg_live_close(thalweg_live* live);
  *  for a place in the sea, which changes nothing. */
 THALWEG_API thalweg_status thalweg_live_cover(thalweg_live* live, double x_m, double y_m, int32_t* found,
                                               thalweg_error* error);
-THALWEG_API thalweg_status thalweg_live_set_strength(thalweg_live* live, double strength, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_live_set_strength(thalweg_live* live, double strength,
+                                                     thalweg_error* error);
 
 typedef struct thalweg_beat {
     uint32_t struct_size;
@@ -59,7 +61,8 @@ typedef struct thalweg_beat {
     { sizeof(thalweg_beat), 0, 0, 0 }
 
 /** One beat of the world's clock, meant for about once a second. Call it from a worker. */
-THALWEG_API thalweg_status thalweg_live_beat(thalweg_live* live, const thalweg_beat* beat, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_live_beat(thalweg_live* live, const thalweg_beat* beat,
+                                             thalweg_error* error);
 
 typedef struct thalweg_ledger {
     uint32_t struct_size;
@@ -123,7 +126,8 @@ typedef struct thalweg_edit {
     { sizeof(thalweg_edit), 0, 0, 0, THALWEG_MATERIAL_SOIL, {0, 0, 0}, 0, {0, 0, 0}, 0, 0 }
 
 /** It shows at once, and the water meets it in the next beat to start. */
-THALWEG_API thalweg_status thalweg_live_edit(thalweg_live* live, const thalweg_edit* edit, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_live_edit(thalweg_live* live, const thalweg_edit* edit,
+                                             thalweg_error* error);
 
 /* ---- The ground as it is now, anywhere ---- */
 
@@ -131,8 +135,8 @@ THALWEG_API thalweg_status thalweg_live_edit(thalweg_live* live, const thalweg_e
 THALWEG_API thalweg_status thalweg_live_read_change(const thalweg_live* live, const thalweg_window* window,
                                                     float* change_m, size_t count, thalweg_error* error);
 /** Of the eroded land, without the edits. */
-THALWEG_API thalweg_status thalweg_live_height(const thalweg_live* live, double x_m, double y_m, float* height_m,
-                                               thalweg_error* error);
+THALWEG_API thalweg_status thalweg_live_height(const thalweg_live* live, double x_m, double y_m,
+                                               float* height_m, thalweg_error* error);
 /** With the edits: the signed distance, negative in the ground and held within 4 m of 0, and what fills the
  *  place. Either may be null. */
 THALWEG_API thalweg_status thalweg_live_sample(const thalweg_live* live, double x_m, double y_m, double z_m,
@@ -146,11 +150,12 @@ THALWEG_API thalweg_status thalweg_live_cast_ray(const thalweg_live* live, const
 /* ---- Saves. A load that fails changes nothing. ---- */
 
 /** The file, named in UTF-8, is replaced whole or not at all. */
-THALWEG_API thalweg_status thalweg_live_save(const thalweg_live* live, const char* file, thalweg_error* error);
+THALWEG_API thalweg_status thalweg_live_save(const thalweg_live* live, const char* file,
+                                             thalweg_error* error);
 /** Its voxels catch up over the next frames, as after any other change. */
 THALWEG_API thalweg_status thalweg_live_load(thalweg_live* live, const char* file, thalweg_error* error);
-/** The same bytes, for a game's own saves or its network. `*size` is set to their count, also where that is more
- *  than `room` and the status is THALWEG_SHORT_BUFFER. */
+/** The same bytes, for a game's own saves or its network. `*size` is set to their count, also where that is
+ * more than `room` and the status is THALWEG_SHORT_BUFFER. */
 THALWEG_API thalweg_status thalweg_live_save_bytes(const thalweg_live* live, void* bytes, size_t room,
                                                    size_t* size, thalweg_error* error);
 THALWEG_API thalweg_status thalweg_live_load_bytes(thalweg_live* live, const void* bytes, size_t size,
@@ -166,7 +171,8 @@ typedef struct thalweg_voxels_desc {
     int32_t levels;
     /** The finest: 0.25 to 0.5. */
     double voxel_m;
-    /** 48 to 512. The finest level reaches this far from the focus, and each other twice as far as the last. */
+    /** 48 to 512. The finest level reaches this far from the focus, and each other twice as far as the last.
+     */
     double radius_m;
 } thalweg_voxels_desc;
 #define THALWEG_VOXELS_DESC_INIT \
@@ -201,8 +207,8 @@ typedef struct thalweg_vertex {
     thalweg_material material;
 } thalweg_vertex;
 
-/** To draw in place of any with its block. With no indices, the block is to be dropped. It comes in arrays, so it
- *  never grows. */
+/** To draw in place of any with its block. With no indices, the block is to be dropped. It comes in arrays,
+ * so it never grows. */
 typedef struct thalweg_mesh {
     thalweg_block block;
     double start_m[3];
@@ -210,8 +216,8 @@ typedef struct thalweg_mesh {
     /** Triangles a, b, c, where (b - a) x (c - a) points out of the ground. */
     const uint32_t* indices;
     uint32_t vertex_count, index_count;
-    /** So many indices are the surface: collide with those. The rest are a hem inside the ground, which hides the
-     *  slit beside a neighbour whose new mesh is some frames away. */
+    /** So many indices are the surface: collide with those. The rest are a hem inside the ground, which hides
+     * the slit beside a neighbour whose new mesh is some frames away. */
     uint32_t surface_index_count;
     uint32_t reserved;
 } thalweg_mesh;
@@ -233,8 +239,8 @@ typedef struct thalweg_frame {
     { sizeof(thalweg_frame), 0, 0, 0, 0, 0, 0 }
 
 /** Follows the live ground and the focus until the budget is spent. It reads no file and makes no mesh. */
-THALWEG_API thalweg_status thalweg_voxels_frame(thalweg_voxels* voxels, double budget_ms, thalweg_frame* frame,
-                                                thalweg_error* error);
+THALWEG_API thalweg_status thalweg_voxels_frame(thalweg_voxels* voxels, double budget_ms,
+                                                thalweg_frame* frame, thalweg_error* error);
 /** Loads or meshes one stack of blocks. `*worked`, if not null, is 0 if there was nothing to do. */
 THALWEG_API thalweg_status thalweg_voxels_work(thalweg_voxels* voxels, int32_t* worked, thalweg_error* error);
 /** A frame with no budget that does the workers' part too, and rewrites each square that has moved at all. */
@@ -244,8 +250,9 @@ THALWEG_API thalweg_status thalweg_voxels_flush(thalweg_voxels* voxels, thalweg_
 /** Air and rock have no surface in them. The air may be water. */
 enum { THALWEG_BLOCK_AIR = 0, THALWEG_BLOCK_ROCK = 1, THALWEG_BLOCK_MIXED = 2 };
 
-/** Any block as of the last frame, loaded or not. Distances are negative in the ground, and held within 4 voxels.
- *  Samples run east, then south, then up, and each array has room for `count`. Any output may be null. */
+/** Any block as of the last frame, loaded or not. Distances are negative in the ground, and held within 4
+ * voxels. Samples run east, then south, then up, and each array has room for `count`. Any output may be null.
+ */
 THALWEG_API thalweg_status thalweg_voxels_read_block(const thalweg_voxels* voxels, const thalweg_block* block,
                                                      float* distances_m, thalweg_material* materials,
                                                      size_t count, int32_t* contents, thalweg_error* error);

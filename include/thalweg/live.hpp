@@ -91,7 +91,9 @@ public:
     thalweg_voxels* get() const { return voxels_.get(); }
 
     Status set_focus(double x_m, double y_m) { return Status(thalweg_voxels_set_focus, get(), x_m, y_m); }
-    Status frame(double budget_ms, thalweg_frame& out) { return Status(thalweg_voxels_frame, get(), budget_ms, &out); }
+    Status frame(double budget_ms, thalweg_frame& out) {
+        return Status(thalweg_voxels_frame, get(), budget_ms, &out);
+    }
     Status work(std::int32_t* worked = nullptr) { return Status(thalweg_voxels_work, get(), worked); }
     Status flush(thalweg_frame& out) { return Status(thalweg_voxels_flush, get(), &out); }
     Status read_block(const thalweg_block& block, float* distances_m, thalweg_material* materials,

@@ -95,7 +95,9 @@ struct Drainage::Survey {
         }
         const float along_x = std::sqrt(std::max(slopes[0], slopes[1]));
         const float along_y = std::sqrt(std::max(slopes[2], slopes[3]));
-        const auto way = [](float back, float forth) { return static_cast<std::int8_t>(forth > back ? 1 : back > 0 ? -1 : 0); };
+        const auto way = [](float back, float forth) {
+            return static_cast<std::int8_t>(forth > back ? 1 : back > 0 ? -1 : 0);
+        };
         const auto index = static_cast<int>(steps.size());
         steps.push_back({cell, along_y > 0 ? along_x / (along_x + along_y) : 1, along_x + along_y,
                          way(slopes[0], slopes[1]), way(slopes[2], slopes[3])});
@@ -141,11 +143,14 @@ struct Drainage::Survey {
         for (std::size_t k = first; k < order.size(); ++k) {
             Basin& basin = basins[order[k]];
             basin.first = static_cast<int>(drainage.steps_.size());
-            for (int step = highest[order[k]]; step >= 0; step = lower[step]) drainage.steps_.push_back(steps[step]);
+            for (int step = highest[order[k]]; step >= 0; step = lower[step])
+                drainage.steps_.push_back(steps[step]);
             basin.end = static_cast<int>(drainage.steps_.size());
-            if (basin.children[0] >= 0) order.insert(order.end(), basin.children.begin(), basin.children.end());
+            if (basin.children[0] >= 0)
+                order.insert(order.end(), basin.children.begin(), basin.children.end());
         }
-        drainage.hollows_.push_back({first, static_cast<int>(order.size()), static_cast<int>(drainage.steps_.size()), outlet});
+        drainage.hollows_.push_back(
+            {first, static_cast<int>(order.size()), static_cast<int>(drainage.steps_.size()), outlet});
     }
 
     void list() {
@@ -239,13 +244,15 @@ std::int64_t Drainage::fill(const GroundCells& cells, const Hollow& hollow, std:
             const std::int64_t over = child.held - child.capacity;
             if (over <= 0) continue;
             child.held -= over;
-            for (int into = basin.entries[1 - side]; into != index; into = basins_[into].parent) basins_[into].held += over;
+            for (int into = basin.entries[1 - side]; into != index; into = basins_[into].parent)
+                basins_[into].held += over;
         }
     }
     return spilt;
 }
 
-std::int64_t Drainage::route(const GroundCells& cells, double seconds, std::int64_t* water, std::int32_t* thirst) {
+std::int64_t Drainage::route(const GroundCells& cells, double seconds, std::int64_t* water,
+                             std::int32_t* thirst) {
     if (surveyed_ != cells.terrain_revision) survey(cells);
     for (Basin& basin : basins_) basin.held = 0;
     const auto cells_per_m_s = static_cast<float>(seconds / GroundMaps::kCellM);
@@ -262,16 +269,21 @@ std::int64_t Drainage::route(const GroundCells& cells, double seconds, std::int6
             if (drowned) return 0;
         }
         if (cells.own_depth_m[cell] > 0) {
-            // One line of cells carries the whole flood here, so it stands only as high as the whole width would.
+            // One line of cells carries the whole flood here, so it stands only as high as the whole width
+            // would.
             const OwnWater own = cells.own[cell];
             if (own.river_cells == 0) return 0;
-            const float speed = std::max(0.3F, OwnWater::kSpeedStep * math::hypot<float>(own.current_x, own.current_y));
-            return static_cast<std::int64_t>(static_cast<double>(given) / (1 + cells_per_m_s * speed * static_cast<float>(own.river_cells)));
+            const float speed =
+                std::max(0.3F, OwnWater::kSpeedStep * math::hypot<float>(own.current_x, own.current_y));
+            return static_cast<std::int64_t>(
+                static_cast<double>(given) /
+                (1 + cells_per_m_s * speed * static_cast<float>(own.river_cells)));
         }
         if (given <= kFilmDrops) return given;
         const float given_m = static_cast<float>(given - kFilmDrops) * kMetres;
         const float steady_m = rough_power(given_m * kManningN / (cells_per_m_s * step.steepness), 0.6);
-        return std::min(given, kFilmDrops + static_cast<std::int64_t>(given_m * steady_m / (given_m + steady_m) * kDropsPerM));
+        return std::min(given, kFilmDrops + static_cast<std::int64_t>(given_m * steady_m /
+                                                                      (given_m + steady_m) * kDropsPerM));
     };
 
     std::int64_t gone = 0;
@@ -287,7 +299,9 @@ std::int64_t Drainage::route(const GroundCells& cells, double seconds, std::int6
             if (step.steepness == 0) {
                 (basin_of_[step.cell] == kOutside ? gone : basins_[basin_of_[step.cell]].held) += given;
             } else if (given > 0) {
-                const auto along_x = step.to_y == 0 ? given : static_cast<std::int64_t>(static_cast<double>(given) * step.share_x);
+                const auto along_x =
+                    step.to_y == 0 ? given
+                                   : static_cast<std::int64_t>(static_cast<double>(given) * step.share_x);
                 const auto give = [&](std::ptrdiff_t to, std::int64_t drops) {
                     (cells.bed_m[to] == -GroundCells::kAbsentM ? gone : water[to]) += drops;
                 };
@@ -296,7 +310,8 @@ std::int64_t Drainage::route(const GroundCells& cells, double seconds, std::int6
             }
         }
         for (; hollow != hollows_.end() && hollow->steps == k + 1; ++hollow) {
-            if (const std::int64_t spilt = fill(cells, *hollow, water); spilt > 0) water[hollow->outlet] += spilt;
+            if (const std::int64_t spilt = fill(cells, *hollow, water); spilt > 0)
+                water[hollow->outlet] += spilt;
         }
     }
     return gone;

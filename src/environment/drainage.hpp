@@ -1,5 +1,5 @@
-// Moves minutes or hours of runoff in one pass: down the slopes as a kinematic wave, and through nested hollows
-// by fill, spill and merge (Barnes, Callaghan & Wickert 2021).
+// Moves minutes or hours of runoff in one pass: down the slopes as a kinematic wave, and through nested
+// hollows by fill, spill and merge (Barnes, Callaghan & Wickert 2021).
 #pragma once
 
 #include "environment/ground_cells.hpp"
@@ -10,8 +10,8 @@ namespace thalweg::environment {
 class Drainage {
 public:
     /// Both are in drops, and indexed as the planes are. `water` goes in as what each cell has and gains in
-    /// `seconds`, and comes out as what stays there. Passing water fills `thirst`, which is lowered by as much.
-    /// Gives the drops that left the window or reached the sea.
+    /// `seconds`, and comes out as what stays there. Passing water fills `thirst`, which is lowered by as
+    /// much. Gives the drops that left the window or reached the sea.
     std::int64_t route(const GroundCells& cells, double seconds, std::int64_t* water, std::int32_t* thirst);
 
 private:
@@ -26,7 +26,8 @@ private:
         std::int8_t to_y = 0;
     };
 
-    /// A pit and the ground round it up to its lowest pass, or two such basins and the ground above their pass.
+    /// A pit and the ground round it up to its lowest pass, or two such basins and the ground above their
+    /// pass.
     struct Basin {
         int parent = -1;
         std::array<int, 2> children{-1, -1};

@@ -11,7 +11,8 @@ constexpr float kDriftingSnowM = 0.05F;
 constexpr double kDriftThresholdMS = 7.7;
 
 VoxelColumn nearest_column(const Footing& footing, Vec2 place) {
-    return footing.column(static_cast<int>(std::floor(place.x + 0.5)), static_cast<int>(std::floor(place.y + 0.5)));
+    return footing.column(static_cast<int>(std::floor(place.x + 0.5)),
+                          static_cast<int>(std::floor(place.y + 0.5)));
 }
 
 template <class System>
@@ -95,7 +96,8 @@ float Environment::exposure_at(Point3 point) const {
 
 std::optional<scatter::Leaf> Environment::leaf_at(scatter::PlantKind kind, Point3 place) const {
     if (!plants_) return std::nullopt;
-    return plants_->leaf_at(kind, place, sky::year_share(sky_.clock().time), sky_.location().latitude_deg < 0);
+    return plants_->leaf_at(kind, place, sky::year_share(sky_.clock().time),
+                            sky_.location().latitude_deg < 0);
 }
 
 float Environment::snow_m(Vec2 place) const {
@@ -117,7 +119,8 @@ Underfoot Environment::underfoot(Vec2 place) const {
         found.loose_m = std::max(column.soil_m, VoxelColumn::kCoverM);
         if (column.water_m != kNoWater) found.wetness = 1;
     }
-    if (const std::optional<scatter::PathPoint> path = paths_.surface_at(place); path && path->coverage > 0.5) {
+    if (const std::optional<scatter::PathPoint> path = paths_.surface_at(place);
+        path && path->coverage > 0.5) {
         if (path->kind == scatter::PathKind::stone) found.material = Material::granite;
         if (path->kind == scatter::PathKind::gravel) found.material = Material::gravel;
     }
@@ -134,7 +137,8 @@ Blown Environment::blown(Vec2 place) const {
     Blown carried{.sand = static_cast<float>(sky::sand_flux_kg_m_s(wind_m_s, wetness_at(place), depth_m))};
     if (depth_m < kDriftingSnowM || wind_m_s < kDriftThresholdMS) return carried;
     // Tabler 1991. Thawing snow sticks.
-    if (now.temperature_at(sky_.focus().z) < 0) carried.snow = static_cast<float>(math::pow(wind_m_s, 3.8) / 233'847);
+    if (now.temperature_at(sky_.focus().z) < 0)
+        carried.snow = static_cast<float>(math::pow(wind_m_s, 3.8) / 233'847);
     return carried;
 }
 

@@ -83,8 +83,8 @@ public:
 
     /// Saves. To restore, call `restored`.
     void keep(Keeper& keeper);
-    /// A new environment with this one's systems and the saved state. Maps that the save lacks are filled from
-    /// its point pack. Throws SaveError.
+    /// A new environment with this one's systems and the saved state. Maps that the save lacks are filled
+    /// from its point pack. Throws SaveError.
     std::unique_ptr<Environment> restored(Keeper& saved) const;
 
 private:

@@ -30,15 +30,17 @@ Point3 drag(const Body& body, const Immersion& immersion, double speed_m_s) {
         const double coefficient = std::clamp(0.5 * std::sqrt(one_m * other_m) / length_m, 0.08, 1.2);
         return 0.5 * kWaterKgM3 * coefficient * math::kPi * one_m * other_m * wetted * (speed_m_s + 0.05);
     };
-    return {along(radii.x, radii.y, radii.z), along(radii.y, radii.x, radii.z), along(radii.z, radii.x, radii.y)};
+    return {along(radii.x, radii.y, radii.z), along(radii.y, radii.x, radii.z),
+            along(radii.z, radii.x, radii.y)};
 }
 
 }  // namespace
 
 bool possible(const Body& body) {
     const auto sized = [](double radius_m) { return radius_m >= 0.005 && radius_m <= 200; };
-    return body.position.length() < 1e9 && body.velocity_m_s.length() <= kFastestMS && sized(body.radii_m.x) &&
-           sized(body.radii_m.y) && sized(body.radii_m.z) && std::abs(body.heading) < 1e6 && body.tilt.length() <= 10 &&
+    return body.position.length() < 1e9 && body.velocity_m_s.length() <= kFastestMS &&
+           sized(body.radii_m.x) && sized(body.radii_m.y) && sized(body.radii_m.z) &&
+           std::abs(body.heading) < 1e6 && body.tilt.length() <= 10 &&
            (body.density_kg_m3 == 0 || (body.density_kg_m3 >= 10 && body.density_kg_m3 <= 25'000)) &&
            (!body.drive_m_s || body.drive_m_s->length() <= 100);
 }
@@ -51,15 +53,20 @@ Patch pressure_of(const Body& body, const WaterPoint& water, double texel_m) {
     const bool crossing = above_m < radii.z && above_m > -radii.z - falling_m_s * kStepS;
     // The surface ceases to feel a body that is deeper than it is wide.
     const double felt = math::bump(std::max(0.0, -above_m - radii.z) / (2 * std::max(radii.x, radii.y)));
-    if (!(water.depth_m > 0) || above_m >= reach_m || above_m + reach_m < -water.depth_m || (felt == 0 && !crossing)) return {};
+    if (!(water.depth_m > 0) || above_m >= reach_m || above_m + reach_m < -water.depth_m ||
+        (felt == 0 && !crossing))
+        return {};
 
     // A body too small for the texels is spread over a few, with its volume kept.
     const Vec2 spread_m{std::max(radii.x, 1.5 * texel_m), std::max(radii.y, 1.5 * texel_m)};
     const double thinned = radii.x * radii.y / (spread_m.x * spread_m.y);
     const Vec2 forward = Vec2::heading(body.heading);
-    const Vec2 extent = Vec2{math::hypot(forward.x * spread_m.x, forward.y * spread_m.y), math::hypot(forward.y * spread_m.x, forward.x * spread_m.y)} * (1 / texel_m);
+    const Vec2 extent = Vec2{math::hypot(forward.x * spread_m.x, forward.y * spread_m.y),
+                             math::hypot(forward.y * spread_m.x, forward.x * spread_m.y)} *
+                        (1 / texel_m);
     const Vec2 centre = body.position.flat() * (1 / texel_m);
-    Patch patch{static_cast<std::int64_t>(std::floor(centre.x - extent.x)), static_cast<std::int64_t>(std::floor(centre.y - extent.y)),
+    Patch patch{static_cast<std::int64_t>(std::floor(centre.x - extent.x)),
+                static_cast<std::int64_t>(std::floor(centre.y - extent.y)),
                 static_cast<int>(2 * extent.x) + 2, static_cast<int>(2 * extent.y) + 2};
     patch.head_m.resize(static_cast<std::size_t>(patch.width) * patch.height);
 
@@ -67,17 +74,21 @@ Patch pressure_of(const Body& body, const WaterPoint& water, double texel_m) {
     const Vec2 to_u = forward * (texel_m / spread_m.x);
     const Vec2 to_v = forward.right() * (texel_m / spread_m.y);
     const float column_scale = number(thinned * felt);
-    const float impact_m = crossing ? number(thinned * std::min(falling_m_s * falling_m_s / (2 * kGravityMS2), 3.0)) : 0;
+    const float impact_m =
+        crossing ? number(thinned * std::min(falling_m_s * falling_m_s / (2 * kGravityMS2), 3.0)) : 0;
     for (int y = 0; y < patch.height; ++y) {
-        const Vec2 first = Vec2{static_cast<double>(patch.x) + 0.5, static_cast<double>(patch.y + y) + 0.5} - centre;
+        const Vec2 first =
+            Vec2{static_cast<double>(patch.x) + 0.5, static_cast<double>(patch.y + y) + 0.5} - centre;
         float* row = &patch.head_m[static_cast<std::size_t>(y) * patch.width];
         for (int x = 0; x < patch.width; ++x) {
             const float u = number(first.dot(to_u)) + static_cast<float>(x) * number(to_u.x);
             const float v = number(first.dot(to_v)) + static_cast<float>(x) * number(to_v.x);
             const float inside = std::max(1 - u * u - v * v, 0.0F);
             const float half_m = number(radii.z) * std::sqrt(inside);
-            const float middle_m = number(above_m) + u * number(body.tilt.x * radii.x) + v * number(body.tilt.y * radii.y);
-            const float column_m = std::min(middle_m + half_m, 0.0F) - std::max(middle_m - half_m, -water.depth_m);
+            const float middle_m =
+                number(above_m) + u * number(body.tilt.x * radii.x) + v * number(body.tilt.y * radii.y);
+            const float column_m =
+                std::min(middle_m + half_m, 0.0F) - std::max(middle_m - half_m, -water.depth_m);
             row[x] = std::max(column_m, 0.0F) * column_scale + impact_m * inside;
         }
     }
@@ -85,10 +96,18 @@ Patch pressure_of(const Body& body, const WaterPoint& water, double texel_m) {
 }
 
 Immersion immerse(const Body& body, const WaterSource& water, const std::function<float(Vec2)>& wave_m) {
-    // Eight columns on each of three rings of equal area, scaled so that together they have the body's volume.
+    // Eight columns on each of three rings of equal area, scaled so that together they have the body's
+    // volume.
     constexpr int kRings = 3;
     constexpr double kDiagonal = std::numbers::sqrt2 / 2;
-    constexpr std::array<Vec2, 8> kSpokes{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {kDiagonal, kDiagonal}, {-kDiagonal, -kDiagonal}, {kDiagonal, -kDiagonal}, {-kDiagonal, kDiagonal}}};
+    constexpr std::array<Vec2, 8> kSpokes{{{1, 0},
+                                           {-1, 0},
+                                           {0, 1},
+                                           {0, -1},
+                                           {kDiagonal, kDiagonal},
+                                           {-kDiagonal, -kDiagonal},
+                                           {kDiagonal, -kDiagonal},
+                                           {-kDiagonal, kDiagonal}}};
     const double heights = std::sqrt(5.0 / 6) + std::sqrt(0.5) + std::sqrt(1.0 / 6);
     const double area_m2 = volume_m3(body) / (2 * body.radii_m.z * heights * kSpokes.size());
     const Vec2 forward = Vec2::heading(body.heading);
@@ -103,12 +122,14 @@ Immersion immerse(const Body& body, const WaterSource& water, const std::functio
             if (!found || !(found->depth_m > 0)) continue;
             const double keel_m = body.position.z + own.dot(body.tilt) - half_m;
             const double surface_m = static_cast<double>(found->level_m) + wave_m(place);
-            const double wet_m = std::min(surface_m, keel_m + 2 * half_m) - std::max<double>(keel_m, found->level_m - found->depth_m);
+            const double wet_m = std::min(surface_m, keel_m + 2 * half_m) -
+                                 std::max<double>(keel_m, found->level_m - found->depth_m);
             if (!(wet_m > 0)) continue;
             sum.volume_m3 += wet_m * area_m2;
             if (surface_m < keel_m + 2 * half_m) sum.waterplane_m2 += area_m2;
             sum.moment_m4 = sum.moment_m4 + own * (wet_m * area_m2);
-            sum.current_m_s = sum.current_m_s + Vec2{found->velocity_x_m_s, found->velocity_y_m_s} * (wet_m * area_m2);
+            sum.current_m_s =
+                sum.current_m_s + Vec2{found->velocity_x_m_s, found->velocity_y_m_s} * (wet_m * area_m2);
         }
     }
     if (sum.volume_m3 > 0) sum.current_m_s = sum.current_m_s * (1 / sum.volume_m3);
@@ -118,9 +139,11 @@ Immersion immerse(const Body& body, const WaterSource& water, const std::functio
 Buoyancy buoyancy_of(const Body& body, const Immersion& immersion) {
     constexpr double kWeightNM3 = kWaterKgM3 * kGravityMS2;
     const Vec2 forward = Vec2::heading(body.heading);
-    const Point3 through = to_body(body.velocity_m_s - Point3{immersion.current_m_s.x, immersion.current_m_s.y}, forward);
+    const Point3 through =
+        to_body(body.velocity_m_s - Point3{immersion.current_m_s.x, immersion.current_m_s.y}, forward);
     const Point3 resists = drag(body, immersion, through.length());
-    const Point3 own_n{-resists.x * through.x, -resists.y * through.y, kWeightNM3 * immersion.volume_m3 - resists.z * through.z};
+    const Point3 own_n{-resists.x * through.x, -resists.y * through.y,
+                       kWeightNM3 * immersion.volume_m3 - resists.z * through.z};
     return {from_body(own_n, forward), immersion.moment_m4 * kWeightNM3, immersion.volume_m3};
 }
 
@@ -135,7 +158,8 @@ void float_on(Body& body, const Immersion& immersion, const WaterSource& water) 
     if (driven && body.drive_m_s->length() > 0) {
         constexpr double kTurnPerStep = 0.8 * kStepS;
         const double off = math::atan2(body.drive_m_s->dot(forward.right()), body.drive_m_s->dot(forward));
-        body.heading = std::remainder(body.heading + std::clamp(off, -kTurnPerStep, kTurnPerStep), 2 * math::kPi);
+        body.heading =
+            std::remainder(body.heading + std::clamp(off, -kTurnPerStep, kTurnPerStep), 2 * math::kPi);
         forward = Vec2::heading(body.heading);
     }
     const Vec2 carried = immersion.current_m_s + forward * (driven ? body.drive_m_s->length() : 0);
@@ -162,7 +186,8 @@ void float_on(Body& body, const Immersion& immersion, const WaterSource& water) 
     body.position.z = lowest_m;
     const double speed_m_s = body.velocity_m_s.flat().length();
     const double sliding = std::max(0.0, 1 - 0.6 * kGravityMS2 * kStepS / std::max(speed_m_s, 1e-9));
-    body.velocity_m_s = {body.velocity_m_s.x * sliding, body.velocity_m_s.y * sliding, std::max(body.velocity_m_s.z, 0.0)};
+    body.velocity_m_s = {body.velocity_m_s.x * sliding, body.velocity_m_s.y * sliding,
+                         std::max(body.velocity_m_s.z, 0.0)};
 }
 
 }  // namespace thalweg::environment

@@ -13,13 +13,18 @@ float soak_mm_h(Material material) {
         case Material::dune_sand:
         case Material::gravel:
         case Material::cobbles:
-        case Material::scree: return 120;
+        case Material::scree:
+            return 120;
         case Material::soil:
-        case Material::boulder: return 10;
-        case Material::peat: return 5;
+        case Material::boulder:
+            return 10;
+        case Material::peat:
+            return 5;
         case Material::clay:
-        case Material::mud: return 1;
-        default: return 0;
+        case Material::mud:
+            return 1;
+        default:
+            return 0;
     }
 }
 
@@ -41,8 +46,8 @@ int floor_divide(int value, int by) {
 
 template <class Visit>
 void GroundCells::for_planes(const Visit& visit) {
-    for (auto* plane : {&bed_m, &own_depth_m, &soak, &held, &rise_x, &rise_y, &snow_m, &snow_mm, &wetness, &speed_x,
-                        &speed_y, &want_x, &want_y, &share})
+    for (auto* plane : {&bed_m, &own_depth_m, &soak, &held, &rise_x, &rise_y, &snow_m, &snow_mm, &wetness,
+                        &speed_x, &speed_y, &want_x, &want_y, &share})
         visit(*plane);
     visit(own);
     visit(soil);
@@ -194,8 +199,10 @@ void GroundCells::add_currents(const Footing& footing, int x, int y) {
         const double fall = std::max(0.0, (from.level_m - to.level_m) / length_m);
         // Boulders and steps make a steep bed far rougher (Jarrett 1984).
         const double roughness = std::max<double>(kManningN, 0.39 * math::pow(fall, 0.38));
-        const double speed_m_s = math::pow(std::max(0.1F, from.depth_m), 2.0 / 3) * std::sqrt(fall) / roughness;
-        pieces.push_back({start, run.unit(), length_m, from.half_width_m, std::max(0.3, std::min(2.5, speed_m_s))});
+        const double speed_m_s =
+            math::pow(std::max(0.1F, from.depth_m), 2.0 / 3) * std::sqrt(fall) / roughness;
+        pieces.push_back(
+            {start, run.unit(), length_m, from.half_width_m, std::max(0.3, std::min(2.5, speed_m_s))});
     }
     for (int j = 0; j < kTile; ++j) {
         for (int i = 0; i < kTile; ++i) {

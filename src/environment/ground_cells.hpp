@@ -32,7 +32,10 @@ class Sliding {
 public:
     Sliding() = default;
     Sliding(std::ptrdiff_t size, std::ptrdiff_t slack)
-        : values_(static_cast<std::size_t>(size + 2 * slack)), size_(size), slack_(slack), first_(values_.data() + slack) {}
+        : values_(static_cast<std::size_t>(size + 2 * slack)),
+          size_(size),
+          slack_(slack),
+          first_(values_.data() + slack) {}
 
     T* data() { return first_; }
     const T* data() const { return first_; }
@@ -77,8 +80,8 @@ struct GroundTile {
     std::uint64_t revision = 0;
 };
 
-/// A ring of absent tiles lies round the window, and its east side shares memory with the west side of the next
-/// row. So every cell has four neighbours, and no loop tests for an edge.
+/// A ring of absent tiles lies round the window, and its east side shares memory with the west side of the
+/// next row. So every cell has four neighbours, and no loop tests for an edge.
 struct GroundCells {
     static constexpr int kTile = GroundMaps::kTileSide;
     /// The bed of an absent cell: a pit at an open edge, and a wall at a closed one.
@@ -93,7 +96,9 @@ struct GroundCells {
     int slot(int x, int y) const { return (y + 1) * (across + 1) + x + 1; }
     GroundTile& tile(int x, int y) { return tiles[slot(x, y)]; }
     const GroundTile& tile(int x, int y) const { return tiles[slot(x, y)]; }
-    bool has(int i, int j) const { return i >= 0 && j >= 0 && i < side && j < side && tile(i / kTile, j / kTile).loaded; }
+    bool has(int i, int j) const {
+        return i >= 0 && j >= 0 && i < side && j < side && tile(i / kTile, j / kTile).loaded;
+    }
     /// The middle of a cell of the window.
     Vec2 place_of(int i, int j) const {
         return Vec2{1.0 * first_x * kTile + i, 1.0 * first_y * kTile + j} * GroundMaps::kCellM +

@@ -39,8 +39,8 @@ HWY_INLINE std::int64_t total(I values) {
     return sum;
 }
 
-void weather_kernel(GroundCells& cells, int x, int y, const environment::TileWeather& given, const float* exposure,
-                    std::int32_t* thirst, environment::TileTotals& totals) {
+void weather_kernel(GroundCells& cells, int x, int y, const environment::TileWeather& given,
+                    const float* exposure, std::int32_t* thirst, environment::TileTotals& totals) {
     const environment::TileWeather weather = given;
     const F zero = hn::Zero(d);
     const F one = all(1);
@@ -76,12 +76,13 @@ void weather_kernel(GroundCells& cells, int x, int y, const environment::TileWea
                 const F tiny = all(1e-12);
                 const F density = hn::Max(snow_mm / hn::Max(snow_m, tiny), all(10));
                 const F loose = hn::Max(all(environment::kSettledSnowKgM3) - density, zero);
-                const double fresh =
-                    math::lerp(environment::kNewSnowKgM3, environment::kSettledSnowKgM3, weather.settling / 2.0);
+                const double fresh = math::lerp(environment::kNewSnowKgM3, environment::kSettledSnowKgM3,
+                                                weather.settling / 2.0);
                 snow_m = snow_mm / (density + loose * all(weather.settling)) + new_mm * all(1 / fresh);
                 const F had_mm = snow_mm + new_mm;
-                melt_mm = hn::Min(had_mm, all(environment::kMeltMmS * weather.seconds) * hn::Max(air_c, zero) +
-                                              all(weather.sun_melt_mm) * clamp(one + air_c * all(1.0 / 3), zero, one));
+                melt_mm = hn::Min(
+                    had_mm, all(environment::kMeltMmS * weather.seconds) * hn::Max(air_c, zero) +
+                                all(weather.sun_melt_mm) * clamp(one + air_c * all(1.0 / 3), zero, one));
                 snow_mm = hn::IfThenElseZero(had_mm - melt_mm > all(1e-9), had_mm - melt_mm);
                 snow_m = snow_m * (snow_mm / hn::Max(had_mm, tiny));
                 hn::StoreU(snow_mm, d, &cells.snow_mm[at]);
@@ -92,7 +93,8 @@ void weather_kernel(GroundCells& cells, int x, int y, const environment::TileWea
             const F settled = liquid_mm / turnover;
             const F left = exp2(d, hn::Max(turnover * all(-1.44269504), all(-40)));
             F wetness = hn::Min(settled + (hn::LoadU(d, &cells.wetness[at]) - settled) * left, one);
-            wetness = hn::IfThenElseZero(wetness > hn::IfThenElse(liquid_mm > zero, all(1e-9), all(1e-3)), wetness);
+            wetness =
+                hn::IfThenElseZero(wetness > hn::IfThenElse(liquid_mm > zero, all(1e-9), all(1e-3)), wetness);
 
             if (weather.water) {
                 const F soak = hn::LoadU(d, &cells.soak[at]);
@@ -108,8 +110,8 @@ void weather_kernel(GroundCells& cells, int x, int y, const environment::TileWea
                 I soil = hn::LoadU(di, &cells.soil[at]);
                 const I drained = hn::Min(whole(hn::ConvertTo(d, soil) * all(weather.draining)), soil);
                 soil = soil - hn::IfThenZeroElse(lake, drained);
-                const I room =
-                    hn::Min(whole(hn::Max(soak, zero) * all(weather.seconds)), hn::Set(di, environment::kSoilDrops) - soil);
+                const I room = hn::Min(whole(hn::Max(soak, zero) * all(weather.seconds)),
+                                       hn::Set(di, environment::kSoilDrops) - soil);
                 const I soaked = hn::Min(drops, room);
                 const I vapour = hn::Min(drops - soaked, whole(all(weather.evaporation_drops)));
                 drops = drops - soaked - vapour;
@@ -121,7 +123,8 @@ void weather_kernel(GroundCells& cells, int x, int y, const environment::TileWea
                 soaks = soaks + soaked;
                 vapours = vapours + vapour;
                 deepest = hn::Max(deepest, drops);
-                wetness = hn::IfThenElse(hn::RebindMask(d, drops > hn::Set(di, 2 * environment::kFilmDrops)), one, wetness);
+                wetness = hn::IfThenElse(hn::RebindMask(d, drops > hn::Set(di, 2 * environment::kFilmDrops)),
+                                         one, wetness);
             }
             hn::StoreU(wetness, d, &cells.wetness[at]);
             marks = hn::Max(marks, wetness + snow_mm);
@@ -143,8 +146,8 @@ HWY_INLINE std::int32_t greatest(const std::int32_t* columns) {
     return hn::GetLane(hn::MaxOfLanes(di, most));
 }
 
-// The pipes of Mei et al. (2007), with the face depth of Bates et al. (2010), and friction solved exactly so that
-// thin sheets do not ring. Where the step is too long for a wave in deep water, gravity and friction are
+// The pipes of Mei et al. (2007), with the face depth of Bates et al. (2010), and friction solved exactly so
+// that thin sheets do not ring. Where the step is too long for a wave in deep water, gravity and friction are
 // weakened alike: the wave slows, and no steady flow or level changes.
 void push_kernel(GroundCells& cells, TileRun run, float seconds) {
     constexpr double kGravity = 9.81;
@@ -204,7 +207,8 @@ void push_kernel(GroundCells& cells, TileRun run, float seconds) {
             hn::StoreU(hn::Or(hn::Or(east, south), hn::LoadU(di, wanted + i)), di, wanted + i);
         }
     }
-    for (int x = run.first; x < run.end; ++x) cells.tile(x, run.y).awake = greatest(wanted + (x - run.first) * kTile) != 0;
+    for (int x = run.first; x < run.end; ++x)
+        cells.tile(x, run.y).awake = greatest(wanted + (x - run.first) * kTile) != 0;
 }
 
 void share_kernel(GroundCells& cells, TileRun run) {
@@ -217,8 +221,10 @@ void share_kernel(GroundCells& cells, TileRun run) {
     for (int j = 0; j < kTile; ++j) {
         const std::ptrdiff_t end = cells.at(run.end * kTile, run.y * kTile + j);
         for (std::ptrdiff_t at = cells.at(run.first * kTile, run.y * kTile + j); at < end; at += kLanes) {
-            const F out = (hn::Max(hn::LoadU(d, want_x + at), zero) - hn::Min(hn::LoadU(d, want_x + at - 1), zero)) +
-                          (hn::Max(hn::LoadU(d, want_y + at), zero) - hn::Min(hn::LoadU(d, want_y + at - stride), zero));
+            const F out =
+                (hn::Max(hn::LoadU(d, want_x + at), zero) - hn::Min(hn::LoadU(d, want_x + at - 1), zero)) +
+                (hn::Max(hn::LoadU(d, want_y + at), zero) -
+                 hn::Min(hn::LoadU(d, want_y + at - stride), zero));
             // A little is held back, so that rounding cannot overdraw the cell.
             const F has = hn::ConvertTo(d, hn::LoadU(di, drops + at)) * all(0.9999);
             hn::StoreU(hn::Min(has / hn::Max(out, all(1)), all(1)), d, share + at);
@@ -234,7 +240,8 @@ void move_kernel(GroundCells& cells, TileRun run) {
     std::int32_t* drops = cells.drops.data();
     const auto crossing = [&](const float* wants, std::ptrdiff_t from, std::ptrdiff_t to) HWY_ATTR {
         const F want = hn::LoadU(d, wants + from);
-        return hn::ConvertTo(di, want * hn::IfThenElse(want > hn::Zero(d), hn::LoadU(d, share + from), hn::LoadU(d, share + to)));
+        return hn::ConvertTo(di, want * hn::IfThenElse(want > hn::Zero(d), hn::LoadU(d, share + from),
+                                                       hn::LoadU(d, share + to)));
     };
     const int width = (run.end - run.first) * kTile;
     std::int32_t deepest[kMostSide];
@@ -243,13 +250,15 @@ void move_kernel(GroundCells& cells, TileRun run) {
         const std::ptrdiff_t row = cells.at(run.first * kTile, run.y * kTile + j);
         for (int i = 0; i < width; i += kLanes) {
             const std::ptrdiff_t at = row + i;
-            const I now = hn::LoadU(di, drops + at) + crossing(want_x, at - 1, at) - crossing(want_x, at, at + 1) +
-                          crossing(want_y, at - stride, at) - crossing(want_y, at, at + stride);
+            const I now = hn::LoadU(di, drops + at) + crossing(want_x, at - 1, at) -
+                          crossing(want_x, at, at + 1) + crossing(want_y, at - stride, at) -
+                          crossing(want_y, at, at + stride);
             hn::StoreU(now, di, drops + at);
             hn::StoreU(hn::Max(now, hn::LoadU(di, deepest + i)), di, deepest + i);
         }
     }
-    for (int x = run.first; x < run.end; ++x) cells.tile(x, run.y).deepest = greatest(deepest + (x - run.first) * kTile);
+    for (int x = run.first; x < run.end; ++x)
+        cells.tile(x, run.y).deepest = greatest(deepest + (x - run.first) * kTile);
 }
 
 }  // namespace ground
@@ -265,8 +274,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace thalweg::environment {
 
-void weather_tile(Simd simd, GroundCells& cells, int x, int y, const TileWeather& weather, const float* exposure,
-                  std::int32_t* thirst, TileTotals& totals) {
+void weather_tile(Simd simd, GroundCells& cells, int x, int y, const TileWeather& weather,
+                  const float* exposure, std::int32_t* thirst, TileTotals& totals) {
     THALWEG_DISPATCH(simd, weather_kernel)(cells, x, y, weather, exposure, thirst, totals);
 }
 

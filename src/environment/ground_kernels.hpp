@@ -47,10 +47,11 @@ struct TileTotals {
     std::int64_t to_sea = 0;
 };
 
-/// Weathers tile (x, y), and sets its `marked` and `deepest`. `exposure` is null, or has a value for each of the
-/// tile's cells. `thirst`, unless null, is indexed as the planes are, and gets what more the soil could have taken.
-void weather_tile(Simd simd, GroundCells& cells, int x, int y, const TileWeather& weather, const float* exposure,
-                  std::int32_t* thirst, TileTotals& totals);
+/// Weathers tile (x, y), and sets its `marked` and `deepest`. `exposure` is null, or has a value for each of
+/// the tile's cells. `thirst`, unless null, is indexed as the planes are, and gets what more the soil could
+/// have taken.
+void weather_tile(Simd simd, GroundCells& cells, int x, int y, const TileWeather& weather,
+                  const float* exposure, std::int32_t* thirst, TileTotals& totals);
 
 /// Tiles [first, end) of row y.
 struct TileRun {

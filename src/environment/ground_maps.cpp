@@ -20,16 +20,17 @@ constexpr int kBands = 16;
 constexpr int kRungs = 64;
 
 bool possible(const GroundSettings& settings) {
-    return settings.side >= kTile && settings.side <= 2048 && settings.side % kTile == 0 && settings.most_steps >= 1 &&
-           settings.most_steps <= 1000;
+    return settings.side >= kTile && settings.side <= 2048 && settings.side % kTile == 0 &&
+           settings.most_steps >= 1 && settings.most_steps <= 1000;
 }
 
 bool possible(const sky::Conditions& weather) {
     const auto share = [](double value) { return value >= -1e-6 && value <= 1 + 1e-6; };
-    return std::abs(weather.temperature_c) < 1000 && std::abs(weather.reference_m) < 1e6 && std::abs(weather.lapse_k_m) < 1 &&
-           weather.precipitation_mm_h >= 0 && weather.precipitation_mm_h <= 1e4 && share(weather.snow_season) &&
-           share(weather.forced_snow) && std::isfinite(weather.humidity) && weather.wind_m_s.length() < 1e4 &&
-           weather.sunlight_w_m2 >= 0 && weather.sunlight_w_m2 < 1e5;
+    return std::abs(weather.temperature_c) < 1000 && std::abs(weather.reference_m) < 1e6 &&
+           std::abs(weather.lapse_k_m) < 1 && weather.precipitation_mm_h >= 0 &&
+           weather.precipitation_mm_h <= 1e4 && share(weather.snow_season) && share(weather.forced_snow) &&
+           std::isfinite(weather.humidity) && weather.wind_m_s.length() < 1e4 && weather.sunlight_w_m2 >= 0 &&
+           weather.sunlight_w_m2 < 1e5;
 }
 
 /// Times a slope, this is what `drifted` takes. Snow starts to blow at about 4 m/s.
@@ -47,10 +48,12 @@ struct Spell {
         const double weight = more_s / seconds;
         const sky::Conditions before = std::exchange(mean, weather);
         if (weight == 1) return;
-        mean.temperature_c = math::lerp(before.temperature_at(weather.reference_m), weather.temperature_c, weight);
+        mean.temperature_c =
+            math::lerp(before.temperature_at(weather.reference_m), weather.temperature_c, weight);
         mean.wind_m_s = before.wind_m_s + (weather.wind_m_s - before.wind_m_s) * weight;
-        for (const auto member : {&sky::Conditions::humidity, &sky::Conditions::precipitation_mm_h, &sky::Conditions::snow_season,
-                                  &sky::Conditions::forced_snow, &sky::Conditions::sunlight_w_m2})
+        for (const auto member :
+             {&sky::Conditions::humidity, &sky::Conditions::precipitation_mm_h, &sky::Conditions::snow_season,
+              &sky::Conditions::forced_snow, &sky::Conditions::sunlight_w_m2})
             mean.*member = math::lerp(before.*member, weather.*member, weight);
     }
 
@@ -118,15 +121,20 @@ struct GroundMaps::State {
     const float* exposure(const Shelter* shelter, const sky::Conditions& weather, int x, int y,
                           std::array<float, std::size_t{kTile} * kTile>& out) const {
         const Vec2 first = cells.place_of(x * kTile, y * kTile);
-        if (shelter == nullptr || !shelter->may_cover(first - Vec2{1, 1}, first + Vec2{kTileM - 3, kTileM - 3})) return nullptr;
-        const Vec2 slant = fall_slant(weather, cells.bed_m[cells.at(x * kTile + kTile / 2, y * kTile + kTile / 2)]);
+        if (shelter == nullptr ||
+            !shelter->may_cover(first - Vec2{1, 1}, first + Vec2{kTileM - 3, kTileM - 3}))
+            return nullptr;
+        const Vec2 slant =
+            fall_slant(weather, cells.bed_m[cells.at(x * kTile + kTile / 2, y * kTile + kTile / 2)]);
         for (int k = 0; k < kTile * kTile; ++k) {
             const int i = x * kTile + k % kTile;
             const int j = y * kTile + k / kTile;
             const Vec2 middle = cells.place_of(i, j);
             out[k] = 0;
             for (const Vec2 off : {Vec2{-1, -1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{1, 1}})
-                out[k] += shelter->exposure({middle.x + off.x, middle.y + off.y, cells.bed_m[cells.at(i, j)]}, slant) / 4;
+                out[k] += shelter->exposure({middle.x + off.x, middle.y + off.y, cells.bed_m[cells.at(i, j)]},
+                                            slant) /
+                          4;
         }
         return out.data();
     }
@@ -139,14 +147,18 @@ struct GroundMaps::State {
             const auto [rung, up] = rung_at(cells.bed_m[cell]);
             const Rung& below = rung[0];
             const Rung& above = rung[1];
-            const auto between = [t = up](double a, double b) { return static_cast<float>(math::lerp(a, b, t)); };
+            const auto between = [t = up](double a, double b) {
+                return static_cast<float>(math::lerp(a, b, t));
+            };
             const float exposed = open == nullptr ? 1 : open[k++];
             const auto rise = static_cast<float>(above.drift.dot({cells.rise_x[cell], cells.rise_y[cell]}));
             const float caught = exposed * cells.held[cell] * drifted(rise);
             cells.snow_m[cell] = caught * between(below.pack.depth_m, above.pack.depth_m);
             cells.snow_mm[cell] = caught * between(below.pack.water_mm, above.pack.water_mm);
             cells.wetness[cell] = exposed * between(below.pack.wetness, above.pack.wetness);
-            if (with_soil) cells.soil[cell] = static_cast<std::int32_t>(exposed * between(below.soil_mm, above.soil_mm) / 100 * kSoilDrops);
+            if (with_soil)
+                cells.soil[cell] = static_cast<std::int32_t>(exposed * between(below.soil_mm, above.soil_mm) /
+                                                             100 * kSoilDrops);
         });
         cells.tile(x, y).marked = true;
         cells.tile(x, y).revision = ++cells.revision;
@@ -160,7 +172,9 @@ struct GroundMaps::State {
             }
         }
         std::ranges::sort(waiting, std::greater{}, [&](const std::array<int, 2>& tile) {
-            return std::pair(math::square(2 * tile[0] + 1 - cells.across) + math::square(2 * tile[1] + 1 - cells.across), tile);
+            return std::pair(
+                math::square(2 * tile[0] + 1 - cells.across) + math::square(2 * tile[1] + 1 - cells.across),
+                tile);
         });
     }
 
@@ -184,7 +198,8 @@ struct GroundMaps::State {
             const double liquid_mm = rung.pack.advance(weather, seconds, lowest_m + k / rungs_per_m);
             rung.soil_mm = std::min(rung.soil_mm * undrained + std::min(liquid_mm, seconds / 360), 100.0);
             if (rung.soil_mm < 1e-6) rung.soil_mm = 0;
-            const double fresh = std::min((rung.pack.fallen_mm - fallen_mm) / std::max(rung.pack.water_mm, 1e-9), 1.0);
+            const double fresh =
+                std::min((rung.pack.fallen_mm - fallen_mm) / std::max(rung.pack.water_mm, 1e-9), 1.0);
             rung.drift = rung.drift + (drift_of(weather) - rung.drift) * fresh;
         }
     }
@@ -194,23 +209,26 @@ struct GroundMaps::State {
         const auto [seconds, mean] = bands[band];
         bands[band].seconds = 0;
         if (band == 0) climb_ladder();
-        const auto number = [](double value) { return std::abs(value) < 1e-12 ? 0 : static_cast<float>(value); };
+        const auto number = [](double value) {
+            return std::abs(value) < 1e-12 ? 0 : static_cast<float>(value);
+        };
         const Vec2 drift = drift_of(mean);
-        const TileWeather weather{.seconds = number(seconds),
-                                  .air_c = number(mean.temperature_at(0)),
-                                  .lapse_k_m = number(mean.lapse_k_m),
-                                  .precipitation_mm = number(mean.precipitation_mm_h * seconds / 3600),
-                                  .snow_season = number(mean.snow_season),
-                                  .forced_snow = number(mean.forced_snow),
-                                  .drift_x = number(drift.x),
-                                  .drift_y = number(drift.y),
-                                  .settling = number(1 - math::exp(-seconds / kSettlingS)),
-                                  .sun_melt_mm = number(sun_melt_mm_s(mean) * seconds),
-                                  .drying = number(drying_per_s(mean) * seconds),
-                                  .water = settings.water,
-                                  .evaporation_drops = number(evaporation_mm_s(mean) * seconds * kDropsPerM / 1000),
-                                  .draining = number(1 - math::exp(-seconds / kSoilDrainS)),
-                                  .dither = number(static_cast<double>(mix(turns / kBands) >> 56U) / 256)};
+        const TileWeather weather{
+            .seconds = number(seconds),
+            .air_c = number(mean.temperature_at(0)),
+            .lapse_k_m = number(mean.lapse_k_m),
+            .precipitation_mm = number(mean.precipitation_mm_h * seconds / 3600),
+            .snow_season = number(mean.snow_season),
+            .forced_snow = number(mean.forced_snow),
+            .drift_x = number(drift.x),
+            .drift_y = number(drift.y),
+            .settling = number(1 - math::exp(-seconds / kSettlingS)),
+            .sun_melt_mm = number(sun_melt_mm_s(mean) * seconds),
+            .drying = number(drying_per_s(mean) * seconds),
+            .water = settings.water,
+            .evaporation_drops = number(evaporation_mm_s(mean) * seconds * kDropsPerM / 1000),
+            .draining = number(1 - math::exp(-seconds / kSoilDrainS)),
+            .dither = number(static_cast<double>(mix(turns / kBands) >> 56U) / 256)};
         ++turns;
         ++cells.revision;
         TileTotals totals;
@@ -220,7 +238,8 @@ struct GroundMaps::State {
                 GroundTile& tile = cells.tile(x, y);
                 if (!tile.loaded) continue;
                 const bool was_marked = tile.marked;
-                const float* open = weather.precipitation_mm > 0 ? exposure(shelter, mean, x, y, buffer) : nullptr;
+                const float* open =
+                    weather.precipitation_mm > 0 ? exposure(shelter, mean, x, y, buffer) : nullptr;
                 weather_tile(simd, cells, x, y, weather, open, thirst, totals);
                 tile.awake |= tile.deepest > kFilmDrops;
                 if (was_marked || tile.marked) tile.revision = cells.revision;
@@ -247,14 +266,16 @@ struct GroundMaps::State {
         if (unrouted_s < kRouteS) return;
         // A hole in the window would swallow the rivers that cross it.
         take_in(waiting.size(), shelter);
-        for (int k = 0; k < kBands; ++k) weather_next_band(shelter, settings.water ? water.thirst(cells) : nullptr);
+        for (int k = 0; k < kBands; ++k)
+            weather_next_band(shelter, settings.water ? water.thirst(cells) : nullptr);
         if (settings.water) water.route(cells, unrouted_s);
         unrouted_s = 0;
     }
 
     std::optional<Stencil> stencil(Vec2 place) const {
         const Vec2 at = cells.cell_of(place);
-        if (!(at.x >= -0.5 && at.y >= -0.5 && at.x < cells.side - 0.5 && at.y < cells.side - 0.5)) return std::nullopt;
+        if (!(at.x >= -0.5 && at.y >= -0.5 && at.x < cells.side - 0.5 && at.y < cells.side - 0.5))
+            return std::nullopt;
         const auto column_x = static_cast<int>(4 * at.x + 2);
         const auto column_y = static_cast<int>(4 * at.y + 2);
         if (!cells.has(column_x / 4, column_y / 4)) return std::nullopt;
@@ -262,7 +283,10 @@ struct GroundMaps::State {
         const int j = static_cast<int>(at.y + 1) - 1;
         const auto u = static_cast<float>(at.x - i);
         const auto v = static_cast<float>(at.y - j);
-        Stencil found{{}, {(1 - u) * (1 - v), u * (1 - v), (1 - u) * v, u * v}, cells.at(column_x / 4, column_y / 4), column_y % 4 * 4 + column_x % 4};
+        Stencil found{{},
+                      {(1 - u) * (1 - v), u * (1 - v), (1 - u) * v, u * v},
+                      cells.at(column_x / 4, column_y / 4),
+                      column_y % 4 * 4 + column_x % 4};
         for (int k = 0; k < 4; ++k) {
             const bool present = cells.has(i + k % 2, j + k / 2);
             found.cells[k] = present ? cells.at(i + k % 2, j + k / 2) : found.nearest;
@@ -290,12 +314,15 @@ struct GroundMaps::State {
         return std::max(0.0F, blend(*round, [&](std::ptrdiff_t cell) { return plane[cell]; }));
     }
 
-    float added_m(std::ptrdiff_t cell) const { return static_cast<float>(cells.drops[cell]) * kMetresPerDrop; }
+    float added_m(std::ptrdiff_t cell) const {
+        return static_cast<float>(cells.drops[cell]) * kMetresPerDrop;
+    }
 
     /// `axis` is 0 for east and 1 for south.
     float velocity(std::ptrdiff_t cell, int axis) const {
         const OwnWater own = cells.own[cell];
-        const float current = OwnWater::kSpeedStep * static_cast<float>(axis == 0 ? own.current_x : own.current_y);
+        const float current =
+            OwnWater::kSpeedStep * static_cast<float>(axis == 0 ? own.current_x : own.current_y);
         if (cells.drops[cell] <= kFilmDrops) return current;
         const Sliding<float>& speed = axis == 0 ? cells.speed_x : cells.speed_y;
         const float added = (speed[cell] + speed[cell - (axis == 0 ? 1 : cells.stride)]) / 2;
@@ -306,21 +333,30 @@ struct GroundMaps::State {
     float standing_m(std::ptrdiff_t cell) const {
         if (cells.drops[cell] <= kFilmDrops || cells.own[cell].wet != 0) return 0;
         const float depth_m = added_m(cell);
-        // Manning's speed on a slope of 1 % is near enough 8 times the depth, for depths of a few centimetres.
+        // Manning's speed on a slope of 1 % is near enough 8 times the depth, for depths of a few
+        // centimetres.
         const float running = math::hypot(velocity(cell, 0), velocity(cell, 1)) / (0.02F + 8 * depth_m);
         return depth_m * math::smoothstep(1.5F, 0.75F, running);
     }
 
     float value(GroundLayer layer, std::ptrdiff_t cell) const {
         switch (layer) {
-            case GroundLayer::snow_depth: return cells.snow_m[cell];
-            case GroundLayer::wetness: return cells.wetness[cell];
-            case GroundLayer::water_level: return cells.bed_m[cell] + added_m(cell);
-            case GroundLayer::water_depth: return cells.own_depth_m[cell] + added_m(cell);
-            case GroundLayer::added_depth: return added_m(cell);
-            case GroundLayer::puddle: return puddle_cover(standing_m(cell));
-            case GroundLayer::velocity_x: return velocity(cell, 0);
-            case GroundLayer::velocity_y: return velocity(cell, 1);
+            case GroundLayer::snow_depth:
+                return cells.snow_m[cell];
+            case GroundLayer::wetness:
+                return cells.wetness[cell];
+            case GroundLayer::water_level:
+                return cells.bed_m[cell] + added_m(cell);
+            case GroundLayer::water_depth:
+                return cells.own_depth_m[cell] + added_m(cell);
+            case GroundLayer::added_depth:
+                return added_m(cell);
+            case GroundLayer::puddle:
+                return puddle_cover(standing_m(cell));
+            case GroundLayer::velocity_x:
+                return velocity(cell, 0);
+            case GroundLayer::velocity_y:
+                return velocity(cell, 1);
         }
         return 0;
     }
@@ -330,7 +366,8 @@ struct GroundMaps::State {
     void keep_part(Keeper& keeper, Sliding<T>& plane, int x, int y, T low, T high) {
         std::array<T, std::size_t{kTile} * kTile> values{};
         std::size_t k = 0;
-        if (!keeper.restoring()) cells.for_cells_of(x, y, [&](std::ptrdiff_t cell) { values[k++] = plane[cell]; });
+        if (!keeper.restoring())
+            cells.for_cells_of(x, y, [&](std::ptrdiff_t cell) { values[k++] = plane[cell]; });
         bool any = std::ranges::any_of(values, [](T value) { return value != 0; });
         keeper(any);
         if (any) keeper(values);
@@ -340,10 +377,12 @@ struct GroundMaps::State {
     }
 
     void keep(Keeper& keeper) {
-        keeper(placed, cells.first_x, cells.first_y, tick, bands, ladder_spell, ladder, turns, unrouted_s, water);
+        keeper(placed, cells.first_x, cells.first_y, tick, bands, ladder_spell, ladder, turns, unrouted_s,
+               water);
         constexpr int kFurthest = 1 << 24;
-        keeper.require(std::min(cells.first_x, cells.first_y) > -kFurthest && std::max(cells.first_x, cells.first_y) < kFurthest &&
-                       unrouted_s >= 0 && unrouted_s < kRouteS);
+        keeper.require(std::min(cells.first_x, cells.first_y) > -kFurthest &&
+                       std::max(cells.first_x, cells.first_y) < kFurthest && unrouted_s >= 0 &&
+                       unrouted_s < kRouteS);
         for (int y = -1; y < cells.across; ++y) {
             for (int x = -1; x < cells.across; ++x) {
                 GroundTile tile = cells.tile(x, y);
@@ -368,7 +407,9 @@ struct GroundMaps::State {
 
 GroundMaps::GroundMaps(const Footing& footing, const GroundSettings& settings, Simd simd) {
     if (!possible(settings))
-        throw InputError("the ground maps need a side from 16 to 2048 that is a multiple of 16, and from 1 to 1000 steps.");
+        throw InputError(
+            "the ground maps need a side from 16 to 2048 that is a multiple of 16, and from 1 to 1000 "
+            "steps.");
     state_ = std::make_unique<State>(footing, settings, simd);
 }
 
@@ -381,13 +422,15 @@ const GroundSettings& GroundMaps::settings() const {
 }
 
 void GroundMaps::follow(Vec2 focus, const Shelter* shelter) {
-    if (!(focus.length() < 1e9)) throw InputError("the focus must be a finite place, within a million kilometres.");
+    if (!(focus.length() < 1e9))
+        throw InputError("the focus must be a finite place, within a million kilometres.");
     State& state = *state_;
     GroundCells& cells = state.cells;
     // It lags by a quarter of a tile, so that a focus which paces up and down does not move it.
     const auto first = [&](double metres, int now) {
         const double wanted = metres / kTileM - cells.across / 2.0;
-        return state.placed && std::abs(wanted - now) <= 0.75 ? now : static_cast<int>(std::floor(wanted + 0.5));
+        return state.placed && std::abs(wanted - now) <= 0.75 ? now
+                                                              : static_cast<int>(std::floor(wanted + 0.5));
     };
     const int first_x = first(focus.x, cells.first_x);
     const int first_y = first(focus.y, cells.first_y);
@@ -402,15 +445,19 @@ void GroundMaps::follow(Vec2 focus, const Shelter* shelter) {
 }
 
 void GroundMaps::advance(const sky::Conditions& weather, double seconds, const Shelter* shelter) {
-    if (!(seconds >= 0 && seconds <= 86400)) throw InputError("a step of the ground maps must be from 0 to 24 hours.");
-    if (!possible(weather)) throw InputError("the ground maps were given weather that cannot be. Check it for NaN.");
+    if (!(seconds >= 0 && seconds <= 86400))
+        throw InputError("a step of the ground maps must be from 0 to 24 hours.");
+    if (!possible(weather))
+        throw InputError("the ground maps were given weather that cannot be. Check it for NaN.");
     const auto pieces = static_cast<int>(std::ceil(seconds / 3600));
     for (int k = 0; k < pieces; ++k) state_->advance(weather, seconds / pieces, shelter);
 }
 
 void GroundMaps::refill(const PointPack& pack, const Shelter* shelter) {
-    if (!(pack.depth_m >= 0 && pack.depth_m <= 1e6 && pack.water_mm >= 0 && pack.water_mm <= 1e9 && pack.wetness >= 0 && pack.wetness <= 1))
-        throw InputError("no snowpack is like that. Give a depth and water of 0 or more, and a wetness from 0 to 1.");
+    if (!(pack.depth_m >= 0 && pack.depth_m <= 1e6 && pack.water_mm >= 0 && pack.water_mm <= 1e9 &&
+          pack.wetness >= 0 && pack.wetness <= 1))
+        throw InputError(
+            "no snowpack is like that. Give a depth and water of 0 or more, and a wetness from 0 to 1.");
     State& state = *state_;
     for (Rung& rung : state.ladder) rung = {{pack.depth_m, pack.water_mm, pack.wetness}, rung.soil_mm, {}};
     state.cells.for_loaded_tiles([&](int x, int y) { state.lay_pack(x, y, shelter, false); });
@@ -433,8 +480,10 @@ void GroundMaps::flood(Vec2 centre, double radius_m, double level_m) {
     for (int j = 0; j < cells.side; ++j) {
         for (int i = 0; i < cells.side; ++i) {
             if (!cells.has(i, j) || (cells.place_of(i, j) - centre).length() > radius_m) continue;
-            const double drops = std::min<double>((level_m - cells.bed_m[cells.at(i, j)]) * kDropsPerM, kMostDrops);
-            if (drops > cells.drops[cells.at(i, j)]) state_->water.raise(cells, i, j, static_cast<std::int32_t>(drops));
+            const double drops =
+                std::min<double>((level_m - cells.bed_m[cells.at(i, j)]) * kDropsPerM, kMostDrops);
+            if (drops > cells.drops[cells.at(i, j)])
+                state_->water.raise(cells, i, j, static_cast<std::int32_t>(drops));
         }
     }
 }
@@ -469,7 +518,8 @@ std::optional<WaterPoint> GroundMaps::water_at(Vec2 place) const {
         if ((cells.own[round->cells[k]].wet == 0) != (wet == 0)) round->weights[k] = 0;
     }
     const float bed_m = State::blend(*round, [&](std::ptrdiff_t cell) { return cells.bed_m[cell]; });
-    const float added_m = std::max(0.0F, State::blend(*round, [&](std::ptrdiff_t cell) { return state.added_m(cell); }));
+    const float added_m =
+        std::max(0.0F, State::blend(*round, [&](std::ptrdiff_t cell) { return state.added_m(cell); }));
     WaterPoint found{bed_m + added_m, added_m};
     if ((wet >> round->column & 1U) != 0) {
         found.depth_m += State::blend(*round, [&](std::ptrdiff_t cell) { return cells.own_depth_m[cell]; });
@@ -501,7 +551,9 @@ WaterLedger GroundMaps::ledger() const {
 double GroundMaps::stored_m3() const {
     const GroundCells& cells = state_->cells;
     std::int64_t drops = 0;
-    cells.for_loaded_tiles([&](int x, int y) { cells.for_cells_of(x, y, [&](std::ptrdiff_t cell) { drops += cells.drops[cell]; }); });
+    cells.for_loaded_tiles([&](int x, int y) {
+        cells.for_cells_of(x, y, [&](std::ptrdiff_t cell) { drops += cells.drops[cell]; });
+    });
     return static_cast<double>(drops) * kM3PerDrop;
 }
 
@@ -514,13 +566,15 @@ SampleWindow GroundMaps::window() const {
 void GroundMaps::read(GroundLayer layer, const SampleWindow& cells, float* out, std::size_t stride) const {
     const GroundCells& held = state_->cells;
     const auto within = [&](int start, int step, int first_tile) {
-        return static_cast<int>(std::clamp<std::int64_t>(std::int64_t{start} + step - first_tile * kTile, -1, held.side));
+        return static_cast<int>(
+            std::clamp<std::int64_t>(std::int64_t{start} + step - first_tile * kTile, -1, held.side));
     };
     for (int row = 0; row < cells.height; ++row) {
         const int j = within(cells.y, row, held.first_y);
         for (int column = 0; column < cells.width; ++column) {
             const int i = within(cells.x, column, held.first_x);
-            out[row * stride + column] = held.has(i, j) ? state_->value(layer, held.at(i, j)) : std::numeric_limits<float>::quiet_NaN();
+            out[row * stride + column] = held.has(i, j) ? state_->value(layer, held.at(i, j))
+                                                        : std::numeric_limits<float>::quiet_NaN();
         }
     }
 }

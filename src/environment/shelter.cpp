@@ -112,11 +112,11 @@ bool Shelter::inside(Point3 point) const {
     if (near_.empty() || !std::isfinite(point.x + point.y)) return false;
     const auto found = near_.find(key_of(square_of(point.x), square_of(point.y)));
     return found != near_.end() && std::ranges::any_of(found->second, [&](const Placed& placed) {
-        const Point3 from = point - placed.blocker.centre;
-        const Point3 half = placed.blocker.half_size_m;
-        return std::abs(from.z) <= half.z && std::abs(from.flat().dot(placed.axis)) <= half.x &&
-               std::abs(from.flat().dot(placed.axis.right())) <= half.y && placed.blocker.cover == 1;
-    });
+               const Point3 from = point - placed.blocker.centre;
+               const Point3 half = placed.blocker.half_size_m;
+               return std::abs(from.z) <= half.z && std::abs(from.flat().dot(placed.axis)) <= half.x &&
+                      std::abs(from.flat().dot(placed.axis.right())) <= half.y && placed.blocker.cover == 1;
+           });
 }
 
 bool Shelter::may_cover(Vec2 north_west, Vec2 south_east) const {

@@ -45,8 +45,8 @@ void SurfaceWater::for_sources(const GroundCells& cells, double seconds, const G
         }
     }
 
-    // A river's usual flow is the world's own. After runoff it brings up to half as much again, which is laid a
-    // few cells inside the edge, where it cannot fall straight out.
+    // A river's usual flow is the world's own. After runoff it brings up to half as much again, which is laid
+    // a few cells inside the edge, where it cannot fall straight out.
     const double swell = 0.5 * runoff_mm_ / (runoff_mm_ + 10);
     runoff_mm_ = runoff_mm_ < 1e-6 ? 0 : runoff_mm_ * math::exp(-seconds / kCatchmentS);
     if (!cells.open_edges || swell < 1e-3) return;
@@ -57,7 +57,8 @@ void SurfaceWater::for_sources(const GroundCells& cells, double seconds, const G
         const int inward = own.current_x * east + own.current_y * south;
         if (inward <= 0) return;
         const double m2 = GroundMaps::kCellM * cells.own_depth_m[cell] * std::popcount(own.wet) / 16;
-        const auto drops = static_cast<std::int64_t>(swell * m2 * inward * OwnWater::kSpeedStep * seconds / kM3PerDrop);
+        const auto drops =
+            static_cast<std::int64_t>(swell * m2 * inward * OwnWater::kSpeedStep * seconds / kM3PerDrop);
         gain(i, j, drops);
         inflow_ += drops;
     };
@@ -82,7 +83,8 @@ void SurfaceWater::raise(GroundCells& cells, int i, int j, std::int32_t drops) {
 }
 
 void SurfaceWater::book_edges(const GroundCells& cells, int x, int y) {
-    const auto book = [&](const Sliding<float>& wants, int i, int j, std::ptrdiff_t along, std::ptrdiff_t face) {
+    const auto book = [&](const Sliding<float>& wants, int i, int j, std::ptrdiff_t along,
+                          std::ptrdiff_t face) {
         for (std::ptrdiff_t k = 0, cell = cells.at(i, j); k < kTile; ++k, cell += along)
             outflow_ += std::abs(static_cast<std::int32_t>(wants[cell + face] * cells.share[cell]));
     };
@@ -96,7 +98,9 @@ void SurfaceWater::book_edges(const GroundCells& cells, int x, int y) {
 
 // The three parts follow one another down the window, a row of tiles apart, while it is still in the cache.
 void SurfaceWater::step(GroundCells& cells, double seconds) {
-    const auto add = [&](int i, int j, std::int64_t drops) { set(cells, i, j, cells.drops[cells.at(i, j)] + drops); };
+    const auto add = [&](int i, int j, std::int64_t drops) {
+        set(cells, i, j, cells.drops[cells.at(i, j)] + drops);
+    };
     for_sources(cells, seconds, add, [&](int i, int j, std::int64_t wanted) {
         const std::int64_t taken = std::min<std::int64_t>(wanted, cells.drops[cells.at(i, j)]);
         add(i, j, -taken);
@@ -106,17 +110,21 @@ void SurfaceWater::step(GroundCells& cells, double seconds) {
     // A tile owns the faces on its east and south sides.
     const int across = cells.across;
     const auto pushed = [&](int x, int y) {
-        return cells.tile(x, y).awake || (x + 1 < across && cells.tile(x + 1, y).awake) || cells.tile(x, y + 1).awake;
+        return cells.tile(x, y).awake || (x + 1 < across && cells.tile(x + 1, y).awake) ||
+               cells.tile(x, y + 1).awake;
     };
     const auto moved = [&](int x, int y) { return chosen_[cells.slot(x, y)] != 0; };
     chosen_.assign(cells.tiles.size(), 0);
     ++cells.revision;
     for (int y = -1; y <= across; ++y) {
-        if (y < across) for_runs(-1, across, y, pushed, [&](TileRun run) { push_faces(simd_, cells, run, static_cast<float>(seconds)); });
+        if (y < across)
+            for_runs(-1, across, y, pushed,
+                     [&](TileRun run) { push_faces(simd_, cells, run, static_cast<float>(seconds)); });
         if (y >= 0 && y < across) {
             for (int x = 0; x < across; ++x) {
                 chosen_[cells.slot(x, y)] = static_cast<std::uint8_t>(
-                    cells.tile(x, y).loaded && (cells.tile(x, y).awake || cells.tile(x - 1, y).awake || cells.tile(x, y - 1).awake));
+                    cells.tile(x, y).loaded &&
+                    (cells.tile(x, y).awake || cells.tile(x - 1, y).awake || cells.tile(x, y - 1).awake));
             }
             for_runs(0, across, y, moved, [&](TileRun run) { share_out(simd_, cells, run); });
         }
@@ -142,8 +150,9 @@ void SurfaceWater::flow(GroundCells& cells, double seconds, int most_steps) {
         deepest = std::max(deepest, tile.deepest);
     }
     const double wave_steps = seconds * std::sqrt(9.81 * deepest / kDropsPerM) / (0.45 * GroundMaps::kCellM);
-    const int steps = std::max(static_cast<int>(std::ceil(seconds / kLongestStepS)),
-                               std::min({static_cast<int>(std::ceil(wave_steps)), most_steps, kTileSteps / awake}));
+    const int steps =
+        std::max(static_cast<int>(std::ceil(seconds / kLongestStepS)),
+                 std::min({static_cast<int>(std::ceil(wave_steps)), most_steps, kTileSteps / awake}));
     for (int k = 0; k < steps; ++k) step(cells, seconds / steps);
 }
 
@@ -155,9 +164,12 @@ std::int32_t* SurfaceWater::thirst(const GroundCells& cells) {
 // Lowers the pond that cell (i, j) lies in, but not below that cell's bed.
 std::int64_t SurfaceWater::drain_pond(GroundCells& cells, int i, int j, std::int64_t wanted) {
     constexpr int kRounds = 8;
-    const auto level_m = [&](int x, int y) { return cells.bed_m[cells.at(x, y)] + cells.drops[cells.at(x, y)] / kDropsPerM; };
+    const auto level_m = [&](int x, int y) {
+        return cells.bed_m[cells.at(x, y)] + cells.drops[cells.at(x, y)] / kDropsPerM;
+    };
     std::int64_t taken = 0;
-    for (int round = 0; round < kRounds && taken < wanted && cells.drops[cells.at(i, j)] > kFilmDrops; ++round) {
+    for (int round = 0; round < kRounds && taken < wanted && cells.drops[cells.at(i, j)] > kFilmDrops;
+         ++round) {
         std::vector<std::array<int, 2>> pond{{i, j}};
         std::vector<bool> seen(cells.size);
         seen[cells.at(i, j)] = true;
@@ -171,7 +183,8 @@ std::int64_t SurfaceWater::drain_pond(GroundCells& cells, int i, int j, std::int
                 pond.push_back({u, v});
             }
         }
-        const std::int64_t fall = std::min<std::int64_t>((wanted - taken - 1) / std::ssize(pond) + 1, cells.drops[cells.at(i, j)]);
+        const std::int64_t fall =
+            std::min<std::int64_t>((wanted - taken - 1) / std::ssize(pond) + 1, cells.drops[cells.at(i, j)]);
         for (const auto& [x, y] : pond) {
             const std::int64_t has = cells.drops[cells.at(x, y)];
             const std::int64_t given = std::min({has, fall, wanted - taken});
@@ -194,8 +207,11 @@ void SurfaceWater::route(GroundCells& cells, double seconds) {
     std::vector<std::pair<std::ptrdiff_t, std::int64_t>> gains;
     for_sources(
         cells, seconds, [&](int i, int j, std::int64_t drops) { gains.emplace_back(cells.at(i, j), drops); },
-        [&](int i, int j, std::int64_t drops) { drains.push_back({i, j, drops, 0}); });
-    if (gains.empty() && std::ranges::none_of(cells.tiles, [](const GroundTile& tile) { return tile.deepest > kFilmDrops; }))
+        [&](int i, int j, std::int64_t drops) {
+            drains.push_back({i, j, drops, 0});
+        });
+    if (gains.empty() &&
+        std::ranges::none_of(cells.tiles, [](const GroundTile& tile) { return tile.deepest > kFilmDrops; }))
         return;
 
     routed_.assign(cells.drops.data(), cells.drops.data() + cells.size);
@@ -203,7 +219,8 @@ void SurfaceWater::route(GroundCells& cells, double seconds) {
     thirst_before_ = thirst_;
     for (Drain& drain : drains) {
         std::int32_t& thirst = thirst_[cells.at(drain.i, drain.j)];
-        drain.offered = static_cast<std::int32_t>(std::min<std::int64_t>(drain.wanted, std::numeric_limits<std::int32_t>::max() - thirst));
+        drain.offered = static_cast<std::int32_t>(
+            std::min<std::int64_t>(drain.wanted, std::numeric_limits<std::int32_t>::max() - thirst));
         thirst += drain.offered;
     }
     outflow_ += drainage_.route(cells, seconds, routed_.data(), thirst_.data());
@@ -250,7 +267,8 @@ void SurfaceWater::book(const GroundCells& cells, const TileTotals& totals) {
     weather_.infiltration += totals.infiltration;
     weather_.evaporation += totals.evaporation;
     outflow_ += totals.to_sea;
-    const auto spare = static_cast<double>(totals.rain + totals.melt - totals.infiltration - totals.evaporation);
+    const auto spare =
+        static_cast<double>(totals.rain + totals.melt - totals.infiltration - totals.evaporation);
     runoff_mm_ += std::max(0.0, spare) * 1000 / kDropsPerM / math::square(cells.side);
 }
 
@@ -262,7 +280,8 @@ WaterLedger SurfaceWater::ledger() const {
 
 std::uint32_t SurfaceWater::add_source(Vec2 place, double m3_s) {
     if (!possible(place, m3_s))
-        throw InputError("a source needs a finite place, and a flow from -10 000 to 10 000 cubic metres a second.");
+        throw InputError(
+            "a source needs a finite place, and a flow from -10 000 to 10 000 cubic metres a second.");
     sources_.push_back({++last_id_, place, m3_s});
     return last_id_;
 }
@@ -274,8 +293,8 @@ bool SurfaceWater::remove_source(std::uint32_t id) {
 void SurfaceWater::keep(Keeper& keeper) {
     keeper(sources_, last_id_, runoff_mm_);
     keeper.require(runoff_mm_ >= 0);
-    for (std::int64_t* total : {&weather_.rain, &weather_.melt, &weather_.infiltration, &weather_.evaporation, &sourced_,
-                                &inflow_, &sunk_, &outflow_}) {
+    for (std::int64_t* total : {&weather_.rain, &weather_.melt, &weather_.infiltration, &weather_.evaporation,
+                                &sourced_, &inflow_, &sunk_, &outflow_}) {
         keeper(*total);
         keeper.require(*total >= 0 && *total < std::int64_t{1} << 62);
     }

@@ -80,7 +80,8 @@ private:
         int term = 0;
         for (int i = 1; i <= kWaveReach; ++i) {
             for (int j = 0; j <= i; ++j)
-                terms[term++] = copies(i, j) * ((cosine[i].x * cosine[j].y + cosine[j].x * cosine[i].y) / 2 - 1);
+                terms[term++] =
+                    copies(i, j) * ((cosine[i].x * cosine[j].y + cosine[j].x * cosine[i].y) / 2 - 1);
         }
         return terms;
     }
@@ -97,7 +98,8 @@ float pace_of(float depth_texels) {
 /// Coarse texel n lies at fine texel 4 n + 1.5, and gathers from 4 n - 10 to 4 n + 13.
 constexpr int kTaps = 24;
 
-/// A windowed sinc. A binomial would leave a third of a 2.5 m wave in the finest cascade, where it is too slow.
+/// A windowed sinc. A binomial would leave a third of a 2.5 m wave in the finest cascade, where it is too
+/// slow.
 std::array<float, kTaps> low_pass() {
     std::array<double, kTaps> taps{};
     double sum = 0;
@@ -111,7 +113,8 @@ std::array<float, kTaps> low_pass() {
     return scaled;
 }
 
-/// Makes `count` rows from four times as many, and turns the result on its side. Row 0 of `in` is fine row `shift`.
+/// Makes `count` rows from four times as many, and turns the result on its side. Row 0 of `in` is fine row
+/// `shift`.
 std::vector<float> gather_rows(const std::vector<float>& in, int width, int shift, int count) {
     static const std::array<float, kTaps> taps = low_pass();
     const int height = static_cast<int>(in.size()) / width;
@@ -133,13 +136,15 @@ std::vector<float> gather_rows(const std::vector<float>& in, int width, int shif
 
 double dispersion(double wavenumber, double depth_m) {
     constexpr double kTensionM3S2 = 7.4e-5;
-    return (kGravityMS2 + kTensionM3S2 * wavenumber * wavenumber) * wavenumber * math::tanh(std::min(wavenumber * depth_m, 20.0));
+    return (kGravityMS2 + kTensionM3S2 * wavenumber * wavenumber) * wavenumber *
+           math::tanh(std::min(wavenumber * depth_m, 20.0));
 }
 
 WaveKernel fit_wave_kernel(double texel_m, double depth_m) {
     static const KernelFit fit;
     std::array<double, KernelFit::kRings> wanted{};
-    for (int ring = 0; ring < KernelFit::kRings; ++ring) wanted[ring] = dispersion(KernelFit::wavenumber(ring) / texel_m, depth_m);
+    for (int ring = 0; ring < KernelFit::kRings; ++ring)
+        wanted[ring] = dispersion(KernelFit::wavenumber(ring) / texel_m, depth_m);
     return fit(wanted);
 }
 
@@ -150,7 +155,8 @@ Patch split_coarse(Patch& fine) {
     coarse.height = static_cast<int>(((fine.y + fine.height + 9) >> 2) + 2 - coarse.y);
     const auto shift_x = static_cast<int>(fine.x - 4 * coarse.x);
     const auto shift_y = static_cast<int>(fine.y - 4 * coarse.y);
-    coarse.head_m = gather_rows(gather_rows(fine.head_m, fine.width, shift_y, coarse.height), coarse.height, shift_x, coarse.width);
+    coarse.head_m = gather_rows(gather_rows(fine.head_m, fine.width, shift_y, coarse.height), coarse.height,
+                                shift_x, coarse.width);
 
     Patch rest{4 * coarse.x + 2, 4 * coarse.y + 2, 4 * (coarse.width - 1), 4 * (coarse.height - 1)};
     rest.head_m.resize(static_cast<std::size_t>(rest.width) * rest.height);
@@ -158,14 +164,16 @@ Patch split_coarse(Patch& fine) {
     constexpr std::array<float, 4> kShares{0.125F, 0.375F, 0.625F, 0.875F};
     for (int y = 0; y < rest.height; ++y) {
         const float* above = &coarse.head_m[y / 4 * coarse.width];
-        for (int n = 0; n < coarse.width; ++n) between[n] = math::lerp(above[n], above[n + coarse.width], kShares[y % 4]);
+        for (int n = 0; n < coarse.width; ++n)
+            between[n] = math::lerp(above[n], above[n + coarse.width], kShares[y % 4]);
         float* out = &rest.head_m[y * rest.width];
         for (int n = 0; n + 1 < coarse.width; ++n) {
             for (int k = 0; k < 4; ++k) out[4 * n + k] = -math::lerp(between[n], between[n + 1], kShares[k]);
         }
     }
     for (int y = 0; y < fine.height; ++y) {
-        for (int x = 0; x < fine.width; ++x) rest.head_m[(y + shift_y - 2) * rest.width + x + shift_x - 2] += fine.head_m[y * fine.width + x];
+        for (int x = 0; x < fine.width; ++x)
+            rest.head_m[(y + shift_y - 2) * rest.width + x + shift_x - 2] += fine.head_m[y * fine.width + x];
     }
     fine = std::move(rest);
     return coarse;
@@ -219,7 +227,8 @@ void Cascade::read_water(const WaterSource& water, int x0, int x1, int y0, int y
     const auto current = [](float m_s) { return std::abs(m_s) > 0.02F && std::abs(m_s) < 100 ? m_s : 0; };
     for (int y = y0; y < y1; y += block) {
         for (int x = x0; x < x1; x += block) {
-            const Vec2 texels{static_cast<double>(first_x_ + x) + block / 2.0, static_cast<double>(first_y_ + y) + block / 2.0};
+            const Vec2 texels{static_cast<double>(first_x_ + x) + block / 2.0,
+                              static_cast<double>(first_y_ + y) + block / 2.0};
             const WaterPoint found = water.water_at(texels * texel_m_).value_or(WaterPoint{});
             const bool wet = found.depth_m > 0.02F;
             const float pace = wet ? pace_of(found.depth_m * texels_per_m) : 0;
@@ -239,7 +248,9 @@ void Cascade::read_water(const WaterSource& water, int x0, int x1, int y0, int y
 }
 
 void Cascade::slide(const WaterSource& water, std::int64_t first_x, std::int64_t first_y) {
-    const auto by = [&](std::int64_t texels) { return placed_ ? static_cast<int>(std::clamp<std::int64_t>(texels, -side_, side_)) : side_; };
+    const auto by = [&](std::int64_t texels) {
+        return placed_ ? static_cast<int>(std::clamp<std::int64_t>(texels, -side_, side_)) : side_;
+    };
     const int by_x = by(first_x - first_x_);
     const int by_y = by(first_y - first_y_);
     const int kept = side_ - std::abs(by_x);
@@ -251,14 +262,16 @@ void Cascade::slide(const WaterSource& water, std::int64_t first_x, std::int64_t
                 std::fill_n(row, side_, 0.0F);
                 continue;
             }
-            std::memmove(row + std::max(-by_x, 0), row + by_y * stride_ + std::max(by_x, 0), kept * sizeof(float));
+            std::memmove(row + std::max(-by_x, 0), row + by_y * stride_ + std::max(by_x, 0),
+                         kept * sizeof(float));
             std::fill_n(row + (by_x > 0 ? kept : 0), std::abs(by_x), 0.0F);
         }
     }
     first_x_ = first_x;
     first_y_ = first_y;
     placed_ = true;
-    read_water(water, by_x > 0 ? kept : 0, by_x > 0 ? side_ : -by_x, std::max(-by_y, 0), side_ - std::max(by_y, 0));
+    read_water(water, by_x > 0 ? kept : 0, by_x > 0 ? side_ : -by_x, std::max(-by_y, 0),
+               side_ - std::max(by_y, 0));
     read_water(water, 0, side_, by_y > 0 ? side_ - by_y : 0, by_y > 0 ? side_ : -by_y);
     for (int y = 0; y < side_; ++y) survey_row(y);
 }
@@ -266,11 +279,14 @@ void Cascade::slide(const WaterSource& water, std::int64_t first_x, std::int64_t
 void Cascade::follow(const WaterSource& water, Vec2 focus, std::uint64_t step) {
     const auto first = [&](double metres, std::int64_t now) {
         const double wanted = metres / texel_m_ - side_ / 2.0;
-        return placed_ && std::abs(wanted - static_cast<double>(now)) <= kSlide ? now : kSlide * static_cast<std::int64_t>(std::floor(wanted / kSlide + 0.5));
+        return placed_ && std::abs(wanted - static_cast<double>(now)) <= kSlide
+                   ? now
+                   : kSlide * static_cast<std::int64_t>(std::floor(wanted / kSlide + 0.5));
     };
     const std::int64_t first_x = first(focus.x, first_x_);
     const std::int64_t first_y = first(focus.y, first_y_);
-    const bool jumped = !placed_ || std::max(std::abs(first_x - first_x_), std::abs(first_y - first_y_)) > side_ / 4;
+    const bool jumped =
+        !placed_ || std::max(std::abs(first_x - first_x_), std::abs(first_y - first_y_)) > side_ / 4;
     if (jumped || first_x != first_x_ || first_y != first_y_) slide(water, first_x, first_y);
 
     // The water may rise and fall, so it is all read again every few seconds.
@@ -285,20 +301,24 @@ void Cascade::follow(const WaterSource& water, Vec2 focus, std::uint64_t step) {
     int wet = 0;
     for (int k = 0; k < 49; ++k) {
         const std::div_t place = std::div(k, 7);
-        const auto found = water.water_at(focus + Vec2{place.rem - 3.0, place.quot - 3.0} * (side_ * texel_m_ / 16));
+        const auto found =
+            water.water_at(focus + Vec2{place.rem - 3.0, place.quot - 3.0} * (side_ * texel_m_ / 16));
         if (!found || !(found->depth_m > 0.02F)) continue;
         depth_m += found->depth_m;
         ++wet;
     }
     if (wet == 0) return;
-    const double grade = std::clamp<double>(4 * math::log(depth_m / wet / texel_m_) / std::numbers::ln2, kShallowestGrade, kDeepestGrade);
+    const double grade = std::clamp<double>(4 * math::log(depth_m / wet / texel_m_) / std::numbers::ln2,
+                                            kShallowestGrade, kDeepestGrade);
     if (std::abs(grade - depth_grade_) < 0.75) return;
     depth_grade_ = static_cast<int>(std::floor(grade + 0.5));
     refit();
 }
 
 void Cascade::press(const Patch& patch) {
-    const auto within = [&](std::int64_t texel) { return static_cast<int>(std::clamp<std::int64_t>(texel, 0, side_)); };
+    const auto within = [&](std::int64_t texel) {
+        return static_cast<int>(std::clamp<std::int64_t>(texel, 0, side_));
+    };
     const std::int64_t left = patch.x - first_x_;
     const std::int64_t top = patch.y - first_y_;
     const int x0 = within(left);
@@ -336,12 +356,14 @@ void Cascade::step(std::uint64_t number) {
     const bool pressed = !pressed_.empty();
     accelerate(simd_, planes(), kernel_);
     if (number % kFoamSteps == 0) {
-        foaming_ = break_crests(simd_, planes(), static_cast<float>(texel_m_), kFoamSteps * kStepS, plane_[kSpare]) > 0;
+        foaming_ = break_crests(simd_, planes(), static_cast<float>(texel_m_), kFoamSteps * kStepS,
+                                plane_[kSpare]) > 0;
         std::swap(plane_[kFoam], plane_[kSpare]);
     }
     lift();
     const double damping_per_s = 0.12 / std::sqrt(texel_m_);
-    const float unrest_m = integrate(simd_, planes(), kStepS, kept_.data(), static_cast<float>(1 / (1 + damping_per_s * kStepS)));
+    const float unrest_m = integrate(simd_, planes(), kStepS, kept_.data(),
+                                     static_cast<float>(1 / (1 + damping_per_s * kStepS)));
     if (unrest_m < kRestM && !pressed && !foaming_) {
         rest();
         return;
@@ -354,13 +376,15 @@ void Cascade::step(std::uint64_t number) {
     const auto scale = static_cast<float>(2 * static_cast<double>(every) * Waves::kStepS / texel_m_);
     for (const Plane plane : {kHeight, kRate, kFoam}) {
         if (plane == kFoam && !foaming_) continue;
-        carry(simd_, planes(), plane_[plane], plane_[east ? kCurrentX : kCurrentY], scale, east ? 1 : stride_, plane == kFoam, plane_[kSpare]);
+        carry(simd_, planes(), plane_[plane], plane_[east ? kCurrentX : kCurrentY], scale, east ? 1 : stride_,
+              plane == kFoam, plane_[kSpare]);
         std::swap(plane_[plane], plane_[kSpare]);
     }
 }
 
 Vec2 Cascade::texels_of(Vec2 place) const {
-    return place * (1 / texel_m_) - Vec2{static_cast<double>(first_x_) + 0.5, static_cast<double>(first_y_) + 0.5};
+    return place * (1 / texel_m_) -
+           Vec2{static_cast<double>(first_x_) + 0.5, static_cast<double>(first_y_) + 0.5};
 }
 
 float Cascade::bilinear(Plane plane, Vec2 texels) const {
@@ -370,14 +394,17 @@ float Cascade::bilinear(Plane plane, Vec2 texels) const {
     const auto y = static_cast<int>(texels.y);
     const auto u = static_cast<float>(texels.x - x);
     const float* at = plane_[plane] + y * stride_ + x;
-    const float value = math::lerp(math::lerp(at[0], at[1], u), math::lerp(at[stride_], at[stride_ + 1], u), static_cast<float>(texels.y - y));
+    const float value = math::lerp(math::lerp(at[0], at[1], u), math::lerp(at[stride_], at[stride_ + 1], u),
+                                   static_cast<float>(texels.y - y));
     return value * math::smoothstep<float>(0, Waves::kFadeTexels, static_cast<float>(inside));
 }
 
 std::optional<Cascade::Sample> Cascade::sample(Vec2 place) const {
     const Vec2 texels = texels_of(place);
-    if (!(placed_ && texels.x >= 0 && texels.y >= 0 && texels.x <= side_ - 1 && texels.y <= side_ - 1)) return std::nullopt;
-    const float pace = plane_[kPace][static_cast<int>(texels.y + 0.5) * stride_ + static_cast<int>(texels.x + 0.5)];
+    if (!(placed_ && texels.x >= 0 && texels.y >= 0 && texels.x <= side_ - 1 && texels.y <= side_ - 1))
+        return std::nullopt;
+    const float pace =
+        plane_[kPace][static_cast<int>(texels.y + 0.5) * stride_ + static_cast<int>(texels.x + 0.5)];
     return Sample{bilinear(kHeight, texels), pace == 0};
 }
 
@@ -387,14 +414,19 @@ float Cascade::foam(Vec2 place) const {
 
 CascadeView Cascade::view() const {
     return {Vec2{static_cast<double>(first_x_) + 0.5, static_cast<double>(first_y_) + 0.5} * texel_m_,
-            texel_m_, side_, idle_, plane_[kHeight], plane_[kFoam], static_cast<std::size_t>(stride_)};
+            texel_m_,
+            side_,
+            idle_,
+            plane_[kHeight],
+            plane_[kFoam],
+            static_cast<std::size_t>(stride_)};
 }
 
 void Cascade::keep(Keeper& keeper) {
     keeper(placed_, first_x_, first_y_, depth_grade_, idle_, foaming_);
     constexpr std::int64_t kFurthest = std::int64_t{1} << 40;
-    keeper.require(depth_grade_ >= kShallowestGrade && depth_grade_ <= kDeepestGrade && std::min(first_x_, first_y_) > -kFurthest &&
-                   std::max(first_x_, first_y_) < kFurthest);
+    keeper.require(depth_grade_ >= kShallowestGrade && depth_grade_ <= kDeepestGrade &&
+                   std::min(first_x_, first_y_) > -kFurthest && std::max(first_x_, first_y_) < kFurthest);
     for (int y = 0; y < side_; ++y) {
         for (int plane = idle_ ? kPace : kHeight; plane < kSpare; ++plane) {
             const std::span row(plane_[plane] + y * stride_, static_cast<std::size_t>(side_));
@@ -404,7 +436,8 @@ void Cascade::keep(Keeper& keeper) {
             keeper.numbers(row);
             const float low = plane == kPace || plane == kFoam ? 0 : -1e6F;
             const float high = plane == kPace || plane == kFoam ? 1.001F : 1e6F;
-            keeper.require(std::ranges::all_of(row, [&](float value) { return value >= low && value <= high; }));
+            keeper.require(
+                std::ranges::all_of(row, [&](float value) { return value >= low && value <= high; }));
         }
         if (keeper.restoring()) survey_row(y);
     }

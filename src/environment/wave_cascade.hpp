@@ -13,7 +13,8 @@ constexpr double kGravityMS2 = 9.81;
 
 /// The square of the angular frequency of a wave with `wavenumber` radians to the metre.
 double dispersion(double wavenumber, double depth_m);
-/// The kernel whose response is nearest to `dispersion`, for waves of 3 to 12 texels above all (Canabal et al. 2016).
+/// The kernel whose response is nearest to `dispersion`, for waves of 3 to 12 texels above all (Canabal et
+/// al. 2016).
 WaveKernel fit_wave_kernel(double texel_m, double depth_m);
 
 /// A rectangle of pressure, as a head of water. Texel n of the world lies at n + 0.5 texels.

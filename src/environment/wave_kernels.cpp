@@ -30,7 +30,8 @@ HWY_INLINE F flushed(F value) {
     return hn::IfThenElseZero(hn::Abs(value) > all(1e-9F), value);
 }
 
-// Rows are folded about the middle one, and then weighted for each distance to the side: 49 products, not 169.
+// Rows are folded about the middle one, and then weighted for each distance to the side: 49 products, not
+// 169.
 void accelerate_kernel(const WavePlanes& given, const environment::WaveKernel& weights) {
     constexpr int kMargin = 16;
     constexpr int kWidth = environment::kMostWaveSide + 3 * kMargin;
@@ -67,7 +68,8 @@ void accelerate_kernel(const WavePlanes& given, const environment::WaveKernel& w
             const auto pair = [&](int i) HWY_ATTR {
                 return hn::LoadU(d, &sums[i][kMargin + x - i]) + hn::LoadU(d, &sums[i][kMargin + x + i]);
             };
-            const F pull = ((hn::Load(d, &sums[0][kMargin + x]) + pair(1)) + (pair(2) + pair(3))) + ((pair(4) + pair(5)) + pair(6));
+            const F pull = ((hn::Load(d, &sums[0][kMargin + x]) + pair(1)) + (pair(2) + pair(3))) +
+                           ((pair(4) + pair(5)) + pair(6));
             float* rate = planes.rate_m_s + row + x;
             hn::StoreU(hn::LoadU(d, rate) - pull * hn::LoadU(d, planes.pace + row + x), d, rate);
         }
@@ -82,7 +84,8 @@ float integrate_kernel(const WavePlanes& given, float seconds, const float* kept
         const F row_kept = all(kept[y]);
         for (int x = 0; x < planes.side; x += kLanes) {
             const std::ptrdiff_t at = y * planes.stride + x;
-            const F keep = hn::IfThenElseZero(hn::LoadU(d, planes.pace + at) > hn::Zero(d), row_kept * hn::LoadU(d, kept + x));
+            const F keep = hn::IfThenElseZero(hn::LoadU(d, planes.pace + at) > hn::Zero(d),
+                                              row_kept * hn::LoadU(d, kept + x));
             const F rate = flushed(hn::LoadU(d, planes.rate_m_s + at) * keep * all(undamped));
             const F height = flushed(hn::LoadU(d, planes.height_m + at) * keep + rate * all(seconds));
             hn::StoreU(rate, d, planes.rate_m_s + at);
@@ -115,11 +118,14 @@ float break_kernel(const WavePlanes& given, float texel_m, float seconds, float*
             const F over = (east * east + south * south) * to_slope - all(kBreaks * kBreaks);
             const F breaking = hn::Min(hn::Max(over, zero) * all(5), all(1));
             const F here = hn::LoadU(d, foam);
-            const F round = (hn::LoadU(d, foam - 1) + hn::LoadU(d, foam + 1)) + (hn::LoadU(d, foam - stride) + hn::LoadU(d, foam + stride));
+            const F round = (hn::LoadU(d, foam - 1) + hn::LoadU(d, foam + 1)) +
+                            (hn::LoadU(d, foam - stride) + hn::LoadU(d, foam + stride));
             F next = (here + (round - here * all(4)) * spread) * lasting + breaking * all(8 * seconds);
-            next = hn::IfThenElseZero(hn::And(next > all(1e-3F), hn::LoadU(d, planes.pace + at) > zero), hn::Min(next, all(1)));
+            next = hn::IfThenElseZero(hn::And(next > all(1e-3F), hn::LoadU(d, planes.pace + at) > zero),
+                                      hn::Min(next, all(1)));
             hn::StoreU(next, d, out + at);
-            hn::StoreU(hn::LoadU(d, planes.rate_m_s + at) * (all(1) - breaking * all(2 * seconds)), d, planes.rate_m_s + at);
+            hn::StoreU(hn::LoadU(d, planes.rate_m_s + at) * (all(1) - breaking * all(2 * seconds)), d,
+                       planes.rate_m_s + at);
             most = hn::Max(most, next);
         }
     }
@@ -127,7 +133,8 @@ float break_kernel(const WavePlanes& given, float texel_m, float seconds, float*
 }
 
 // The quartic through five texels. A linear blend would wipe out the short waves within a metre.
-void carry_kernel(const WavePlanes& given, const float* in, const float* current, float scale, std::ptrdiff_t step, bool share, float* out) {
+void carry_kernel(const WavePlanes& given, const float* in, const float* current, float scale,
+                  std::ptrdiff_t step, bool share, float* out) {
     const WavePlanes planes = given;
     for (int y = 0; y < planes.side; ++y) {
         if (!planes.wet_rows[y]) continue;
@@ -178,7 +185,8 @@ float break_crests(Simd simd, const WavePlanes& planes, float texel_m, float sec
     return THALWEG_DISPATCH(simd, break_kernel)(planes, texel_m, seconds, out);
 }
 
-void carry(Simd simd, const WavePlanes& planes, const float* in, const float* current, float scale, std::ptrdiff_t step, bool share, float* out) {
+void carry(Simd simd, const WavePlanes& planes, const float* in, const float* current, float scale,
+           std::ptrdiff_t step, bool share, float* out) {
     THALWEG_DISPATCH(simd, carry_kernel)(planes, in, current, scale, step, share, out);
 }
 

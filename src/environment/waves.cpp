@@ -10,13 +10,15 @@ constexpr int kMostSteps = 15;
 constexpr double kLargestTexels = 32;
 
 bool possible(const WaveSettings& settings) {
-    return settings.side >= 64 && settings.side <= kMostWaveSide && settings.side % 16 == 0 && settings.texel_m >= 0.04 && settings.texel_m <= 2;
+    return settings.side >= 64 && settings.side <= kMostWaveSide && settings.side % 16 == 0 &&
+           settings.texel_m >= 0.04 && settings.texel_m <= 2;
 }
 
 void check(const Body& body) {
     if (possible(body)) return;
     throw InputError(
-        "a body needs a finite place, heading and tilt, radii from 0.005 to 200 m, a speed of up to 1000 m/s, a drive of up "
+        "a body needs a finite place, heading and tilt, radii from 0.005 to 200 m, a speed of up to 1000 "
+        "m/s, a drive of up "
         "to 100 m/s, and a density of 0 or from 10 to 25 000.");
 }
 
@@ -34,7 +36,9 @@ struct Waves::State {
     State(const WaveSettings& its_settings, Simd its_simd)
         : settings(its_settings),
           simd(its_simd),
-          cascades{{{settings.side, settings.texel_m, simd}, {settings.side, 4 * settings.texel_m, simd}, {settings.side, 16 * settings.texel_m, simd}}} {}
+          cascades{{{settings.side, settings.texel_m, simd},
+                    {settings.side, 4 * settings.texel_m, simd},
+                    {settings.side, 16 * settings.texel_m, simd}}} {}
 
     WaveSettings settings;
     Simd simd;
@@ -70,7 +74,9 @@ struct Waves::State {
         const std::optional<WaterPoint> found = water.water_at(body.position.flat());
         if (!found || !cascades.back().sample(body.position.flat())) return;
         int finest = 0;
-        while (finest + 1 < kCascades && std::max(body.radii_m.x, body.radii_m.y) > kLargestTexels * cascades[finest].texel_m()) ++finest;
+        while (finest + 1 < kCascades &&
+               std::max(body.radii_m.x, body.radii_m.y) > kLargestTexels * cascades[finest].texel_m())
+            ++finest;
         Patch patch = pressure_of(body, *found, cascades[finest].texel_m());
         if (patch.head_m.empty()) return;
         for (int k = finest; k < kCascades; ++k) {
@@ -113,7 +119,8 @@ struct Waves::State {
 
 Waves::Waves(const WaveSettings& settings, Simd simd) {
     if (!possible(settings))
-        throw InputError("waves need a side from 64 to 1024 that is a multiple of 16, and a texel from 0.04 to 2 m.");
+        throw InputError(
+            "waves need a side from 64 to 1024 that is a multiple of 16, and a texel from 0.04 to 2 m.");
     state_ = std::make_unique<State>(settings, simd);
 }
 
@@ -126,8 +133,10 @@ const WaveSettings& Waves::settings() const {
 }
 
 void Waves::advance(const WaterSource& water, Vec2 focus, double seconds) {
-    if (!(seconds >= 0 && std::isfinite(seconds))) throw InputError("a step of the waves must be a finite time of 0 or more.");
-    if (!(focus.length() < 1e9)) throw InputError("the focus must be a finite place, within a million kilometres.");
+    if (!(seconds >= 0 && std::isfinite(seconds)))
+        throw InputError("a step of the waves must be a finite time of 0 or more.");
+    if (!(focus.length() < 1e9))
+        throw InputError("the focus must be a finite place, within a million kilometres.");
     // To the nearest step, so that frames of nearly 1/60 s take one each, and not none and two by turns.
     state_->owed_s += std::min(seconds, kMostSteps * kStepS);
     for (; state_->owed_s > kStepS / 2; state_->owed_s -= kStepS) state_->step(water, focus);
@@ -187,7 +196,8 @@ std::optional<float> Waves::foam(Vec2 place) const {
 }
 
 CascadeView Waves::cascade(int index) const {
-    if (index < 0 || index >= kCascades) throw InputError("the cascades of the waves are numbered 0, 1 and 2.");
+    if (index < 0 || index >= kCascades)
+        throw InputError("the cascades of the waves are numbered 0, 1 and 2.");
     return state_->cascades[index].view();
 }
 

@@ -121,7 +121,8 @@ public:
         for (int y = pixels.y0; y < pixels.y1; ++y) {
             const std::uint8_t* own = painted_->row(canvas_.row(y));
             const std::uint8_t* theirs = other.row(canvas_.row(y));
-            if (inside && std::memcmp(own + pixels.x0, theirs + pixels.x0, pixels.x1 - pixels.x0) == 0) continue;
+            if (inside && std::memcmp(own + pixels.x0, theirs + pixels.x0, pixels.x1 - pixels.x0) == 0)
+                continue;
             for (int x = pixels.x0; x < pixels.x1; ++x) {
                 if (own[canvas_.column(x)] != theirs[canvas_.column(x)]) return false;
             }
@@ -297,7 +298,8 @@ void Layer::roughen(Simd simd, const Box& tile, Grid<std::uint8_t>& classes) con
 template <class Visit>
 void for_each_tile(const Context& ctx, const Frame& frame, int side, const Visit& visit) {
     const auto visit_band = [&](int first, int end) {
-        for (int x = 0; x < frame.width; x += side) visit(Box{x, first, std::min(x + side, frame.width), end});
+        for (int x = 0; x < frame.width; x += side)
+            visit(Box{x, first, std::min(x + side, frame.width), end});
     };
     parallel_bands(ctx, frame.height, visit_band, side);
 }
@@ -308,16 +310,18 @@ Grid<std::uint8_t> lay_painting(const Context& ctx, const PlanetSettings& settin
                                 const Grid<std::uint8_t>& painted, const Grid<std::uint8_t>& marks) {
     const Layer layer(settings, painted, marks);
     Grid<std::uint8_t> classes(settings.frame);
-    for_each_tile(ctx, settings.frame, layer.tile_side(), [&](const Box& tile) { layer.lay(ctx.simd, tile, classes); });
+    for_each_tile(ctx, settings.frame, layer.tile_side(),
+                  [&](const Box& tile) { layer.lay(ctx.simd, tile, classes); });
     return classes;
 }
 
-Grid<std::uint8_t> relay_painting(const Context& ctx, const PlanetSettings& settings, const Grid<std::uint8_t>& painted,
-                                  const Grid<std::uint8_t>& marks, const Grid<std::uint8_t>& was_painted,
-                                  const Grid<std::uint8_t>& was_laid) {
+Grid<std::uint8_t> relay_painting(const Context& ctx, const PlanetSettings& settings,
+                                  const Grid<std::uint8_t>& painted, const Grid<std::uint8_t>& marks,
+                                  const Grid<std::uint8_t>& was_painted, const Grid<std::uint8_t>& was_laid) {
     const Layer layer(settings, painted, marks);
     Grid<std::uint8_t> classes(settings.frame);
-    parallel_rows(ctx, classes.height(), [&](int y) { std::copy_n(was_laid.row(y), classes.width(), classes.row(y)); });
+    parallel_rows(ctx, classes.height(),
+                  [&](int y) { std::copy_n(was_laid.row(y), classes.width(), classes.row(y)); });
     for_each_tile(ctx, settings.frame, layer.tile_side(), [&](const Box& tile) {
         if (!layer.reads_the_same(tile, was_painted)) layer.lay(ctx.simd, tile, classes);
     });

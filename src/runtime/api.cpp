@@ -211,7 +211,8 @@ std::size_t check_window(const FineGround& world, const thalweg_window& window, 
 Triple check_ray(const thalweg_world* world, const thalweg_ray& ray) {
     place_in(world, ray.origin_m[0], ray.origin_m[1]);
     if (std::abs(finite(ray.origin_m[2], "the ray's height")) > kMostM)
-        refuse(THALWEG_OUTSIDE_WORLD, "the ray starts at a height of {} m. Start it nearer.", ray.origin_m[2]);
+        refuse(THALWEG_OUTSIDE_WORLD, "the ray starts at a height of {} m. Start it nearer.",
+               ray.origin_m[2]);
     const Triple direction = unit_direction(ray);
     not_negative(ray.max_distance_m, "ray.max_distance_m");
     return direction;
@@ -239,7 +240,8 @@ const char* thalweg_status_text(thalweg_status status) {
                                        "the save is missing",
                                        "the save is damaged",
                                        "the save is from a newer release",
-                                       "the save is of something else", "there is no value"};
+                                       "the save is of something else",
+                                       "there is no value"};
     return status >= 0 && status < std::ssize(kTexts) ? kTexts[status] : "no such status";
 }
 

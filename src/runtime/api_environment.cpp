@@ -26,11 +26,13 @@ public:
 
     const ChunkSettings& settings() const override { return settings_; }
     VoxelColumn column(int x_m, int y_m) const override {
-        return {.height_m = height_m({1.0 * x_m, 1.0 * y_m}), .cover = material_, .soil = material_, .soil_m = 1};
+        return {
+            .height_m = height_m({1.0 * x_m, 1.0 * y_m}), .cover = material_, .soil = material_, .soil_m = 1};
     }
     float height_m(Vec2 place) const override {
         // An update cannot stop half way, so a height that is no number counts as 0.
-        const double found_m = height_(user_, units_.length(place.x), units_.length(place.y)) / units_.per_metre;
+        const double found_m =
+            height_(user_, units_.length(place.x), units_.length(place.y)) / units_.per_metre;
         return std::abs(found_m) < kMostM ? static_cast<float>(found_m) : 0;
     }
 
@@ -122,14 +124,17 @@ void switch_off(std::uint32_t off, environment::Settings& settings) {
 
 std::unique_ptr<thalweg_env> create(const thalweg_world* world, const thalweg_env_desc& desc) {
     if (finite(desc.units_per_metre, "desc.units_per_metre") < 1e-6 || desc.units_per_metre > 1e6)
-        refuse(THALWEG_BAD_ARGUMENT, "desc.units_per_metre is {}. Choose from 1e-6 to 1e6.", desc.units_per_metre);
+        refuse(THALWEG_BAD_ARGUMENT, "desc.units_per_metre is {}. Choose from 1e-6 to 1e6.",
+               desc.units_per_metre);
     auto env = std::make_unique<thalweg_env>();
     env->units = {desc.units_per_metre};
     env->world = world;
 
-    environment::Settings settings = world != nullptr ? stored_environment(world->footing) : environment::Settings{};
+    environment::Settings settings =
+        world != nullptr ? stored_environment(world->footing) : environment::Settings{};
     sky::SkySettings& sky = settings.sky;
-    sky.seed = static_cast<std::int64_t>(static_cast<std::uint64_t>(sky.seed) + static_cast<std::uint64_t>(desc.seed));
+    sky.seed = static_cast<std::int64_t>(static_cast<std::uint64_t>(sky.seed) +
+                                         static_cast<std::uint64_t>(desc.seed));
     sky.simd = choose_simd(desc.simd);
     sky.date = {desc.date.year, desc.date.month, desc.date.day};
     sky.hour = desc.hour;
@@ -190,7 +195,8 @@ using namespace thalweg;  // NOLINT(google-build-using-namespace)
 
 thalweg_status thalweg_climate_preset(int32_t kind, thalweg_climate* climate, thalweg_error* error) {
     return guarded(error, [&] {
-        write_climate(sky::climate_of(one_of<sky::ClimateKind>(kind, sky::kClimateNames.size(), "kind")), climate);
+        write_climate(sky::climate_of(one_of<sky::ClimateKind>(kind, sky::kClimateNames.size(), "kind")),
+                      climate);
     });
 }
 
@@ -216,8 +222,9 @@ thalweg_status thalweg_env_fast_forward(thalweg_env* env, double hours, thalweg_
 }
 
 thalweg_status thalweg_env_set_time(thalweg_env* env, thalweg_date date, double hour, thalweg_error* error) {
-    return pass_time(env, error,
-                     [&](Environment& ours) { ours.set_time(sky::time_of({date.year, date.month, date.day}, hour)); });
+    return pass_time(env, error, [&](Environment& ours) {
+        ours.set_time(sky::time_of({date.year, date.month, date.day}, hour));
+    });
 }
 
 thalweg_status thalweg_env_set_time_scale(thalweg_env* env, double time_scale, thalweg_error* error) {
@@ -228,26 +235,32 @@ thalweg_status thalweg_env_set_paused(thalweg_env* env, int32_t paused, thalweg_
     return with_env(env, error, [&](Environment& ours, Units) { ours.sky().set_paused(paused != 0); });
 }
 
-thalweg_status thalweg_env_set_location(thalweg_env* env, const thalweg_location* location, thalweg_error* error) {
+thalweg_status thalweg_env_set_location(thalweg_env* env, const thalweg_location* location,
+                                        thalweg_error* error) {
+    return with_env(env, error, [&](Environment& ours, Units units) {
+        ours.sky().set_location(read_location(location, units));
+    });
+}
+
+thalweg_status thalweg_env_set_climate(thalweg_env* env, const thalweg_climate* climate,
+                                       thalweg_error* error) {
     return with_env(env, error,
-                    [&](Environment& ours, Units units) { ours.sky().set_location(read_location(location, units)); });
+                    [&](Environment& ours, Units) { ours.sky().set_climate(read_climate(climate)); });
 }
 
-thalweg_status thalweg_env_set_climate(thalweg_env* env, const thalweg_climate* climate, thalweg_error* error) {
-    return with_env(env, error, [&](Environment& ours, Units) { ours.sky().set_climate(read_climate(climate)); });
-}
-
-thalweg_status thalweg_env_location(const thalweg_env* env, thalweg_location* location, thalweg_error* error) {
+thalweg_status thalweg_env_location(const thalweg_env* env, thalweg_location* location,
+                                    thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units units) {
         const sky::Location& at = ours.sky().location();
-        write_struct(thalweg_location{0, at.utc_offset_h ? 1 : 0, at.latitude_deg, at.longitude_deg, at.offset_h(),
-                                      units.length(at.reference_m), at.north_deg},
+        write_struct(thalweg_location{0, at.utc_offset_h ? 1 : 0, at.latitude_deg, at.longitude_deg,
+                                      at.offset_h(), units.length(at.reference_m), at.north_deg},
                      location, "location");
     });
 }
 
 thalweg_status thalweg_env_climate(const thalweg_env* env, thalweg_climate* climate, thalweg_error* error) {
-    return with_env(env, error, [&](const Environment& ours, Units) { write_climate(ours.sky().climate(), climate); });
+    return with_env(env, error,
+                    [&](const Environment& ours, Units) { write_climate(ours.sky().climate(), climate); });
 }
 
 thalweg_status thalweg_env_set_eye(thalweg_env* env, const double eye[3], thalweg_error* error) {
@@ -278,16 +291,19 @@ thalweg_status thalweg_env_load(thalweg_env* env, const char* file, thalweg_erro
     return guarded(error, [&] { load(given(env, "env"), read_save(path_named(file, "file"))); });
 }
 
-thalweg_status thalweg_env_save_bytes(thalweg_env* env, uint8_t* bytes, size_t room, size_t* count, thalweg_error* error) {
+thalweg_status thalweg_env_save_bytes(thalweg_env* env, uint8_t* bytes, size_t room, size_t* count,
+                                      thalweg_error* error) {
     return with_env(env, error, [&](Environment&, Units) {
         write_list(seal_save(label_of(*env), state_of(*env)), bytes, room, count, std::identity());
     });
 }
 
-thalweg_status thalweg_env_load_bytes(thalweg_env* env, const uint8_t* bytes, size_t count, thalweg_error* error) {
+thalweg_status thalweg_env_load_bytes(thalweg_env* env, const uint8_t* bytes, size_t count,
+                                      thalweg_error* error) {
     return guarded(error, [&] { load(given(env, "env"), {&given(bytes, "bytes"), count}); });
 }
 
 thalweg_status thalweg_env_hash(thalweg_env* env, uint64_t* hash, thalweg_error* error) {
-    return with_env(env, error, [&](Environment&, Units) { given(hash, "hash") = fingerprint(state_of(*env)); });
+    return with_env(env, error,
+                    [&](Environment&, Units) { given(hash, "hash") = fingerprint(state_of(*env)); });
 }

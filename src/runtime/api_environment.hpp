@@ -17,7 +17,8 @@ struct Units {
     double metres(double length, const char* name) const {
         const double length_m = length / per_metre;
         if (std::abs(length_m) <= kMostM) return length_m;
-        refuse(THALWEG_BAD_ARGUMENT, "{} is {}. It must be finite, and within {} m of 0.", name, length, kMostM);
+        refuse(THALWEG_BAD_ARGUMENT, "{} is {}. It must be finite, and within {} m of 0.", name, length,
+               kMostM);
     }
     Vec2 place(double x, double y) const { return {metres(x, "x"), metres(y, "y")}; }
     Point3 point(const double* theirs, const char* name) const {
@@ -61,7 +62,8 @@ namespace thalweg {
 /// Calls `work(environment, units)`. It may return whether there was a value, which is no error to be thrown.
 template <class Env, class Work>
 thalweg_status with_env(Env* env, thalweg_error* error, const Work& work) noexcept {
-    using Ours = std::conditional_t<std::is_const_v<Env>, const environment::Environment, environment::Environment>;
+    using Ours =
+        std::conditional_t<std::is_const_v<Env>, const environment::Environment, environment::Environment>;
     bool found = true;
     const thalweg_status status = guarded(error, [&] {
         Ours& ours = *given(env, "env").environment;
@@ -71,13 +73,16 @@ thalweg_status with_env(Env* env, thalweg_error* error, const Work& work) noexce
             found = work(ours, env->units);
         }
     });
-    return found ? status : report(error, THALWEG_NO_VALUE, "there is no value: the system is off, or has none there.");
+    return found
+               ? status
+               : report(error, THALWEG_NO_VALUE, "there is no value: the system is off, or has none there.");
 }
 
 /// For a call that changes a system, which must be on.
 template <class System>
 System& switched_on(System* system, const char* name) {
-    if (system == nullptr) refuse(THALWEG_BAD_ARGUMENT, "this environment has no {}. Create one that has.", name);
+    if (system == nullptr)
+        refuse(THALWEG_BAD_ARGUMENT, "this environment has no {}. Create one that has.", name);
     return *system;
 }
 
@@ -90,7 +95,8 @@ Enum one_of(std::int32_t value, std::size_t count, const char* name) {
 }
 
 template <class List, class Item, class Convert>
-void write_list(const List& ours, Item* theirs, std::size_t room, std::size_t* count, const Convert& convert) {
+void write_list(const List& ours, Item* theirs, std::size_t room, std::size_t* count,
+                const Convert& convert) {
     given(count, "count") = ours.size();
     check_room(room, ours.size(), "room");
     if (!ours.empty()) std::transform(ours.begin(), ours.end(), &given(theirs, "the list"), convert);

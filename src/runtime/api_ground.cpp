@@ -111,7 +111,7 @@ struct FineGround::Cell {
 
 FineGround::FineGround(const std::filesystem::path& folder, std::size_t cache_bytes, Simd simd)
     : folder_(folder.empty() ? folder : std::filesystem::absolute(folder)),
- world_(folder, cache_bytes),
+      world_(folder, cache_bytes),
       simd_(simd),
       width_m_(settings().base.extent_x_m()),
       height_m_(settings().base.extent_y_m()),

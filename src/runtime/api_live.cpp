@@ -96,11 +96,13 @@ void hand_over(thalweg_voxels& own, thalweg_frame* frame) {
 
 voxel::BlockKey key_of(const thalweg_block& block, const voxel::VoxelSettings& settings) {
     if (block.level < 0 || block.level >= voxel::kMostLevels)
-        refuse(THALWEG_BAD_ARGUMENT, "block.level is {}. Choose from 0 to {}.", block.level, voxel::kMostLevels - 1);
+        refuse(THALWEG_BAD_ARGUMENT, "block.level is {}. Choose from 0 to {}.", block.level,
+               voxel::kMostLevels - 1);
     const voxel::BlockKey key{block.level, block.x, block.y, block.z};
     if (key.origin_m(settings.voxel_m).length() > 2e8) {
-        refuse(THALWEG_OUTSIDE_WORLD, "block ({}, {}, {}) is beyond any world. Count in blocks, not in metres.",
-               block.x, block.y, block.z);
+        refuse(THALWEG_OUTSIDE_WORLD,
+               "block ({}, {}, {}) is beyond any world. Count in blocks, not in metres.", block.x, block.y,
+               block.z);
     }
     return key;
 }
@@ -110,8 +112,8 @@ voxel::BlockKey key_of(const thalweg_block& block, const voxel::VoxelSettings& s
 
 using namespace thalweg;  // NOLINT(google-build-using-namespace)
 
-thalweg_status thalweg_live_open(const thalweg_world* world, const thalweg_live_desc* desc, thalweg_live** live,
-                                 thalweg_error* error) {
+thalweg_status thalweg_live_open(const thalweg_world* world, const thalweg_live_desc* desc,
+                                 thalweg_live** live, thalweg_error* error) {
     return guarded(error, [&] {
         given(live, "live") = nullptr;
         const thalweg_live_desc asked =
@@ -125,7 +127,8 @@ void thalweg_live_close(thalweg_live* live) {
     delete live;
 }
 
-thalweg_status thalweg_live_cover(thalweg_live* live, double x_m, double y_m, int32_t* found, thalweg_error* error) {
+thalweg_status thalweg_live_cover(thalweg_live* live, double x_m, double y_m, int32_t* found,
+                                  thalweg_error* error) {
     return guarded(error, [&] {
         const Vec2 place = place_in(given(live, "live").world, x_m, y_m);
         const bool is_land = live->land.cover(place);
@@ -148,9 +151,10 @@ thalweg_status thalweg_live_ledger(const thalweg_live* live, thalweg_ledger* led
     return guarded(error, [&] {
         const voxel::Ledger sums = given(live, "live").land.ledger();
         const voxel::Ground ground = live->land.ground();
-        write_struct({0, 0, ground.beats, ground.solids->size(), static_cast<std::uint64_t>(sums.squares),
-                      sums.lowered_m3, sums.raised_m3, sums.in_water_m3, sums.gone_m3, sums.placed_m3, sums.error_m3},
-                     ledger, "ledger");
+        write_struct(
+            {0, 0, ground.beats, ground.solids->size(), static_cast<std::uint64_t>(sums.squares),
+             sums.lowered_m3, sums.raised_m3, sums.in_water_m3, sums.gone_m3, sums.placed_m3, sums.error_m3},
+            ledger, "ledger");
     });
 }
 
@@ -169,17 +173,20 @@ thalweg_status thalweg_live_edit(thalweg_live* live, const thalweg_edit* edit, t
     });
 }
 
-thalweg_status thalweg_live_read_change(const thalweg_live* live, const thalweg_window* window, float* change_m,
-                                        size_t count, thalweg_error* error) {
+thalweg_status thalweg_live_read_change(const thalweg_live* live, const thalweg_window* window,
+                                        float* change_m, size_t count, thalweg_error* error) {
     return guarded(error, [&] {
         const thalweg_window asked = read_struct(window, "window");
         const std::size_t stride = check_window(*given(live, "live").world, asked, count);
         const double step_m = 1 << asked.lod;
-        const double furthest = std::max(std::abs(1.0 * asked.x) + asked.width, std::abs(1.0 * asked.y) + asked.height);
+        const double furthest =
+            std::max(std::abs(1.0 * asked.x) + asked.width, std::abs(1.0 * asked.y) + asked.height);
         if (furthest * step_m > 8 * kMostM)
-            refuse(THALWEG_OUTSIDE_WORLD, "the window reaches {} m from the origin. Use a finer lod.", furthest * step_m);
-        live->land.ground().difference->sample(Vec2{1.0 * asked.x, 1.0 * asked.y} * step_m, step_m, asked.width,
-                                               asked.height, &given(change_m, "change_m"), stride);
+            refuse(THALWEG_OUTSIDE_WORLD, "the window reaches {} m from the origin. Use a finer lod.",
+                   furthest * step_m);
+        live->land.ground().difference->sample(Vec2{1.0 * asked.x, 1.0 * asked.y} * step_m, step_m,
+                                               asked.width, asked.height, &given(change_m, "change_m"),
+                                               stride);
     });
 }
 
@@ -191,8 +198,8 @@ thalweg_status thalweg_live_height(const thalweg_live* live, double x_m, double 
     });
 }
 
-thalweg_status thalweg_live_sample(const thalweg_live* live, double x_m, double y_m, double z_m, float* distance_m,
-                                   thalweg_material* material, thalweg_error* error) {
+thalweg_status thalweg_live_sample(const thalweg_live* live, double x_m, double y_m, double z_m,
+                                   float* distance_m, thalweg_material* material, thalweg_error* error) {
     return guarded(error, [&] {
         place_in(given(live, "live").world, x_m, y_m);
         const Point3 place{x_m, y_m, std::clamp(finite(z_m, "z"), -kMostM, kMostM)};
@@ -204,7 +211,8 @@ thalweg_status thalweg_live_sample(const thalweg_live* live, double x_m, double 
 
 thalweg_status thalweg_live_cast_ray(const thalweg_live* live, const thalweg_ray* ray, thalweg_hit* hit,
                                      thalweg_error* error) {
-    return guarded(error, [&] { write_struct(cast_live(given(live, "live"), read_struct(ray, "ray")), hit, "hit"); });
+    return guarded(
+        error, [&] { write_struct(cast_live(given(live, "live"), read_struct(ray, "ray")), hit, "hit"); });
 }
 
 thalweg_status thalweg_live_save(const thalweg_live* live, const char* file, thalweg_error* error) {
@@ -232,20 +240,23 @@ thalweg_status thalweg_live_save_bytes(const thalweg_live* live, void* bytes, si
     });
 }
 
-thalweg_status thalweg_live_load_bytes(thalweg_live* live, const void* bytes, size_t size, thalweg_error* error) {
+thalweg_status thalweg_live_load_bytes(thalweg_live* live, const void* bytes, size_t size,
+                                       thalweg_error* error) {
     return guarded(error, [&] {
         const SaveLabel label = label_of(live);
-        live->land.restore(unseal_save(label, {&given(static_cast<const std::uint8_t*>(bytes), "bytes"), size}));
+        live->land.restore(
+            unseal_save(label, {&given(static_cast<const std::uint8_t*>(bytes), "bytes"), size}));
     });
 }
 
-thalweg_status thalweg_voxels_open(const thalweg_live* live, const thalweg_voxels_desc* desc, thalweg_voxels** voxels,
-                                   thalweg_error* error) {
+thalweg_status thalweg_voxels_open(const thalweg_live* live, const thalweg_voxels_desc* desc,
+                                   thalweg_voxels** voxels, thalweg_error* error) {
     return guarded(error, [&] {
         given(voxels, "voxels") = nullptr;
         const thalweg_voxels_desc asked =
             desc == nullptr ? thalweg_voxels_desc THALWEG_VOXELS_DESC_INIT : read_struct(desc, "desc");
-        *voxels = new thalweg_voxels{live, {given(live, "live").land.ground(), {asked.voxel_m, asked.radius_m, asked.levels}}};
+        *voxels = new thalweg_voxels{
+            live, {given(live, "live").land.ground(), {asked.voxel_m, asked.radius_m, asked.levels}}};
     });
 }
 
@@ -253,7 +264,8 @@ void thalweg_voxels_close(thalweg_voxels* voxels) {
     delete voxels;
 }
 
-thalweg_status thalweg_voxels_set_focus(thalweg_voxels* voxels, double x_m, double y_m, thalweg_error* error) {
+thalweg_status thalweg_voxels_set_focus(thalweg_voxels* voxels, double x_m, double y_m,
+                                        thalweg_error* error) {
     return guarded(error, [&] { given(voxels, "voxels").voxels.set_focus({x_m, y_m}); });
 }
 
@@ -283,9 +295,9 @@ thalweg_status thalweg_voxels_flush(thalweg_voxels* voxels, thalweg_frame* frame
     });
 }
 
-thalweg_status thalweg_voxels_read_block(const thalweg_voxels* voxels, const thalweg_block* block, float* distances_m,
-                                         thalweg_material* materials, size_t count, int32_t* contents,
-                                         thalweg_error* error) {
+thalweg_status thalweg_voxels_read_block(const thalweg_voxels* voxels, const thalweg_block* block,
+                                         float* distances_m, thalweg_material* materials, size_t count,
+                                         int32_t* contents, thalweg_error* error) {
     return guarded(error, [&] {
         const voxel::VoxelWorld& own = given(voxels, "voxels").voxels;
         const voxel::BlockKey key = key_of(given(block, "block"), own.settings());

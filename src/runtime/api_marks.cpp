@@ -1,4 +1,5 @@
-// The calls of environment.h for what lies on the ground and in the water: snow, roofs, springs, bodies, trails.
+// The calls of environment.h for what lies on the ground and in the water: snow, roofs, springs, bodies,
+// trails.
 #include "environment/volume_snow.hpp"
 #include "runtime/api_environment.hpp"
 
@@ -27,7 +28,10 @@ environment::Body read_body(const thalweg_body* body, Units units) {
 }
 
 void write_body(const environment::Body& ours, Units units, thalweg_body* body) {
-    thalweg_body theirs{.driven = ours.drive_m_s ? 1 : 0, .heading = ours.heading, .tilt = {ours.tilt.x, ours.tilt.y}, .density_kg_m3 = ours.density_kg_m3};
+    thalweg_body theirs{.driven = ours.drive_m_s ? 1 : 0,
+                        .heading = ours.heading,
+                        .tilt = {ours.tilt.x, ours.tilt.y},
+                        .density_kg_m3 = ours.density_kg_m3};
     units.write(ours.position, theirs.position);
     units.write(ours.velocity_m_s, theirs.velocity);
     units.write(ours.radii_m, theirs.radii);
@@ -36,7 +40,10 @@ void write_body(const environment::Body& ours, Units units, thalweg_body* body) 
 }
 
 void write_buoyancy(const environment::Buoyancy& ours, thalweg_buoyancy* buoyancy) {
-    write_struct(thalweg_buoyancy{0, {ours.force_n.x, ours.force_n.y, ours.force_n.z}, {ours.moment_n_m.x, ours.moment_n_m.y}, ours.submerged_m3},
+    write_struct(thalweg_buoyancy{0,
+                                  {ours.force_n.x, ours.force_n.y, ours.force_n.z},
+                                  {ours.moment_n_m.x, ours.moment_n_m.y},
+                                  ours.submerged_m3},
                  buoyancy, "buoyancy");
 }
 
@@ -50,7 +57,9 @@ Volume read_volume(const thalweg_volume* volume) {
     if (theirs.distance == nullptr) refuse(THALWEG_BAD_ARGUMENT, "volume.distance is null.");
     const Units own;
     return {{own.point(theirs.least, "volume.least"), own.point(theirs.most, "volume.most"), theirs.voxel},
-            [theirs](Point3 at) { return theirs.distance(theirs.user, std::array{at.x, at.y, at.z}.data()); }};
+            [theirs](Point3 at) {
+                return theirs.distance(theirs.user, std::array{at.x, at.y, at.z}.data());
+            }};
 }
 
 }  // namespace
@@ -62,7 +71,9 @@ thalweg_status thalweg_env_pack(const thalweg_env* env, thalweg_pack* pack, thal
     return with_env(env, error, [&](const Environment& ours, Units units) {
         const environment::PointPack* lying = ours.pack();
         if (lying == nullptr) return false;
-        write_struct(thalweg_pack{0, units.length(lying->depth_m), lying->water_mm, lying->wetness, lying->density_kg_m3()}, pack, "pack");
+        write_struct(thalweg_pack{0, units.length(lying->depth_m), lying->water_mm, lying->wetness,
+                                  lying->density_kg_m3()},
+                     pack, "pack");
         return true;
     });
 }
@@ -74,19 +85,24 @@ thalweg_status thalweg_env_set_pack(thalweg_env* env, const thalweg_pack* pack, 
     });
 }
 
-thalweg_status thalweg_env_add_blocker(thalweg_env* env, const thalweg_blocker* blocker, uint32_t* id, thalweg_error* error) {
+thalweg_status thalweg_env_add_blocker(thalweg_env* env, const thalweg_blocker* blocker, uint32_t* id,
+                                       thalweg_error* error) {
     return with_env(env, error, [&](Environment& ours, Units units) {
         const thalweg_blocker theirs = read_struct(blocker, "blocker");
         std::uint32_t& added = given(id, "id");
-        added = ours.shelter().add({units.point(theirs.centre, "blocker.centre"), units.point(theirs.half_size, "blocker.half_size"), theirs.heading, theirs.cover});
+        added = ours.shelter().add({units.point(theirs.centre, "blocker.centre"),
+                                    units.point(theirs.half_size, "blocker.half_size"), theirs.heading,
+                                    theirs.cover});
     });
 }
 
 thalweg_status thalweg_env_remove_blocker(thalweg_env* env, uint32_t id, thalweg_error* error) {
-    return with_env(env, error, [&](Environment& ours, Units) { was_there(ours.shelter().remove(id), "blocker", id); });
+    return with_env(env, error,
+                    [&](Environment& ours, Units) { was_there(ours.shelter().remove(id), "blocker", id); });
 }
 
-thalweg_status thalweg_env_add_source(thalweg_env* env, double x, double y, double m3_s, uint32_t* id, thalweg_error* error) {
+thalweg_status thalweg_env_add_source(thalweg_env* env, double x, double y, double m3_s, uint32_t* id,
+                                      thalweg_error* error) {
     return with_env(env, error, [&](Environment& ours, Units units) {
         std::uint32_t& added = given(id, "id");
         added = switched_on(ours.ground(), "ground maps").add_source(units.place(x, y), m3_s);
@@ -99,7 +115,8 @@ thalweg_status thalweg_env_remove_source(thalweg_env* env, uint32_t id, thalweg_
     });
 }
 
-thalweg_status thalweg_env_flood(thalweg_env* env, const double centre[3], double radius, thalweg_error* error) {
+thalweg_status thalweg_env_flood(thalweg_env* env, const double centre[3], double radius,
+                                 thalweg_error* error) {
     return with_env(env, error, [&](Environment& ours, Units units) {
         const Point3 at = units.point(centre, "centre");
         switched_on(ours.ground(), "ground maps").flood(at.flat(), units.metres(radius, "radius"), at.z);
@@ -110,21 +127,24 @@ thalweg_status thalweg_env_ledger(const thalweg_env* env, thalweg_ledger* ledger
     return with_env(env, error, [&](const Environment& ours, Units) {
         if (ours.ground() == nullptr || !ours.ground()->settings().water) return false;
         const environment::WaterLedger sums = ours.ground()->ledger();
-        write_struct(thalweg_ledger{0, sums.rain, sums.melt, sums.sources, sums.inflow, sums.sinks, sums.evaporation,
-                                    sums.outflow, sums.infiltration, ours.ground()->stored_m3()},
-                     ledger, "ledger");
+        write_struct(
+            thalweg_ledger{0, sums.rain, sums.melt, sums.sources, sums.inflow, sums.sinks, sums.evaporation,
+                           sums.outflow, sums.infiltration, ours.ground()->stored_m3()},
+            ledger, "ledger");
         return true;
     });
 }
 
-thalweg_status thalweg_env_add_body(thalweg_env* env, const thalweg_body* body, uint32_t* id, thalweg_error* error) {
+thalweg_status thalweg_env_add_body(thalweg_env* env, const thalweg_body* body, uint32_t* id,
+                                    thalweg_error* error) {
     return with_env(env, error, [&](Environment& ours, Units units) {
         std::uint32_t& added = given(id, "id");
         added = switched_on(ours.waves(), "waves").add_body(read_body(body, units));
     });
 }
 
-thalweg_status thalweg_env_set_body(thalweg_env* env, uint32_t id, const thalweg_body* body, thalweg_error* error) {
+thalweg_status thalweg_env_set_body(thalweg_env* env, uint32_t id, const thalweg_body* body,
+                                    thalweg_error* error) {
     return with_env(env, error, [&](Environment& ours, Units units) {
         was_there(switched_on(ours.waves(), "waves").set_body(id, read_body(body, units)), "body", id);
     });
@@ -136,17 +156,20 @@ thalweg_status thalweg_env_remove_body(thalweg_env* env, uint32_t id, thalweg_er
     });
 }
 
-thalweg_status thalweg_env_body(const thalweg_env* env, uint32_t id, thalweg_body* body, thalweg_buoyancy* buoyancy, thalweg_error* error) {
+thalweg_status thalweg_env_body(const thalweg_env* env, uint32_t id, thalweg_body* body,
+                                thalweg_buoyancy* buoyancy, thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units units) {
         const auto found = ours.waves() != nullptr ? ours.waves()->body(id) : std::nullopt;
         if (!found) return false;
         if (body != nullptr) write_body(*found, units, body);
-        if (buoyancy != nullptr) write_buoyancy(ours.waves()->buoyancy(id).value_or(environment::Buoyancy{}), buoyancy);
+        if (buoyancy != nullptr)
+            write_buoyancy(ours.waves()->buoyancy(id).value_or(environment::Buoyancy{}), buoyancy);
         return true;
     });
 }
 
-thalweg_status thalweg_env_buoyancy(const thalweg_env* env, const thalweg_body* body, thalweg_buoyancy* buoyancy, thalweg_error* error) {
+thalweg_status thalweg_env_buoyancy(const thalweg_env* env, const thalweg_body* body,
+                                    thalweg_buoyancy* buoyancy, thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units units) {
         if (ours.waves() == nullptr) return false;
         write_buoyancy(ours.waves()->buoyancy(*ours.water(), read_body(body, units)), buoyancy);
@@ -154,12 +177,14 @@ thalweg_status thalweg_env_buoyancy(const thalweg_env* env, const thalweg_body* 
     });
 }
 
-thalweg_status thalweg_env_press(thalweg_env* env, const thalweg_imprint* imprint, int32_t* touched, thalweg_error* error) {
+thalweg_status thalweg_env_press(thalweg_env* env, const thalweg_imprint* imprint, int32_t* touched,
+                                 thalweg_error* error) {
     return with_env(env, error, [&](Environment& ours, Units units) {
         using Shape = environment::Imprint::Shape;
         const thalweg_imprint theirs = read_struct(imprint, "imprint");
-        const bool pressed = ours.press({theirs.id, units.point(theirs.position, "imprint.position"), theirs.heading,
-                                         theirs.box != 0 ? Shape::box : Shape::ellipse, units.metres(theirs.length, "imprint.length"),
+        const bool pressed = ours.press({theirs.id, units.point(theirs.position, "imprint.position"),
+                                         theirs.heading, theirs.box != 0 ? Shape::box : Shape::ellipse,
+                                         units.metres(theirs.length, "imprint.length"),
                                          units.metres(theirs.width, "imprint.width"), theirs.load_n});
         if (touched != nullptr) *touched = pressed ? 1 : 0;
     });
@@ -190,7 +215,8 @@ thalweg_status thalweg_snow_rescan(thalweg_snow* snow, const thalweg_volume* edi
     });
 }
 
-thalweg_status thalweg_snow_update(thalweg_snow* snow, const thalweg_env* env, const double pose[12], int32_t* remesh, thalweg_error* error) {
+thalweg_status thalweg_snow_update(thalweg_snow* snow, const thalweg_env* env, const double pose[12],
+                                   int32_t* remesh, thalweg_error* error) {
     return guarded(error, [&] {
         thalweg_snow& lying = given(snow, "snow");
         std::int32_t& changed = given(remesh, "remesh");
@@ -205,7 +231,8 @@ thalweg_status thalweg_snow_update(thalweg_snow* snow, const thalweg_env* env, c
     });
 }
 
-thalweg_status thalweg_snow_distance(const thalweg_snow* snow, const double point[3], float bare, float* distance, thalweg_error* error) {
+thalweg_status thalweg_snow_distance(const thalweg_snow* snow, const double point[3], float bare,
+                                     float* distance, thalweg_error* error) {
     return guarded(error, [&] {
         finite(bare, "bare");
         given(distance, "distance") = given(snow, "snow").distance(Units().point(point, "point"), bare);

@@ -1,4 +1,5 @@
-// What the calls of thalweg.h and live.h that take a place, a window or a ray share. It is defined in api.cpp.
+// What the calls of thalweg.h and live.h that take a place, a window or a ray share. It is defined in
+// api.cpp.
 #pragma once
 
 #include "runtime/api_checks.hpp"

@@ -24,26 +24,37 @@ bool is_length(std::int32_t what) {
 Value air_at(const Environment& ours, std::int32_t what, Point3 point) {
     const sky::Sky& sky = ours.sky();
     switch (what) {
-        case THALWEG_AT_ILLUMINANCE: return sky.illuminance_at(point);
-        case THALWEG_AT_CLOUD_SHADOW: return sky.cloud_shadow_at(point);
-        case THALWEG_AT_CLOUD_COVER: return sky.cloud_cover_at(point);
+        case THALWEG_AT_ILLUMINANCE:
+            return sky.illuminance_at(point);
+        case THALWEG_AT_CLOUD_SHADOW:
+            return sky.cloud_shadow_at(point);
+        case THALWEG_AT_CLOUD_COVER:
+            return sky.cloud_cover_at(point);
         case THALWEG_AT_CLOUD_DENSITY: {
             const std::optional<sky::CloudField>& clouds = sky.clouds();
             return clouds ? Value(sky::cloud_density(*clouds, point, 1)) : std::nullopt;
         }
-        case THALWEG_AT_TEMPERATURE_C: return sky.temperature_at(point);
-        case THALWEG_AT_PRECIPITATION_MM_H: return sky.precipitation_at(point) * ours.exposure_at(point);
-        case THALWEG_AT_SNOW_FRACTION: return sky.snow_fraction_at(point);
-        case THALWEG_AT_EXPOSURE: return ours.exposure_at(point);
-        case THALWEG_AT_VISIBILITY: return sky.visibility_at(point);
-        default: return sky.dust_at(point);
+        case THALWEG_AT_TEMPERATURE_C:
+            return sky.temperature_at(point);
+        case THALWEG_AT_PRECIPITATION_MM_H:
+            return sky.precipitation_at(point) * ours.exposure_at(point);
+        case THALWEG_AT_SNOW_FRACTION:
+            return sky.snow_fraction_at(point);
+        case THALWEG_AT_EXPOSURE:
+            return ours.exposure_at(point);
+        case THALWEG_AT_VISIBILITY:
+            return sky.visibility_at(point);
+        default:
+            return sky.dust_at(point);
     }
 }
 
 double triangle_height_m(const Footing& footing, Vec2 place) {
     const Vec2 corner{std::floor(place.x), std::floor(place.y)};
     const Vec2 in = place - corner;
-    const auto at = [&](double east, double south) -> double { return footing.height_m(corner + Vec2{east, south}); };
+    const auto at = [&](double east, double south) -> double {
+        return footing.height_m(corner + Vec2{east, south});
+    };
     const double far = in.x + in.y > 1 ? 1 : 0;
     const double across = std::abs(far - in.x);
     const double down = std::abs(far - in.y);
@@ -58,7 +69,8 @@ bool has_terrain(const thalweg_env& env, Vec2 place) {
 
 Value ground_at(const thalweg_env& env, std::int32_t what, Vec2 place) {
     const Environment& ours = *env.environment;
-    if (what == THALWEG_AT_TRAIL_DEPTH) return ours.trails() != nullptr ? Value(ours.trails()->depth_m(place)) : std::nullopt;
+    if (what == THALWEG_AT_TRAIL_DEPTH)
+        return ours.trails() != nullptr ? Value(ours.trails()->depth_m(place)) : std::nullopt;
     if (!has_terrain(env, place)) return std::nullopt;
     if (what == THALWEG_AT_TERRAIN_HEIGHT) return ours.footing()->height_m(place);
     if (what == THALWEG_AT_TRIANGLE_HEIGHT) return triangle_height_m(*ours.footing(), place);
@@ -78,7 +90,8 @@ Value ground_at(const thalweg_env& env, std::int32_t what, Vec2 place) {
 
 Value walk_to_ground(const Footing& footing, Point3 from, Point3 way, double length_m) {
     if (length_m > kLongestWalkM)
-        refuse(THALWEG_BAD_ARGUMENT, "the line is {} m long. Over your own ground, {} m is the most.", length_m, kLongestWalkM);
+        refuse(THALWEG_BAD_ARGUMENT, "the line is {} m long. Over your own ground, {} m is the most.",
+               length_m, kLongestWalkM);
     const auto under = [&](double along_m) {
         const Point3 at = from + way * along_m;
         return at.z <= footing.height_m(at.flat());
@@ -117,15 +130,20 @@ MapSource shadow_map(const sky::Sky& sky) {
 MapSource ground_map(const GroundMaps* maps, GroundLayer layer) {
     if (maps == nullptr) return {};
     const SampleWindow cells = maps->window();
-    const Point3 first_m{GroundMaps::kFirstCellM + GroundMaps::kCellM * cells.x, GroundMaps::kFirstCellM + GroundMaps::kCellM * cells.y};
-    return {cells.width, first_m, GroundMaps::kCellM, {}, [=](float* out) { maps->read(layer, cells, out, cells.width); }};
+    const Point3 first_m{GroundMaps::kFirstCellM + GroundMaps::kCellM * cells.x,
+                         GroundMaps::kFirstCellM + GroundMaps::kCellM * cells.y};
+    return {cells.width, first_m, GroundMaps::kCellM, {}, [=](float* out) {
+                maps->read(layer, cells, out, cells.width);
+            }};
 }
 
 MapSource trail_map(const environment::Trails* trails) {
     if (trails == nullptr) return {};
     const SampleWindow texels = trails->window();
     const double texel_m = trails->settings().texel_m;
-    return {texels.width, {texels.x * texel_m, texels.y * texel_m}, texel_m, {}, [=](float* out) { trails->read(texels, out, texels.width); }};
+    return {texels.width, {texels.x * texel_m, texels.y * texel_m}, texel_m, {}, [=](float* out) {
+                trails->read(texels, out, texels.width);
+            }};
 }
 
 MapSource wave_map(const environment::Waves* waves, int cascade, bool foam) {
@@ -134,8 +152,10 @@ MapSource wave_map(const environment::Waves* waves, int cascade, bool foam) {
     const float* from = foam ? view.foam : view.height_m;
     return {view.side, {view.origin.x, view.origin.y}, view.texel_m, {}, [=](float* out) {
                 for (int y = 0; y < view.side; ++y, out += view.side) {
-                    if (view.idle) std::fill_n(out, view.side, 0.0F);
-                    else std::copy_n(from + y * view.stride, view.side, out);
+                    if (view.idle)
+                        std::fill_n(out, view.side, 0.0F);
+                    else
+                        std::copy_n(from + y * view.stride, view.side, out);
                 }
             }};
 }
@@ -145,14 +165,22 @@ MapSource map_of(const Environment& ours, std::int32_t what, std::int32_t cascad
     one_of<int>(cascade, waves ? environment::Waves::kCascades : 1, "cascade");
     if (waves) return wave_map(ours.waves(), cascade, what == THALWEG_AT_FOAM);
     switch (what) {
-        case THALWEG_AT_CLOUD_SHADOW: return shadow_map(ours.sky());
-        case THALWEG_AT_SNOW_DEPTH: return ground_map(ours.ground(), GroundLayer::snow_depth);
-        case THALWEG_AT_WETNESS: return ground_map(ours.ground(), GroundLayer::wetness);
-        case THALWEG_AT_PUDDLE: return ground_map(ours.ground(), GroundLayer::puddle);
-        case THALWEG_AT_WATER_DEPTH: return ground_map(ours.ground(), GroundLayer::water_depth);
-        case THALWEG_AT_WATER_LEVEL: return ground_map(ours.ground(), GroundLayer::water_level);
-        case THALWEG_AT_TRAIL_DEPTH: return trail_map(ours.trails());
-        default: refuse(THALWEG_BAD_ARGUMENT, "what is {}, which has no map. Ask thalweg_env_at for it.", what);
+        case THALWEG_AT_CLOUD_SHADOW:
+            return shadow_map(ours.sky());
+        case THALWEG_AT_SNOW_DEPTH:
+            return ground_map(ours.ground(), GroundLayer::snow_depth);
+        case THALWEG_AT_WETNESS:
+            return ground_map(ours.ground(), GroundLayer::wetness);
+        case THALWEG_AT_PUDDLE:
+            return ground_map(ours.ground(), GroundLayer::puddle);
+        case THALWEG_AT_WATER_DEPTH:
+            return ground_map(ours.ground(), GroundLayer::water_depth);
+        case THALWEG_AT_WATER_LEVEL:
+            return ground_map(ours.ground(), GroundLayer::water_level);
+        case THALWEG_AT_TRAIL_DEPTH:
+            return trail_map(ours.trails());
+        default:
+            refuse(THALWEG_BAD_ARGUMENT, "what is {}, which has no map. Ask thalweg_env_at for it.", what);
     }
 }
 
@@ -161,18 +189,21 @@ MapSource map_of(const Environment& ours, std::int32_t what, std::int32_t cascad
 
 using namespace thalweg;  // NOLINT(google-build-using-namespace)
 
-thalweg_status thalweg_env_at(const thalweg_env* env, int32_t what, const double point[3], double* value, thalweg_error* error) {
+thalweg_status thalweg_env_at(const thalweg_env* env, int32_t what, const double point[3], double* value,
+                              thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units units) {
         one_of<int>(what, kQueries, "what");
         double& theirs = given(value, "value");
         const Point3 at = units.point(point, "point");
-        const Value found = what < THALWEG_AT_TERRAIN_HEIGHT ? air_at(ours, what, at) : ground_at(*env, what, at.flat());
+        const Value found =
+            what < THALWEG_AT_TERRAIN_HEIGHT ? air_at(ours, what, at) : ground_at(*env, what, at.flat());
         if (found) theirs = is_length(what) ? units.length(*found) : *found;
         return found.has_value();
     });
 }
 
-thalweg_status thalweg_env_wind_at(const thalweg_env* env, const double point[3], double velocity[3], thalweg_error* error) {
+thalweg_status thalweg_env_wind_at(const thalweg_env* env, const double point[3], double velocity[3],
+                                   thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units units) {
         given(velocity, "velocity");
         const std::optional<Point3> wind = ours.sky().wind_at(units.point(point, "point"));
@@ -181,7 +212,8 @@ thalweg_status thalweg_env_wind_at(const thalweg_env* env, const double point[3]
     });
 }
 
-thalweg_status thalweg_env_current_at(const thalweg_env* env, const double point[3], double velocity[3], thalweg_error* error) {
+thalweg_status thalweg_env_current_at(const thalweg_env* env, const double point[3], double velocity[3],
+                                      thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units units) {
         given(velocity, "velocity");
         const Vec2 place = units.point(point, "point").flat();
@@ -191,7 +223,8 @@ thalweg_status thalweg_env_current_at(const thalweg_env* env, const double point
     });
 }
 
-thalweg_status thalweg_env_ray_hit(const thalweg_env* env, const double from[3], const double to[3], double hit[3], thalweg_error* error) {
+thalweg_status thalweg_env_ray_hit(const thalweg_env* env, const double from[3], const double to[3],
+                                   double hit[3], thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units units) {
         given(hit, "hit");
         const Point3 start = units.point(from, "from");
@@ -202,7 +235,8 @@ thalweg_status thalweg_env_ray_hit(const thalweg_env* env, const double from[3],
         Value along_m;
         if (env->world != nullptr) {
             const Vec2 held = env->world->held_in(start.flat());
-            along_m = env->world->cast_ray({held.x, held.y, start.z}, {way.x, way.y, way.z}, line.length(), 0);
+            along_m =
+                env->world->cast_ray({held.x, held.y, start.z}, {way.x, way.y, way.z}, line.length(), 0);
         } else {
             along_m = walk_to_ground(*ours.footing(), start, way, line.length());
         }
@@ -216,7 +250,11 @@ thalweg_status thalweg_env_read_map(const thalweg_env* env, int32_t what, int32_
     return with_env(env, error, [&](const Environment& ours, Units units) {
         const MapSource source = map_of(ours, what, cascade);
         if (source.side == 0) return false;
-        thalweg_map theirs{0, source.side, {}, units.length(source.cell_m), {source.light.x, source.light.y, source.light.z}};
+        thalweg_map theirs{0,
+                           source.side,
+                           {},
+                           units.length(source.cell_m),
+                           {source.light.x, source.light.y, source.light.z}};
         units.write(source.first_m, theirs.first);
         write_struct(theirs, map, "map");
         if (samples == nullptr) return true;

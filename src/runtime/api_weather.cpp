@@ -11,13 +11,15 @@ static_assert(THALWEG_CLIMATE_ALPINE + 1 == sky::kClimateNames.size());
 
 thalweg_light light_of(const sky::Body& body) {
     const Point3 towards = body.direction;
-    return {{towards.x, towards.y, towards.z}, body.altitude_deg, body.azimuth_deg, body.lux, body.direct_lux};
+    return {
+        {towards.x, towards.y, towards.z}, body.altitude_deg, body.azimuth_deg, body.lux, body.direct_lux};
 }
 
 thalweg_day day_of(const sky::ClimateSummary& summary) {
     const sky::DayRecord& whole = summary.whole;
-    return {to_c(whole.date()), summary.days, summary.wet_days, summary.frost_days, summary.icing_days, whole.hours,
-            whole.mean_c, whole.low_c, whole.high_c, whole.humidity, whole.precipitation_mm, whole.snow_mm};
+    return {to_c(whole.date()), summary.days,   summary.wet_days,       summary.frost_days,
+            summary.icing_days, whole.hours,    whole.mean_c,           whole.low_c,
+            whole.high_c,       whole.humidity, whole.precipitation_mm, whole.snow_mm};
 }
 
 thalweg_strike strike_of(const sky::Strike& strike, Units units) {
@@ -39,8 +41,13 @@ using namespace thalweg;  // NOLINT(google-build-using-namespace)
 thalweg_status thalweg_env_clock(const thalweg_env* env, thalweg_clock* clock, thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units units) {
         const sky::Clock& now = ours.sky().clock();
-        thalweg_clock theirs{0, now.paused ? 1 : 0, to_c(now.date()), now.hour(), now.scale,
-                             sky::julian_day(now.time, ours.sky().location()), ours.sky().real_s()};
+        thalweg_clock theirs{0,
+                             now.paused ? 1 : 0,
+                             to_c(now.date()),
+                             now.hour(),
+                             now.scale,
+                             sky::julian_day(now.time, ours.sky().location()),
+                             ours.sky().real_s()};
         units.write(ours.sky().focus(), theirs.focus);
         write_struct(theirs, clock, "clock");
     });
@@ -50,27 +57,37 @@ thalweg_status thalweg_env_sky(const thalweg_env* env, thalweg_sky* sky, thalweg
     return with_env(env, error, [&](const Environment& ours, Units) {
         const auto& heavens = ours.sky().heavens();
         const auto exposure = ours.sky().exposure();
-        thalweg_sky theirs{0, light_of(heavens.sun), light_of(heavens.moon), heavens.moon_phase, heavens.moon_lit,
-                           ours.sky().mean_transmittance(), exposure.factor, exposure.ev100()};
+        thalweg_sky theirs{0,
+                           light_of(heavens.sun),
+                           light_of(heavens.moon),
+                           heavens.moon_phase,
+                           heavens.moon_lit,
+                           ours.sky().mean_transmittance(),
+                           exposure.factor,
+                           exposure.ev100()};
         std::ranges::copy(sky::kNightLightColour, theirs.night_light_colour);
         write_struct(theirs, sky, "sky");
     });
 }
 
-thalweg_status thalweg_env_display_value(const thalweg_env* env, double luminance_cd_m2, double* value, thalweg_error* error) {
+thalweg_status thalweg_env_display_value(const thalweg_env* env, double luminance_cd_m2, double* value,
+                                         thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units) {
-        given(value, "value") = ours.sky().exposure().display_value(not_negative(luminance_cd_m2, "luminance_cd_m2"));
+        given(value, "value") =
+            ours.sky().exposure().display_value(not_negative(luminance_cd_m2, "luminance_cd_m2"));
     });
 }
 
-thalweg_status thalweg_env_luminance_for_display(const thalweg_env* env, double value, double* luminance_cd_m2, thalweg_error* error) {
+thalweg_status thalweg_env_luminance_for_display(const thalweg_env* env, double value,
+                                                 double* luminance_cd_m2, thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units) {
-        given(luminance_cd_m2, "luminance_cd_m2") = ours.sky().exposure().luminance_for_display(not_negative(value, "value"));
+        given(luminance_cd_m2, "luminance_cd_m2") =
+            ours.sky().exposure().luminance_for_display(not_negative(value, "value"));
     });
 }
 
-thalweg_status thalweg_env_light_intensity(const thalweg_env* env, double value, double distance, double albedo,
-                                           double* intensity, thalweg_error* error) {
+thalweg_status thalweg_env_light_intensity(const thalweg_env* env, double value, double distance,
+                                           double albedo, double* intensity, thalweg_error* error) {
     // A distance in the host's units brings their square with it.
     return with_env(env, error, [&](const Environment& ours, Units) {
         given(intensity, "intensity") = ours.sky().exposure().light_intensity_lm(
@@ -78,10 +95,11 @@ thalweg_status thalweg_env_light_intensity(const thalweg_env* env, double value,
     });
 }
 
-thalweg_status thalweg_env_light_illuminance(const thalweg_env* env, double intensity, double distance, double* lux,
-                                             thalweg_error* error) {
+thalweg_status thalweg_env_light_illuminance(const thalweg_env* env, double intensity, double distance,
+                                             double* lux, thalweg_error* error) {
     return with_env(env, error, [&](const Environment&, Units) {
-        given(lux, "lux") = sky::light_illuminance_lux(not_negative(intensity, "intensity"), positive(distance, "distance"));
+        given(lux, "lux") =
+            sky::light_illuminance_lux(not_negative(intensity, "intensity"), positive(distance, "distance"));
     });
 }
 
@@ -103,24 +121,27 @@ thalweg_status thalweg_env_weather(const thalweg_env* env, thalweg_weather* weat
     return with_env(env, error, [&](const Environment& ours, Units units) {
         const sky::Sky& sky = ours.sky();
         const sky::Conditions& now = sky.conditions();
-        thalweg_weather theirs{.preset = static_cast<std::int32_t>(sky.preset()),
-                               .scheduled = static_cast<std::int32_t>(sky.scheduled()),
-                               .forced = sky.forced() ? 1 : 0,
-                               .temperature_c = sky.temperature_at(sky.focus()),
-                               .humidity = now.humidity,
-                               .precipitation_mm_h = sky.precipitation_at(sky.focus()),
-                               .snow_fraction = sky.snow_fraction_at(sky.focus()),
-                               .cloud_cover = now.cloud_cover,
-                               .visibility = units.length(sky.visibility_at(sky.focus())),
-                               .extinction = (sky.fog().extinction_per_m(sky.focus().z) - sky::kClearExtinctionPerM) / units.per_metre,
-                               .dust = now.dust,
-                               .rainfall_mm_h = sky.rainfall_mm_h()};
+        thalweg_weather theirs{
+            .preset = static_cast<std::int32_t>(sky.preset()),
+            .scheduled = static_cast<std::int32_t>(sky.scheduled()),
+            .forced = sky.forced() ? 1 : 0,
+            .temperature_c = sky.temperature_at(sky.focus()),
+            .humidity = now.humidity,
+            .precipitation_mm_h = sky.precipitation_at(sky.focus()),
+            .snow_fraction = sky.snow_fraction_at(sky.focus()),
+            .cloud_cover = now.cloud_cover,
+            .visibility = units.length(sky.visibility_at(sky.focus())),
+            .extinction =
+                (sky.fog().extinction_per_m(sky.focus().z) - sky::kClearExtinctionPerM) / units.per_metre,
+            .dust = now.dust,
+            .rainfall_mm_h = sky.rainfall_mm_h()};
         units.write(now.wind_m_s, theirs.wind);
         write_struct(theirs, weather, "weather");
     });
 }
 
-thalweg_status thalweg_env_forecast(const thalweg_env* env, thalweg_outlook* outlooks, int32_t hours, thalweg_error* error) {
+thalweg_status thalweg_env_forecast(const thalweg_env* env, thalweg_outlook* outlooks, int32_t hours,
+                                    thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units) {
         const std::vector<sky::Outlook> ahead = ours.sky().forecast(hours);
         std::size_t count = 0;
@@ -132,8 +153,8 @@ thalweg_status thalweg_env_forecast(const thalweg_env* env, thalweg_outlook* out
     });
 }
 
-thalweg_status thalweg_env_recent_days(const thalweg_env* env, int32_t days, thalweg_day* records, size_t room,
-                                       size_t* count, thalweg_error* error) {
+thalweg_status thalweg_env_recent_days(const thalweg_env* env, int32_t days, thalweg_day* records,
+                                       size_t room, size_t* count, thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units) {
         not_negative(days, "days");
         write_list(ours.sky().recent_days(days), records, room, count, [](const sky::DayRecord& day) {
@@ -143,7 +164,8 @@ thalweg_status thalweg_env_recent_days(const thalweg_env* env, int32_t days, tha
     });
 }
 
-thalweg_status thalweg_env_recent_climate(const thalweg_env* env, int32_t days, thalweg_day* summary, thalweg_error* error) {
+thalweg_status thalweg_env_recent_climate(const thalweg_env* env, int32_t days, thalweg_day* summary,
+                                          thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units) {
         not_negative(days, "days");
         thalweg_day& theirs = given(summary, "summary");
@@ -153,22 +175,27 @@ thalweg_status thalweg_env_recent_climate(const thalweg_env* env, int32_t days, 
     });
 }
 
-thalweg_status thalweg_env_strike(thalweg_env* env, const double position[3], int32_t strokes, thalweg_error* error) {
-    return with_env(env, error,
-                    [&](Environment& ours, Units units) { ours.sky().strike(units.point(position, "position"), strokes); });
+thalweg_status thalweg_env_strike(thalweg_env* env, const double position[3], int32_t strokes,
+                                  thalweg_error* error) {
+    return with_env(env, error, [&](Environment& ours, Units units) {
+        ours.sky().strike(units.point(position, "position"), strokes);
+    });
 }
 
-thalweg_status thalweg_env_strikes(const thalweg_env* env, thalweg_strike* strikes, size_t room, size_t* count, thalweg_error* error) {
+thalweg_status thalweg_env_strikes(const thalweg_env* env, thalweg_strike* strikes, size_t room,
+                                   size_t* count, thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units units) {
         write_list(ours.sky().strikes(), strikes, room, count,
                    [&](const sky::Strike& strike) { return strike_of(strike, units); });
     });
 }
 
-thalweg_status thalweg_env_thunder(const thalweg_env* env, thalweg_thunder* thunder, size_t room, size_t* count, thalweg_error* error) {
+thalweg_status thalweg_env_thunder(const thalweg_env* env, thalweg_thunder* thunder, size_t room,
+                                   size_t* count, thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units units) {
         write_list(ours.sky().thunder(), thunder, room, count, [&](const sky::Thunder& clap) {
-            return thalweg_thunder{strike_of(clap.strike, units), clap.time_s, units.length(clap.distance_m), clap.loudness};
+            return thalweg_thunder{strike_of(clap.strike, units), clap.time_s, units.length(clap.distance_m),
+                                   clap.loudness};
         });
     });
 }

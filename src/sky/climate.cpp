@@ -131,15 +131,18 @@ WorldClimate world_climate(const BakedClimate& baked, double sea_level_m) {
     climate.wind_from_deg = baked.wind_from_deg - 360 * std::floor(baked.wind_from_deg / 360);
     climate.precipitation_mm_yr = rain_mm;
     // Warm air rains harder, and so does a wet climate.
-    const double rate_mm_h = math::lerp(1.1 - 0.4 * polar, 1.5, warmth) * math::pow(std::max(rain_mm, 1.0) / 950, 0.25);
+    const double rate_mm_h =
+        math::lerp(1.1 - 0.4 * polar, 1.5, warmth) * math::pow(std::max(rain_mm, 1.0) / 950, 0.25);
     climate.wet_share = std::min(rain_mm / (8766 * rate_mm_h), 0.3);
     // Monsoons in the tropics, and dry summers on the poleward side of the deserts.
-    climate.summer_rain = 0.15 + 0.55 * math::bump((poleward - 14) / 14) - 0.7 * math::bump((poleward - 35) / 8);
+    climate.summer_rain =
+        0.15 + 0.55 * math::bump((poleward - 14) / 14) - 0.7 * math::bump((poleward - 35) / 8);
     climate.cloudiness = math::lerp(0.6, 0.1, dry);
     climate.storms = 0.15 + 0.7 * warmth * (1 - 0.5 * dry);
     climate.fog = (1 - dry) * (0.45 - 0.25 * warmth);
     climate.dust = 0.6 * math::smoothstep(0.5, 1.0, dry) * (1 - polar);
-    return {{.latitude_deg = baked.latitude_deg, .reference_m = sea_level_m}, climate, baked.rain, std::nullopt};
+    return {
+        {.latitude_deg = baked.latitude_deg, .reference_m = sea_level_m}, climate, baked.rain, std::nullopt};
 }
 
 WorldClimate world_climate(const Footing& footing) {
@@ -169,7 +172,8 @@ WorldClimate world_climate(const Footing& footing) {
     }
     // The alpine preset is that of ground well above the sea.
     const double reference_m = footing.settings().sea_level_m + (kind == ClimateKind::alpine ? 600 : 0);
-    return {{.latitude_deg = usual_latitude_deg(kind), .reference_m = reference_m}, climate_of(kind), {}, kind};
+    return {
+        {.latitude_deg = usual_latitude_deg(kind), .reference_m = reference_m}, climate_of(kind), {}, kind};
 }
 
 }  // namespace thalweg::sky

@@ -38,8 +38,7 @@ constexpr std::array<CloudShape, 5> kTypes{{
 CloudShape cloud_shape(double cover, const std::array<double, 5>& shares, double ground_m) {
     cover = std::clamp(cover, 0.0, 1.0);
     CloudShape shape;
-    for (float CloudShape::*member :
-         kCloudShapeNumbers) {
+    for (float CloudShape::*member : kCloudShapeNumbers) {
         double sum = 0;
         for (std::size_t type = 0; type < kTypes.size(); ++type) sum += shares[type] * kTypes[type].*member;
         shape.*member = static_cast<float>(sum);
@@ -97,7 +96,8 @@ double cloud_opacity(const CloudField& field, Point3 point) {
     // Clouds are widest just above their bases.
     const double low = std::min<double>(shape.base_fade + shape.ragged / 2, 0.5);
     const double widest = std::max(h, low);
-    const double density = cloud_density(field, {point.x, point.y, shape.base_m + widest * shape.thickness_m}, 0);
+    const double density =
+        cloud_density(field, {point.x, point.y, shape.base_m + widest * shape.thickness_m}, 0);
     const double deep = std::min(density / std::max<double>(shape.taper, 1), 1 - widest);
     return 1 - math::exp(-density * deep * shape.thickness_m * shape.extinction);
 }

@@ -61,10 +61,11 @@ struct CloudShape {
 };
 
 /// Every member, in the order of a save.
-constexpr std::array kCloudShapeNumbers{&CloudShape::base_m, &CloudShape::thickness_m, &CloudShape::lift, &CloudShape::cells,
-          &CloudShape::towers, &CloudShape::taper, &CloudShape::anvil, &CloudShape::billow,
-          &CloudShape::detail, &CloudShape::detail_zero, &CloudShape::base_fade, &CloudShape::ragged,
-          &CloudShape::extinction};
+inline constexpr std::array kCloudShapeNumbers{
+    &CloudShape::base_m,    &CloudShape::thickness_m, &CloudShape::lift,      &CloudShape::cells,
+    &CloudShape::towers,    &CloudShape::taper,       &CloudShape::anvil,     &CloudShape::billow,
+    &CloudShape::detail,    &CloudShape::detail_zero, &CloudShape::base_fade, &CloudShape::ragged,
+    &CloudShape::extinction};
 
 struct CloudField {
     CloudShape shape;

@@ -81,36 +81,44 @@ void march_row(const sky::ShadowView& view, int row, float* HWY_RESTRICT out) {
     std::fill_n(out, ShadowGrid::kSide, 0.0F);
     for (int level = 0; level < kCloudLevels; ++level) {
         // Levels crowd towards the base, where the small clouds are.
-        const auto edge = [](int i) { return (0.25F + 0.75F * static_cast<float>(i) / kCloudLevels) * static_cast<float>(i) / kCloudLevels; };
+        const auto edge = [](int i) {
+            return (0.25F + 0.75F * static_cast<float>(i) / kCloudLevels) * static_cast<float>(i) /
+                   kCloudLevels;
+        };
         const float h = (edge(level) + edge(level + 1)) / 2;
         const float profile = shape.lift - shape.taper * h + shape.anvil * math::smoothstep(0.62F, 0.85F, h);
         if (profile + shape.cells + shape.towers <= 0) continue;
         const float cap = 1 - math::smoothstep(0.8F, 1.0F, h);
-        const auto step_depth = static_cast<float>(shape.extinction * shape.thickness_m * (edge(level + 1) - edge(level)) / view.light.z);
+        const auto step_depth = static_cast<float>(shape.extinction * shape.thickness_m *
+                                                   (edge(level + 1) - edge(level)) / view.light.z);
         const double above_base_m = h * shape.thickness_m;
-        const Point3 start = view.origin + view.light * ((shape.base_m + above_base_m - view.origin.z) / view.light.z);
+        const Point3 start =
+            view.origin + view.light * ((shape.base_m + above_base_m - view.origin.z) / view.light.z);
         const Vec2 at = start.flat() + Vec2{0, row * ShadowGrid::kCellM} - view.field.drift_m;
 
         const TexelPlace map_x(at.x, CloudTiles::kMapM, kMap);
         const TexelPlace map_y(at.y, CloudTiles::kMapM, kMap);
         const std::size_t north = std::size_t{kMap} * map_y.first;
         const std::size_t south = std::size_t{kMap} * ((map_y.first + 1) % kMap);
-        const FourRows map{{&tiles.cells[north], &tiles.cells[south], &tiles.towers[north], &tiles.towers[south]},
-                           {shape.cells * (1 - map_y.share), shape.cells * map_y.share,
-                            shape.towers * (1 - map_y.share), shape.towers * map_y.share}};
+        const FourRows map{
+            {&tiles.cells[north], &tiles.cells[south], &tiles.towers[north], &tiles.towers[south]},
+            {shape.cells * (1 - map_y.share), shape.cells * map_y.share, shape.towers * (1 - map_y.share),
+             shape.towers * map_y.share}};
         for (int block = 0; block < kBlocks; ++block)
-            map.blend((map_x.first / kBlock + block) * kBlock % kMap, kBlock, &map_line[std::size_t{kBlock} * block]);
+            map.blend((map_x.first / kBlock + block) * kBlock % kMap, kBlock,
+                      &map_line[std::size_t{kBlock} * block]);
         const float map_start = static_cast<float>(map_x.first % kBlock) + map_x.share;
 
         const TexelPlace x(at.x, CloudTiles::kBaseM, kBase);
         const TexelPlace y(at.y, CloudTiles::kBaseM, kBase);
         const TexelPlace z(above_base_m - view.field.boil_m, CloudTiles::kBaseM, kBase);
         const auto base_row = [&](int dy, int dz) {
-            return &tiles.base[std::size_t{kBase} * (kBase * ((z.first + dz) % kBase) + (y.first + dy) % kBase)];
+            return &tiles.base[std::size_t{kBase} *
+                               (kBase * ((z.first + dz) % kBase) + (y.first + dy) % kBase)];
         };
         const FourRows billows{{base_row(0, 0), base_row(1, 0), base_row(0, 1), base_row(1, 1)},
-                               {(1 - y.share) * (1 - z.share), y.share * (1 - z.share), (1 - y.share) * z.share,
-                                y.share * z.share}};
+                               {(1 - y.share) * (1 - z.share), y.share * (1 - z.share),
+                                (1 - y.share) * z.share, y.share * z.share}};
         billows.blend(0, kBase, base_line.data());
         base_line[kBase] = base_line[0];
         const float base_start = static_cast<float>(x.first) + x.share;
@@ -126,8 +134,10 @@ void march_row(const sky::ShadowView& view, int row, float* HWY_RESTRICT out) {
             const auto envelope = saturate(all(profile) + cells) * all(cap);
             const auto inside = envelope > hn::Zero(d);
             if (hn::AllFalse(d, inside)) continue;
-            const auto hollow = all(1) - look_up(base_line.data(), all(base_start) + column * all(kBaseStep), kBase - 1);
-            const auto eroded = envelope - all(shape.billow) * hollow + all(shape.detail * (0.5F - shape.detail_zero));
+            const auto hollow =
+                all(1) - look_up(base_line.data(), all(base_start) + column * all(kBaseStep), kBase - 1);
+            const auto eroded =
+                envelope - all(shape.billow) * hollow + all(shape.detail * (0.5F - shape.detail_zero));
             const auto body = hn::Sqrt(saturate(eroded / hn::Max(envelope, all(1e-9F))));
             const auto fade = saturate((all(h) - all(shape.ragged) * hollow) * all(1 / shape.base_fade));
             const auto density = body * fade * fade * (all(3) - fade - fade);
@@ -137,7 +147,8 @@ void march_row(const sky::ShadowView& view, int row, float* HWY_RESTRICT out) {
     }
     for (std::size_t i = 0; i < ShadowGrid::kSide; i += hn::Lanes(d)) {
         const auto depth = hn::LoadU(d, out + i);
-        hn::StoreU(hn::IfThenElseZero(depth < all(kOpaqueDepth), exp2(d, depth * all(-1.44269504F))), d, out + i);
+        hn::StoreU(hn::IfThenElseZero(depth < all(kOpaqueDepth), exp2(d, depth * all(-1.44269504F))), d,
+                   out + i);
     }
 }
 
@@ -190,13 +201,16 @@ void ShadowView::keep(Keeper& keeper) {
         keeper.require(std::abs(field.shape.*number) <= kFarthestM);
     }
     keeper(field.drift_m, field.boil_m, origin, light);
-    keeper.require(within_reach(origin * 0.5) && within_reach({field.drift_m.x, field.drift_m.y, field.boil_m}) &&
+    keeper.require(within_reach(origin * 0.5) &&
+                   within_reach({field.drift_m.x, field.drift_m.y, field.boil_m}) &&
                    light.z >= kLowestLight && light.length() < 1.01 && field.shape.base_fade > 0 &&
                    field.shape.thickness_m > 0);
 }
 
 Point3 ShadowGrid::origin(Vec2 drift_m) const {
-    const auto shortest = [](double metres) { return metres - kCloudPeriodM * std::floor(metres / kCloudPeriodM + 0.5); };
+    const auto shortest = [](double metres) {
+        return metres - kCloudPeriodM * std::floor(metres / kCloudPeriodM + 0.5);
+    };
     const Vec2 since = drift_m - view.field.drift_m;
     return view.origin + Point3{shortest(since.x), shortest(since.y), 0};
 }
@@ -257,8 +271,8 @@ void CloudShadow::refresh(const ShadowView& view) {
 
 void CloudShadow::keep(Keeper& keeper) {
     keeper(shown_.view, next_.view, rows_done_, rows_owed_, refreshes_);
-    keeper.require(rows_done_ >= 0 && rows_done_ < kSide && rows_owed_ >= 0 && rows_owed_ < 1 && refreshes_ >= 0 &&
-                   refreshes_ < std::int64_t{1} << 60U);
+    keeper.require(rows_done_ >= 0 && rows_done_ < kSide && rows_owed_ >= 0 && rows_owed_ < 1 &&
+                   refreshes_ >= 0 && refreshes_ < std::int64_t{1} << 60U);
     if (!keeper.restoring()) return;
     if (refreshes_ > 0) make_rows(simd_, shown_, 0, kSide);
     make_rows(simd_, next_, 0, rows_done_);

@@ -25,13 +25,21 @@ constexpr std::array<PresetRow, 10> kPresets{{
     {0.2, CloudType::thin, 800, 0, 18, -0.6},
 }};
 
-constexpr std::array kWeatherNumbers{&Weather::cloud_cover,    &Weather::extinction_per_m, &Weather::ground_fog_per_m,
-                                     &Weather::scheduled_mm_h, &Weather::forced_mm_h,      &Weather::forced_snow_mm_h,
-                                     &Weather::chill,          &Weather::damp,             &Weather::wind_m_s,
-                                     &Weather::dust,           &Weather::strikes_per_min};
+constexpr std::array kWeatherNumbers{&Weather::cloud_cover,
+                                     &Weather::extinction_per_m,
+                                     &Weather::ground_fog_per_m,
+                                     &Weather::scheduled_mm_h,
+                                     &Weather::forced_mm_h,
+                                     &Weather::forced_snow_mm_h,
+                                     &Weather::chill,
+                                     &Weather::damp,
+                                     &Weather::wind_m_s,
+                                     &Weather::dust,
+                                     &Weather::strikes_per_min};
 
 Weather blend(Weather from, const Weather& to, double share) {
-    for (double Weather::*number : kWeatherNumbers) from.*number = math::lerp(from.*number, to.*number, share);
+    for (double Weather::*number : kWeatherNumbers)
+        from.*number = math::lerp(from.*number, to.*number, share);
     for (std::size_t i = 0; i < from.clouds.size(); ++i)
         from.clouds[i] = math::lerp(from.clouds[i], to.clouds[i], share);
     return from;
@@ -134,7 +142,8 @@ Director::Month Director::plan_month(int month) const {
     const double fog = 0.06 * climate.fog * (1 - 0.5 * summer);
     const double dust = 0.025 * climate.dust * (1 - cold) / (1 + 30 * wet);
     const double fair = 1 - wet - fog - dust;
-    const double cloudy = std::clamp(climate.cloudiness + 0.3 * (rainy - 1) * climate.cloudiness - 0.08 * summer, 0.02, 1.0);
+    const double cloudy =
+        std::clamp(climate.cloudiness + 0.3 * (rainy - 1) * climate.cloudiness - 0.08 * summer, 0.02, 1.0);
     const double overcast = 0.03 + 0.6 * cloudy * math::lerp(0.6, 1.0, cloudy);
     const double clear = 0.75 * math::square(1 - 0.65 * cloudy);
     const PerState wanted{fair * clear,  fair * (1 - clear - overcast), fair * overcast, fog,
@@ -150,7 +159,8 @@ Director::Month Director::plan_month(int month) const {
         return sum;
     };
     for (int round = 0; round < 40; ++round) {
-        for (int state = 0; state < kStates; ++state) weights[state] = wanted[state] / (dwell_h[state] * pull(state));
+        for (int state = 0; state < kStates; ++state)
+            weights[state] = wanted[state] / (dwell_h[state] * pull(state));
     }
 
     Month plan{};
@@ -221,7 +231,8 @@ double Director::swing_k(GameTime time, double cloud_cover) const {
 }
 
 double Director::day_mean_c(GameTime time) const {
-    const double anomaly = 0.9 * wander(anomaly_[0], time, 110 * kHourMs) + 0.436 * wander(anomaly_[1], time, 37 * kHourMs);
+    const double anomaly =
+        0.9 * wander(anomaly_[0], time, 110 * kHourMs) + 0.436 * wander(anomaly_[1], time, 37 * kHourMs);
     return climate_.mean_c + climate_.seasonal_k * summer_at(year_share(time), location_.latitude_deg) +
            climate_.anomaly_k * anomaly;
 }
@@ -264,11 +275,13 @@ GameTime Director::next_break(GameTime time) const {
 Weather Director::weather(GameTime time, double later_ms) const {
     const auto progress = [&](GameTime start, GameTime length) {
         if (time - start >= length) return 1.0;
-        return math::smoothstep(0.0, static_cast<double>(length), static_cast<double>(time - start) + later_ms);
+        return math::smoothstep(0.0, static_cast<double>(length),
+                                static_cast<double>(time - start) + later_ms);
     };
     const auto unforced = [&] {
         const double in_season = season(time + static_cast<GameTime>(later_ms));
-        const double share = chain_.before == chain_.now ? 1 : progress(chain_.hour * kHourMs, kScheduledBlendMs);
+        const double share =
+            chain_.before == chain_.now ? 1 : progress(chain_.hour * kHourMs, kScheduledBlendMs);
         const Weather now = spell_weather(chain_.now, in_season);
         return share < 1 ? blend(spell_weather(chain_.before, in_season), now, share) : now;
     };
@@ -293,7 +306,8 @@ Conditions Director::conditions(const Weather& weather, GameTime time, double ra
     now.snow_season = season(time);
     now.forced_snow = now.precipitation_mm_h > 0 ? weather.forced_snow_mm_h / now.precipitation_mm_h : 0;
     now.cloud_cover = weather.cloud_cover;
-    now.cloud_type = static_cast<CloudType>(std::ranges::max_element(weather.clouds) - weather.clouds.begin());
+    now.cloud_type =
+        static_cast<CloudType>(std::ranges::max_element(weather.clouds) - weather.clouds.begin());
     now.extinction_per_m = weather.extinction_per_m;
     now.dust = weather.dust;
     return now;
@@ -301,7 +315,8 @@ Conditions Director::conditions(const Weather& weather, GameTime time, double ra
 
 Vec2 Director::wind_heading(GameTime time) const {
     const double from_deg = climate_.wind_from_deg + location_.north_deg +
-                            42 * wander(heading_[0], time, 31 * kHourMs) + 7 * wander(heading_[1], time, kHourMs);
+                            42 * wander(heading_[0], time, 31 * kHourMs) +
+                            7 * wander(heading_[1], time, kHourMs);
     return Vec2::heading(math::radians(from_deg + 90));
 }
 
@@ -312,8 +327,8 @@ std::vector<Outlook> Director::forecast(GameTime now, int hours) const {
         const GameTime time = (whole(now, kHourMs) + i) * kHourMs;
         ahead.catch_up(time);
         const double cover = ahead.spell_weather(ahead.chain_.before, season(time)).cloud_cover;
-        outlooks.push_back(
-            {time, ahead.scheduled(time), ahead.chain_.now.rate_mm_h, day_mean_c(time) + swing_k(time, cover)});
+        outlooks.push_back({time, ahead.scheduled(time), ahead.chain_.now.rate_mm_h,
+                            day_mean_c(time) + swing_k(time, cover)});
     }
     return outlooks;
 }

@@ -36,7 +36,8 @@ double sidereal_deg(double days, const Location& location) {
 
 /// From the ecliptic to the map. `parallax` is the Earth's radius over the distance: a near body stands lower
 /// than it does from the Earth's centre.
-Body place(double longitude_deg, double latitude_deg, double parallax, double days, const Location& location) {
+Body place(double longitude_deg, double latitude_deg, double parallax, double days,
+           const Location& location) {
     const double tilt_deg = 23.43929 - 3.563e-7 * days;
     const auto turn = [](Vec2 point, double degrees) {
         return point * cosine(degrees) + point.right() * sine(degrees);
@@ -75,9 +76,11 @@ double sun_lux(double altitude_deg) {
         double altitude_deg, lux;
     };
     // Below -6° it falls by about e in each degree (Hulburt 1953).
-    constexpr std::array<Knot, 5> kTwilight{{{0, 730}, {-0.833, 460}, {-6, 3.4}, {-12, 0.008}, {-18, 2.2e-5}}};
+    constexpr std::array<Knot, 5> kTwilight{
+        {{0, 730}, {-0.833, 460}, {-6, 3.4}, {-12, 0.008}, {-18, 2.2e-5}}};
     if (altitude_deg < kTwilight.back().altitude_deg) return 0;
-    const auto* low = std::ranges::find_if(kTwilight, [&](Knot knot) { return altitude_deg >= knot.altitude_deg; });
+    const auto* low =
+        std::ranges::find_if(kTwilight, [&](Knot knot) { return altitude_deg >= knot.altitude_deg; });
     const Knot high = low == kTwilight.data() ? Knot{kDayDeg, daylight_lux(kDayDeg)} : low[-1];
     return low->lux * math::pow(high.lux / low->lux,
                                 (altitude_deg - low->altitude_deg) / (high.altitude_deg - low->altitude_deg));
@@ -102,7 +105,8 @@ Heavens heavens_at(GameTime time, const Location& location) {
                                  0.2136 * sine(2 * anomaly) - 0.1851 * sine(sun_anomaly_deg(days)) -
                                  0.1143 * sine(2 * from_node);
     const double latitude_deg = 5.1281 * sine(from_node) + 0.2806 * sine(anomaly + from_node) +
-                                0.2777 * sine(anomaly - from_node) + 0.1732 * sine(2 * elongation - from_node);
+                                0.2777 * sine(anomaly - from_node) +
+                                0.1732 * sine(2 * elongation - from_node);
 
     Heavens heavens;
     heavens.sun = sun_at(time, location);

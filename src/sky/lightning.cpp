@@ -36,7 +36,8 @@ Lightning::Lightning(Seed seed, const Footing* footing, double level_m)
     : seed_(seed), footing_(footing), level_m_(level_m) {}
 
 void Lightning::script(Point3 position, int strokes) {
-    if (!within_reach(position)) throw InputError("the strike's position is not in any world. Give finite metres.");
+    if (!within_reach(position))
+        throw InputError("the strike's position is not in any world. Give finite metres.");
     check_within("the number of strokes", strokes, 1, 4);
     if (scripted_.size() + rolling_.size() >= kMostScripted)
         throw InputError("1000 strikes are waiting or have yet to be heard. Update before adding more.");
@@ -57,7 +58,8 @@ Point3 Lightning::target(Seed seed, Vec2 focus) const {
             const Vec2 cell{std::floor(place.x / kCellM), std::floor(place.y / kCellM)};
             const Vec2 in = place * (1 / kCellM) - cell;
             std::array<float, 4> round{};
-            footing_->read_heights({static_cast<int>(cell.x), static_cast<int>(cell.y), 2, 2}, kLod, round.data(), 2);
+            footing_->read_heights({static_cast<int>(cell.x), static_cast<int>(cell.y), 2, 2}, kLod,
+                                   round.data(), 2);
             height_m = std::max(math::lerp(math::lerp<double>(round[0], round[1], in.x),
                                            math::lerp<double>(round[2], round[3], in.x), in.y),
                                 footing_->settings().sea_level_m);

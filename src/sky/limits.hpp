@@ -14,7 +14,8 @@ void check_within(std::string_view name, double value, double lo, double hi);
 constexpr double kFarthestM = 1e9;
 
 inline bool within_reach(Point3 point) {
-    return std::abs(point.x) <= kFarthestM && std::abs(point.y) <= kFarthestM && std::abs(point.z) <= kFarthestM;
+    return std::abs(point.x) <= kFarthestM && std::abs(point.y) <= kFarthestM &&
+           std::abs(point.z) <= kFarthestM;
 }
 
 /// A save is damaged if it holds what `check` would have refused.

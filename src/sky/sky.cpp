@@ -41,8 +41,9 @@ double rainfall_of(const Weather& weather, const Conditions& conditions) {
 }
 
 /// What a piece averages over time. The shares of snow go by the amount that falls instead.
-constexpr std::array kAveraged{&Conditions::temperature_c, &Conditions::humidity,         &Conditions::precipitation_mm_h,
-                               &Conditions::cloud_cover,   &Conditions::extinction_per_m, &Conditions::dust,
+constexpr std::array kAveraged{&Conditions::temperature_c,      &Conditions::humidity,
+                               &Conditions::precipitation_mm_h, &Conditions::cloud_cover,
+                               &Conditions::extinction_per_m,   &Conditions::dust,
                                &Conditions::sunlight_w_m2};
 
 void add(Piece& sums, const Conditions& now, double rainfall_mm_h, double hours) {
@@ -56,7 +57,8 @@ void add(Piece& sums, const Conditions& now, double rainfall_mm_h, double hours)
 }
 
 Piece empty_sums(GameTime start, GameTime end, double reference_m) {
-    Piece sums{start, static_cast<double>(end - start) / kHourMs, {.reference_m = reference_m, .snow_season = 0}, 0};
+    Piece sums{
+        start, static_cast<double>(end - start) / kHourMs, {.reference_m = reference_m, .snow_season = 0}, 0};
     for (double Conditions::*number : kAveraged) sums.mean.*number = 0;
     return sums;
 }
@@ -78,7 +80,8 @@ Piece mean_of(Piece piece, const Climate& climate) {
 }  // namespace
 
 double Fog::extinction_per_m(double height_m) const {
-    const double thinned = ground_per_m > 0 ? math::exp(-std::max(height_m - floor_m, 0.0) / kScaleHeightM) : 0;
+    const double thinned =
+        ground_per_m > 0 ? math::exp(-std::max(height_m - floor_m, 0.0) / kScaleHeightM) : 0;
     return kClearExtinctionPerM + haze_per_m + ground_per_m * thinned;
 }
 
@@ -89,9 +92,10 @@ double Fog::transmittance(Point3 from, Point3 to) const {
         return up < 0 ? up : 1 - math::exp(-up);
     };
     const double rise = (to.z - from.z) / kScaleHeightM;
-    const double mean_per_m = std::abs(rise) < 1e-5 ? extinction_per_m((from.z + to.z) / 2)
-                                                    : kClearExtinctionPerM + haze_per_m +
-                                                          ground_per_m * (column(to.z) - column(from.z)) / rise;
+    const double mean_per_m =
+        std::abs(rise) < 1e-5
+            ? extinction_per_m((from.z + to.z) / 2)
+            : kClearExtinctionPerM + haze_per_m + ground_per_m * (column(to.z) - column(from.z)) / rise;
     return math::exp(-mean_per_m * (to - from).length());
 }
 
@@ -148,7 +152,8 @@ void Sky::fast_forward(double game_hours, const OnPiece& on_piece) {
 }
 
 void Sky::set_time(GameTime time, const OnPiece& on_piece) {
-    if (!in_calendar(time)) throw InputError("the time is outside the calendar. Give one in the years 1 to 9999.");
+    if (!in_calendar(time))
+        throw InputError("the time is outside the calendar. Give one in the years 1 to 9999.");
     const GameTime before = clock_.time;
     if (time >= before && time - before <= kHourMs) {
         pass(time - before, on_piece);
@@ -189,7 +194,8 @@ void Sky::integrate(GameTime end, Piece* sums) {
     const GameTime middle = start + (end - start) / 2;
     const Vec2 heading = shadow_ || sums != nullptr ? director_.wind_heading(middle) : Vec2{};
     const Body sun = sums != nullptr ? sun_at(middle, settings_.location) : Body{};
-    DayRecord stretch{.day = whole(start, kDayMs), .hours = length_ms / kHourMs, .low_c = 1e9, .high_c = -1e9};
+    DayRecord stretch{
+        .day = whole(start, kDayMs), .hours = length_ms / kHourMs, .low_c = 1e9, .high_c = -1e9};
     double blown_m = 0;
     for (std::size_t i = 0; i < kPoints.size(); ++i) {
         const double later_ms = kPoints[i] * length_ms;
@@ -223,13 +229,15 @@ void Sky::settle() {
     conditions_.wind_m_s = director_.wind_heading(clock_.time) * weather_.wind_m_s;
     conditions_.sunlight_w_m2 = sunlight_w_m2(heavens_.sun, weather_);
     if (wind_) wind_->follow(conditions_.wind_m_s, focus_.flat());
-    if (shadow_) clouds_ = {cloud_shape(weather_.cloud_cover, weather_.clouds, cloud_floor_m()), drift_m_, boil_m_};
+    if (shadow_)
+        clouds_ = {cloud_shape(weather_.cloud_cover, weather_.clouds, cloud_floor_m()), drift_m_, boil_m_};
 }
 
 // Clouds keep their height as the focus moves, and most peaks stay under even a low deck.
 double Sky::cloud_floor_m() const {
     const double reference_m = settings_.location.reference_m;
-    return footing_ != nullptr ? std::max(reference_m, footing_->settings().elevation_m.hi - 500) : reference_m;
+    return footing_ != nullptr ? std::max(reference_m, footing_->settings().elevation_m.hi - 500)
+                               : reference_m;
 }
 
 ShadowView Sky::shadow_view() const {
@@ -329,8 +337,8 @@ double Sky::precipitation_at(Point3 point) const {
 }
 
 Fog Sky::fog() const {
-    return {weather_.extinction_per_m - weather_.ground_fog_per_m - kClearExtinctionPerM, weather_.ground_fog_per_m,
-            ground_m_};
+    return {weather_.extinction_per_m - weather_.ground_fog_per_m - kClearExtinctionPerM,
+            weather_.ground_fog_per_m, ground_m_};
 }
 
 double Sky::dust_at(Point3 point) const {

@@ -27,7 +27,8 @@ std::vector<Gust> make_gusts() {
     constexpr int kWaves = 36;
     constexpr std::array<double, 3> kDeviations{1, 0.75, 0.45};
     std::array<float, kGustLength> sines{};
-    for (int i = 0; i < kGustLength; ++i) sines[i] = static_cast<float>(math::sin(2 * math::kPi * i / kGustLength));
+    for (int i = 0; i < kGustLength; ++i)
+        sines[i] = static_cast<float>(math::sin(2 * math::kPi * i / kGustLength));
     std::vector<Gust> gusts(std::size_t{kGustLength} * kGustBreadth);
     for (int axis = 0; axis < 3; ++axis) {
         // Kolmogorov's slope: power falls as the wavenumber to the -5/3.
@@ -37,7 +38,8 @@ std::vector<Gust> make_gusts() {
         for (int wave = 0; wave < kWaves; ++wave) total += power(wave) / 2;
         for (int wave = 0; wave < kWaves; ++wave) {
             const Seed seed = Seed(0)["gusts"][axis][wave];
-            const int across = seed["across"].between(-along(wave) / 5, along(wave) / 5) * (kGustLength / kGustBreadth);
+            const int across =
+                seed["across"].between(-along(wave) / 5, along(wave) / 5) * (kGustLength / kGustBreadth);
             const int phase = seed["phase"].between(0, kGustLength - 1);
             const auto height = static_cast<float>(kDeviations[axis] * std::sqrt(power(wave) / total));
             for (int y = 0; y < kGustBreadth; ++y) {
@@ -61,7 +63,9 @@ template <class Corner>
 Point3 bilinear(Vec2 at, const Corner& corner) {
     const auto x = static_cast<int>(std::floor(at.x));
     const auto y = static_cast<int>(std::floor(at.y));
-    const auto along = [&](int row) { return corner(x, row) * (x + 1 - at.x) + corner(x + 1, row) * (at.x - x); };
+    const auto along = [&](int row) {
+        return corner(x, row) * (x + 1 - at.x) + corner(x + 1, row) * (at.x - x);
+    };
     return along(y) * (y + 1 - at.y) + along(y + 1) * (at.y - y);
 }
 
@@ -114,7 +118,8 @@ void Wind::survey() {
     std::vector<float> heights_m(std::size_t{kRead} * kRead);
     if (footing_ != nullptr) {
         const auto first = [](double at) { return static_cast<int>(at / kReliefCellM) - kCrestCells; };
-        footing_->read_heights({first(corner.x), first(corner.y), kRead, kRead}, kReliefLod, heights_m.data(), kRead);
+        footing_->read_heights({first(corner.x), first(corner.y), kRead, kRead}, kReliefLod, heights_m.data(),
+                               kRead);
         const auto sea_m = static_cast<float>(footing_->settings().sea_level_m);
         for (float& height_m : heights_m) height_m = std::max(height_m, sea_m);
     }
@@ -177,15 +182,20 @@ std::optional<Point3> Wind::at(Point3 point, double ground_m) const {
     // flow parts from a lee that is steep.
     const double felt = 1 / (1 + above_m / 100);
     const double rise = std::clamp(heading_.dot(relief.flat()), -1.0, 1.0);
-    const double bent = std::clamp(2 * relief.z / (kCrestCells * kReliefCellM) + std::min(rise, 0.0), -0.7, 0.8);
+    const double bent =
+        std::clamp(2 * relief.z / (kCrestCells * kReliefCellM) + std::min(rise, 0.0), -0.7, 0.8);
     const double mean_m_s = speed_m_s_ * profile * open * (1 + felt * bent);
 
     const Vec2 away = (point.flat() - focus_) * (kGustTexels / gusts_.width_m);
     const Gust* pattern = gust_pattern().data();
-    const Point3 gust = bilinear(phase_ + Vec2{heading_.dot(away), heading_.right().dot(away)}, [&](int x, int y) {
-        const Gust& texel = pattern[(y & (kGustBreadth - 1)) * kGustLength + (x & (kGustLength - 1))];
-        return Point3{texel[0], texel[1], texel[2]};
-    }) * gusts_.strength;
+    const Point3 gust =
+        bilinear(phase_ + Vec2{heading_.dot(away), heading_.right().dot(away)},
+                 [&](int x, int y) {
+                     const Gust& texel =
+                         pattern[(y & (kGustBreadth - 1)) * kGustLength + (x & (kGustLength - 1))];
+                     return Point3{texel[0], texel[1], texel[2]};
+                 }) *
+        gusts_.strength;
     const double along = std::max(1 + gust.x, 0.0);
     const Vec2 level = heading_ * along + heading_.right() * gust.y;
     return Point3{level.x, level.y, along * rise * felt + gust.z * std::min(above_m / 10, 1.0)} * mean_m_s;

@@ -248,7 +248,8 @@ void Preview::solve(const Subject& subject, const Placed<std::uint8_t>& touched,
         const Context ctx = stoppable(ctx_, [this, generation] { check(generation); });
         const Publish own = [&](const auto& change) { publish(generation, change); };
         if (subject.classes) {
-            solve_painted(ctx, subject, touched, laying_, own, [&] { while_current([&] { unrefined_ = {}; }); });
+            solve_painted(ctx, subject, touched, laying_, own,
+                          [&] { while_current([&] { unrefined_ = {}; }); });
         } else {
             solve_unpainted(ctx, subject, own);
         }

@@ -54,16 +54,18 @@ void add_patch(Shared<Patch> patch, Scene& scene) {
 /// Brings `laying` up to date.
 void lay(const Context& ctx, const PlanetSettings& settings, const Subject& subject, Laying& laying) {
     const Frame& frame = settings.frame;
-    Json key = Json::array({frame.width, frame.height, frame.cell_m, frame.wraps, subject.classes->width(), subject.classes->height(),
-                            subject.manifest.seed, settings.params.coast_jitter_px, fingerprint(land_table(settings.legend))});
+    Json key = Json::array({frame.width, frame.height, frame.cell_m, frame.wraps, subject.classes->width(),
+                            subject.classes->height(), subject.manifest.seed, settings.params.coast_jitter_px,
+                            fingerprint(land_table(settings.legend))});
     for (const Mark& mark : settings.marks.marks) key.items.emplace_back(mark.coast_jitter.value_or(1));
     Laying next{to_line(key), subject.classes, marks_move_shores(settings.marks) ? subject.overlay : nullptr};
     const Grid<std::uint8_t> none;
     const Grid<std::uint8_t>& marks = next.marks ? *next.marks : none;
     const bool goes_on = next.settings == laying.settings && same_pixels(next.marks, laying.marks);
     next.classes = std::make_shared<Placed<std::uint8_t>>(Placed<std::uint8_t>{
-        frame, goes_on ? relay_painting(ctx, settings, *next.painted, marks, *laying.painted, laying.classes->values)
-                       : lay_painting(ctx, settings, *next.painted, marks)});
+        frame,
+        goes_on ? relay_painting(ctx, settings, *next.painted, marks, *laying.painted, laying.classes->values)
+                : lay_painting(ctx, settings, *next.painted, marks)});
     laying = std::move(next);
 }
 

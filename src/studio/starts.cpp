@@ -159,7 +159,7 @@ void start_blank(const Context& ctx, const fs::path& folder, const BlankCanvas& 
         folder,
         Json::object({{canvas.wraps ? "circumference_km" : "width_km", canvas.width_km},
                       {"coast_jitter_px", kBrushJitterPx},
-{"massif_wavelength_km", std::clamp(std::round(canvas.width_km / 5), 1.0, 7.0)}}),
+                      {"massif_wavelength_km", std::clamp(std::round(canvas.width_km / 5), 1.0, 7.0)}}),
         "map.png");
 }
 

@@ -20,7 +20,8 @@ Reply cloud_reply() {
     Reply reply;
     reply.append(std::array<float, 7>{Tiles::kMapSide, Tiles::kBaseSide, Tiles::kDetailSide, Tiles::kMapM,
                                       Tiles::kBaseM, Tiles::kDetailM, sky::kCloudPeriodM});
-    for (std::size_t i = 0; i < tiles.cells.size(); ++i) reply.append(std::array{tiles.cells[i], tiles.towers[i]});
+    for (std::size_t i = 0; i < tiles.cells.size(); ++i)
+        reply.append(std::array{tiles.cells[i], tiles.towers[i]});
     reply.append(tiles.base);
     reply.append(tiles.detail);
     return reply;
@@ -80,7 +81,8 @@ Reply relief_reply(const Context& ctx, const Footing& footing, const Query& quer
     const Grid<float> ground = make_grid(ctx, coarse, [&](int column, int row) {
         return heights(kValleyStride * column + kValleyStride / 2, kValleyStride * row + kValleyStride / 2);
     });
-    const Grid<float> lowest = sliding_min(ctx, coarse, ground, static_cast<int>(kValleyReachM / coarse.cell_m));
+    const Grid<float> lowest =
+        sliding_min(ctx, coarse, ground, static_cast<int>(kValleyReachM / coarse.cell_m));
     const Grid<float> floors = gaussian_blur(ctx, coarse, lowest, kValleyReachM);
     const Grid<float> means = gaussian_blur(ctx, coarse, ground, 1.4 * kValleyReachM);
 

@@ -16,8 +16,14 @@ std::size_t count_of(const MapWindow& map) {
 
 MapWindow ground_map(const GroundMaps& ground, std::string name, std::initializer_list<GroundLayer> layers) {
     const SampleWindow cells = ground.window();
-    MapWindow map{std::move(name), cells.width, static_cast<int>(layers.size()), GroundMaps::kCellM,
-                  {GroundMaps::kFirstCellM, GroundMaps::kFirstCellM}, {cells.x, cells.y}, 0, {}};
+    MapWindow map{std::move(name),
+                  cells.width,
+                  static_cast<int>(layers.size()),
+                  GroundMaps::kCellM,
+                  {GroundMaps::kFirstCellM, GroundMaps::kFirstCellM},
+                  {cells.x, cells.y},
+                  0,
+                  {}};
     map.samples.resize(cells.size() * layers.size());
     std::vector<float> plane(cells.size());
     std::size_t channel = 0;
@@ -35,9 +41,14 @@ MapWindow shelter_map(const environment::Shelter& shelter, Point3 focus) {
     constexpr int kSide = 256;
     constexpr double kCellM = environment::Shelter::kCellM;
     const Vec2 first{std::round(focus.x / kCellM) - kSide / 2.0, std::round(focus.y / kCellM) - kSide / 2.0};
-    MapWindow map{"shelter", kSide, 1, kCellM, {},
+    MapWindow map{"shelter",
+                  kSide,
+                  1,
+                  kCellM,
+                  {},
                   {static_cast<std::int64_t>(first.x), static_cast<std::int64_t>(first.y)},
-                  16 * std::round(focus.z / 16), {}};
+                  16 * std::round(focus.z / 16),
+                  {}};
     map.samples.resize(count_of(map));
     shelter.read_tops(first * kCellM, kSide, map.samples);
     for (float& top_m : map.samples) top_m -= static_cast<float>(map.bias);
@@ -47,9 +58,14 @@ MapWindow shelter_map(const environment::Shelter& shelter, Point3 focus) {
 MapWindow wave_map(const environment::CascadeView& cascade, int number) {
     const Vec2 first{std::floor(cascade.origin.x / cascade.texel_m + 0.25),
                      std::floor(cascade.origin.y / cascade.texel_m + 0.25)};
-    MapWindow map{fmt::format("wave{}", number), cascade.side, 2, cascade.texel_m,
+    MapWindow map{fmt::format("wave{}", number),
+                  cascade.side,
+                  2,
+                  cascade.texel_m,
                   cascade.origin - first * cascade.texel_m,
-                  {static_cast<std::int64_t>(first.x), static_cast<std::int64_t>(first.y)}, 0, {}};
+                  {static_cast<std::int64_t>(first.x), static_cast<std::int64_t>(first.y)},
+                  0,
+                  {}};
     map.samples.reserve(2 * count_of(map));
     for (int y = 0; y < cascade.side; ++y) {
         for (int x = 0; x < cascade.side; ++x) {
@@ -65,9 +81,11 @@ MapWindow wave_map(const environment::CascadeView& cascade, int number) {
 std::vector<MapWindow> FrameMaps::read(const environment::Environment& environment, bool all) {
     if (all) {
         slow_.clear();
-        if (const GroundMaps* ground = environment.ground(); ground != nullptr && ground->window().size() > 0) {
-            slow_.push_back(ground_map(*ground, "ground", {GroundLayer::snow_depth, GroundLayer::wetness,
-                                                           GroundLayer::added_depth, GroundLayer::puddle}));
+        if (const GroundMaps* ground = environment.ground();
+            ground != nullptr && ground->window().size() > 0) {
+            slow_.push_back(ground_map(*ground, "ground",
+                                       {GroundLayer::snow_depth, GroundLayer::wetness,
+                                        GroundLayer::added_depth, GroundLayer::puddle}));
             slow_.push_back(ground_map(*ground, "flow", {GroundLayer::velocity_x, GroundLayer::velocity_y}));
         }
         if (environment.shelter().size() > 0)
@@ -81,7 +99,8 @@ std::vector<MapWindow> FrameMaps::read(const environment::Environment& environme
         windows.back().samples = std::move(samples);
     }
 
-    if (const environment::Trails* trails = environment.trails(); trails != nullptr && trails->marked_tiles() > 0) {
+    if (const environment::Trails* trails = environment.trails();
+        trails != nullptr && trails->marked_tiles() > 0) {
         const SampleWindow texels = trails->window();
         MapWindow map{"trail", texels.width, 1, trails->settings().texel_m, {}, {texels.x, texels.y}, 0, {}};
         if (std::exchange(trails_revision_, trails->revision()) != trails->revision() || all) {

@@ -35,8 +35,9 @@ Json weather_of(const Scene& scene) {
 Json flashes_of(const sky::Sky& sky) {
     const std::optional<sky::Strike> strike = sky.flashing();
     if (!strike) return Json::array();
-    return Json::array({Json::object(
-        {{"id", strike->shape}, {"ground_m", to_json(strike->position)}, {"brightness", strike->flash(sky.real_s())}})});
+    return Json::array({Json::object({{"id", strike->shape},
+                                      {"ground_m", to_json(strike->position)},
+                                      {"brightness", strike->flash(sky.real_s())}})});
 }
 
 Json bodies_of(const environment::Waves* waves) {
@@ -59,7 +60,8 @@ Json bodies_of(const environment::Waves* waves) {
 Json frame_state(const Scene& scene) {
     const environment::Environment& environment = scene.environment();
     const sky::Sky& sky = environment.sky();
-    const environment::PointPack pack = environment.pack() != nullptr ? *environment.pack() : environment::PointPack{};
+    const environment::PointPack pack =
+        environment.pack() != nullptr ? *environment.pack() : environment::PointPack{};
     Json moon = light_of(sky.heavens().moon);
     moon.set("lit_fraction", sky.heavens().moon_lit);
     return Json::object({{"seconds", sky.real_s()},

@@ -34,8 +34,8 @@ struct Between {
 
 /// Lays `share` of a coat over what is there. What the coat leaves is turf.
 void overlay(GroundCover& cover, const GroundCover& coat, float share) {
-    for (const auto part :
-         {&GroundCover::rock, &GroundCover::scree, &GroundCover::sand, &GroundCover::snow, &GroundCover::soil})
+    for (const auto part : {&GroundCover::rock, &GroundCover::scree, &GroundCover::sand, &GroundCover::snow,
+                            &GroundCover::soil})
         cover.*part = math::lerp(cover.*part, coat.*part, share);
 }
 
@@ -49,7 +49,9 @@ struct GroundCountry::Traits {
     float lake_level_m = kNoWater;
 
     void add(const Site& site, float weight) {
-        const auto times = [weight](int stored, float unit) { return weight * unit * static_cast<float>(stored); };
+        const auto times = [weight](int stored, float unit) {
+            return weight * unit * static_cast<float>(stored);
+        };
         constexpr float kShare = 1.0F / 255;
         sea_m += times(site.sea, 1.0F / Site::kSeaSteps);
         lake_m += times(site.lake_m, 1);
@@ -153,7 +155,8 @@ void GroundCountry::estimate_cover(const Traits& site, const Row& row, int at, f
     const GroundCover open = cover;
     if (site.aridity > 0.4F) {
         const float supply = prevalence(Family::dune_field, place) + 0.1F * row.sand_seas[at] - 0.3F;
-        const float margin = lesser(lesser(9 * supply, 14 * (site.aridity - 0.46F)), 10 * (0.17F - site.slope));
+        const float margin =
+            lesser(lesser(9 * supply, 14 * (site.aridity - 0.46F)), 10 * (0.17F - site.slope));
         overlay(cover, {.sand = 1}, past(lesser(margin, (lesser(site.sea_m, site.lake_m) - 30) / 30), 0.2F));
     }
     if (site.slope > 0.2F) {
@@ -194,7 +197,8 @@ void GroundCountry::estimate_cover(const Traits& site, const Row& row, int at, f
                 past(lesser(lesser(0.7F * (3.5F - rocky), 0.16F * strip_m), run_up), 0.7F));
         const float face = greater(4.5F * (slope - 0.42F), 0.6F * (4.5F - over_m));
         const float wall_m = lesser(site.sea_m + 30, 20 + lesser(0.7F * site.cliff_m, 36) - site.sea_m);
-        overlay(cover, {.rock = 0.75F, .scree = 0.05F}, past(lesser(lesser(rocky, 0.2F * wall_m), face), 0.5F));
+        overlay(cover, {.rock = 0.75F, .scree = 0.05F},
+                past(lesser(lesser(rocky, 0.2F * wall_m), face), 0.5F));
         const float fjord = lesser(30 * (prevalence(Family::fjord_wall, place) - 0.3F),
                                    12 * (site.slope - 0.5F + 0.35F * ramp(35, 5, site.sea_m)));
         overlay(cover, {.rock = 0.8F * ramp(0.4F, 0.75F, slope)},
@@ -212,8 +216,7 @@ void GroundCountry::estimate_cover(const Traits& site, const Row& row, int at, f
 void GroundCountry::dress(GroundSheet& sheet, bool estimate) const {
     const Frame& frame = world_.chunk_world().sites;
     const int stride = sheet.cell_m() > 0.9 * kFarStride * frame.cell_m ? kFarStride : 1;
-    const auto heath_m =
-        static_cast<float>(math::lerp(settings_.sea_level_m, settings_.snow_line_m, 0.68));
+    const auto heath_m = static_cast<float>(math::lerp(settings_.sea_level_m, settings_.snow_line_m, 0.68));
     std::array<Between, kCount> columns;
     for (int i = 0; i < kCount; ++i)
         columns[i] = {sheet.place(i - kRim, 0).x, frame.cell_m, frame.width, frame.wraps, stride};
@@ -256,23 +259,28 @@ void GroundCountry::dress(GroundSheet& sheet, bool estimate) const {
             const auto slope = static_cast<float>(sheet.rise(i - kRim, j).length());
             // Past the world's edge its last sites would be drawn out into stripes.
             const double x_m = row.x_m[i];
-            const double outside_m = std::max({-y_m, y_m - frame.extent_y_m(), -x_m, x_m - frame.extent_x_m()});
+            const double outside_m =
+                std::max({-y_m, y_m - frame.extent_y_m(), -x_m, x_m - frame.extent_x_m()});
             if (outside_m > 0) {
                 const float lost = ramp(0, 300, static_cast<float>(outside_m));
                 site.slope = math::lerp(site.slope, slope, lost);
-                for (float* trait : {&site.hollow, &site.south, &site.wetness, &site.sediment_m, &site.cliff_m})
+                for (float* trait :
+                     {&site.hollow, &site.south, &site.wetness, &site.sediment_m, &site.cliff_m})
                     *trait *= 1 - lost;
                 site.hardness = math::lerp(site.hardness, 0.5F, lost);
                 site.lake_m += lost * Site::kLakeReachM;
-                site.sea_m = math::lerp(site.sea_m, 12 * (sample.height_m - static_cast<float>(settings_.sea_level_m)), lost);
+                site.sea_m = math::lerp(
+                    site.sea_m, 12 * (sample.height_m - static_cast<float>(settings_.sea_level_m)), lost);
             }
 
             const float damp = 0.4F + 0.7F * site.wetness + held(4 * site.hollow, -0.25F, 0.25F) -
-                               0.25F * held(site.south, -0.5F, 0.5F) - 1.7F * site.aridity + 0.1F * row.turf[i];
+                               0.25F * held(site.south, -0.5F, 0.5F) - 1.7F * site.aridity +
+                               0.1F * row.turf[i];
             // Chunks also dry the grass of dunes, and put heath on mires and fjord walls.
             const float dry_share = sample.dryness;
             sample.dryness = (0.8F - damp) / 1.4F;
-            sample.heath = greater(0.5F * sample.heath, ramp(-70, 70, sample.height_m + 150 * (0.4F - damp) - heath_m));
+            sample.heath =
+                greater(0.5F * sample.heath, ramp(-70, 70, sample.height_m + 150 * (0.4F - damp) - heath_m));
             sample.hardness = site.hardness;
             if (estimate) estimate_cover(site, row, i, slope, sample);
             sample.dryness = math::lerp(sample.dryness, greater(sample.dryness, 0.5F), dry_share);

@@ -15,7 +15,8 @@ void lay_piece(const RiverNode& from, const RiverNode& to, Vec2 corner, bool flo
     const double per_m = 1 / sheet.cell_m();
     const Vec2 start = corner + Vec2{from.x_m, from.y_m} * per_m;
     const Vec2 run = Vec2{to.x_m - from.x_m, to.y_m - from.y_m} * per_m;
-    const double width = (from.half_width_m + to.half_width_m) * per_m * (flood ? 1 : 1.5) + (flood ? 0 : kStray);
+    const double width =
+        (from.half_width_m + to.half_width_m) * per_m * (flood ? 1 : 1.5) + (flood ? 0 : kStray);
     const double length = run.length();
     const double reach = length + width + kRim;
     // Damaged nodes may hold anything.
@@ -32,7 +33,8 @@ void lay_piece(const RiverNode& from, const RiverNode& to, Vec2 corner, bool flo
         const float level_m = math::lerp(from.level_m, to.level_m, static_cast<float>(along));
         for (int lane = 0; lane < lanes; ++lane) {
             const Vec2 dab = start + run * along + way.right() * (width * ((lane + 0.5) / lanes - 0.5));
-            if (std::min(dab.x, dab.y) < -kRim || std::max(dab.x, dab.y) >= kGroundTileSide + kRim - 1) continue;
+            if (std::min(dab.x, dab.y) < -kRim || std::max(dab.x, dab.y) >= kGroundTileSide + kRim - 1)
+                continue;
             const auto west = static_cast<int>(floored(dab.x));
             const auto north = static_cast<int>(floored(dab.y));
             for (int k = 0; k < 4; ++k) {

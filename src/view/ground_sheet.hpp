@@ -8,7 +8,8 @@
 
 namespace thalweg::view {
 
-/// Samples along a tile's side. Sample (i, j) of tile (x, y) stands at (128 x + i, 128 y + j) times 2^level m.
+/// Samples along a tile's side. Sample (i, j) of tile (x, y) stands at (128 x + i, 128 y + j) times 2^level
+/// m.
 constexpr int kGroundTileSide = 128;
 constexpr int kMostGroundLevel = 15;
 
@@ -58,7 +59,8 @@ public:
     Vec2 place(int i, int j) const { return {(west + i) * cell_m(), (north + j) * cell_m()}; }
     /// The rise over run, to the east and to the south.
     Vec2 rise(int i, int j) const {
-        return Vec2{at(i + 1, j).height_m - at(i - 1, j).height_m, at(i, j + 1).height_m - at(i, j - 1).height_m} *
+        return Vec2{at(i + 1, j).height_m - at(i - 1, j).height_m,
+                    at(i, j + 1).height_m - at(i, j - 1).height_m} *
                (0.5 / cell_m());
     }
 

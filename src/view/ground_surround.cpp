@@ -29,8 +29,8 @@ std::vector<RimSample> read_rim(const Footing& footing) {
         footing.read_heights(side, lod, heights_m.data(), side.width);
         const int count = static_cast<int>(heights_m.size());
         for (int k = 0; k < count; ++k) {
-            const auto [low, high] = std::ranges::minmax(
-                std::span(heights_m).subspan(std::max(k - 5, 0), std::min(k + 6, count) - std::max(k - 5, 0)));
+            const auto [low, high] = std::ranges::minmax(std::span(heights_m).subspan(
+                std::max(k - 5, 0), std::min(k + 6, count) - std::max(k - 5, 0)));
             const Vec2 place{(side.x + k % side.width) * cell_m, (side.y + k / side.width) * cell_m};
             rim.push_back({{std::min(place.x, base.extent_x_m()), std::min(place.y, base.extent_y_m())},
                            heights_m[k],
@@ -54,7 +54,8 @@ GroundSurround::GroundSurround(const Footing& footing)
     const double step_m = 3 * world_.extent_y_m() / (kSide - 1);
     for (int j = 0; j < kSide; ++j) {
         for (int i = 0; i < kSide; ++i) {
-            const Vec2 place{(3.0 * i / (kSide - 1) - 1) * world_.extent_x_m(), j * step_m - world_.extent_y_m()};
+            const Vec2 place{(3.0 * i / (kSide - 1) - 1) * world_.extent_x_m(),
+                             j * step_m - world_.extent_y_m()};
             double total = 0;
             Vec2 sum;
             for (const RimSample& sample : rim) {
@@ -80,7 +81,9 @@ GroundSurround::Land GroundSurround::land_at(Vec2 place) const {
         const auto t = static_cast<float>(share);
         return Land{math::lerp(a.height_m, b.height_m, t), math::lerp(a.relief_m, b.relief_m, t)};
     };
-    const auto row = [&](int j) { return mix(lattice_[j * kSide + x], lattice_[j * kSide + x + 1], line(east) - x); };
+    const auto row = [&](int j) {
+        return mix(lattice_[j * kSide + x], lattice_[j * kSide + x + 1], line(east) - x);
+    };
     const double out = std::max(std::abs(east - 0.5), std::abs(south - 0.5));
     return mix(mix(row(y), row(y + 1), line(south) - y), far_, math::smoothstep(0.8, 1.5, out));
 }
@@ -95,7 +98,7 @@ void GroundSurround::extend(GroundSheet& sheet) const {
     const int end = kGroundTileSide + kMargin;
     if (outside_m(sheet.place(-kMargin, -kMargin)) == 0 && outside_m(sheet.place(end, end)) == 0) return;
 
-    const Frame frame{GroundSheet::kSide, GroundSheet::kSide, sheet.cell_m(), false,
+    const Frame frame{GroundSheet::kSide,         GroundSheet::kSide,        sheet.cell_m(), false,
                       sheet.place(-kMargin, 0).x, sheet.place(0, -kMargin).y};
     std::array<float, GroundSheet::kSide> hills{};
     for (int j = -kMargin; j < end; ++j) {

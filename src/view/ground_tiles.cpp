@@ -22,27 +22,34 @@ constexpr std::uint64_t tally(Tally kind, int parts = kWhole) {
 
 constexpr std::uint64_t tally_of(Material cover) {
     switch (cover) {
-        case Material::dry_grass: return tally(Tally::dry);
-        case Material::heath: return tally(Tally::heath);
-        case Material::reeds: return tally(Tally::dry, 10) + tally(Tally::heath, 8);
-        case Material::snow: return tally(Tally::snow);
+        case Material::dry_grass:
+            return tally(Tally::dry);
+        case Material::heath:
+            return tally(Tally::heath);
+        case Material::reeds:
+            return tally(Tally::dry, 10) + tally(Tally::heath, 8);
+        case Material::snow:
+            return tally(Tally::snow);
         case Material::soil:
         case Material::peat:
         case Material::clay:
-        case Material::mud: return tally(Tally::soil);
+        case Material::mud:
+            return tally(Tally::soil);
         case Material::sand:
-        case Material::dune_sand: return tally(Tally::sand);
+        case Material::dune_sand:
+            return tally(Tally::sand);
         case Material::gravel:
         case Material::cobbles:
-        case Material::scree: return tally(Tally::scree);
-        default: return cover >= Material::boulder ? tally(Tally::rock) : 0;
+        case Material::scree:
+            return tally(Tally::scree);
+        default:
+            return cover >= Material::boulder ? tally(Tally::rock) : 0;
     }
 }
 
 /// The columns under a sheet.
 struct Columns {
-    explicit Columns(int of_side)
-        : side(of_side), height_m(size()), water_m(size()), cover(size()) {}
+    explicit Columns(int of_side) : side(of_side), height_m(size()), water_m(size()), cover(size()) {}
     std::size_t size() const { return static_cast<std::size_t>(side) * side; }
 
     int side;
@@ -71,7 +78,8 @@ std::vector<float> openness(const GroundSheet& sheet) {
             std::array<float, kSide> horizon{};
             for (int steps = 1; steps <= reach; steps += (steps + 1) / 2) {
                 const float scale = per_step / static_cast<float>(steps);
-                for (Index i = 0; i < kSide; ++i) horizon[i] = greater(horizon[i], (row[i + steps * way] - row[i]) * scale);
+                for (Index i = 0; i < kSide; ++i)
+                    horizon[i] = greater(horizon[i], (row[i + steps * way] - row[i]) * scale);
             }
             for (Index i = 0; i < kSide; ++i) {
                 const float own = greater(0.5F * per_step * (row[i + way] - row[i - way]), 0);
@@ -101,7 +109,8 @@ float drawn_water_m(const GroundSheet& sheet, int i, int j) {
 }
 
 std::uint8_t share_byte(float share) {
-    return static_cast<std::uint8_t>(std::int32_t{static_cast<std::int32_t>(held(share, 0, 1) * 510) + 1} / 2);
+    return static_cast<std::uint8_t>(std::int32_t{static_cast<std::int32_t>(held(share, 0, 1) * 510) + 1} /
+                                     2);
 }
 
 /// From -1 to 1. The byte 128 is exactly 0.
@@ -240,7 +249,8 @@ void GroundTiles::read_woods(GroundSheet& sheet) const {
                                  (1 - per_step * static_cast<float>(std::abs(j - (y << shift))));
             const scatter::Canopy& wood = woods[y * side + x];
             sample.canopy += weight * static_cast<float>(wood.cover) / 255;
-            sample.needles += wood.kind == scatter::PlantKind::spruce || wood.kind == scatter::PlantKind::pine ? weight : 0;
+            sample.needles +=
+                wood.kind == scatter::PlantKind::spruce || wood.kind == scatter::PlantKind::pine ? weight : 0;
         }
     });
 }
@@ -276,7 +286,8 @@ Reply GroundTiles::tile(const Query& query) const {
         const float water_m = drawn_water_m(made, i, j);
         heights[at] = {sample.height_m, water_m};
 
-        // The normal's level part, divided by the root of its length, which spends the bytes on gentle slopes.
+        // The normal's level part, divided by the root of its length, which spends the bytes on gentle
+        // slopes.
         const Vec2 rise = made.rise(i, j);
         const double steep = rise.dot(rise);
         const Vec2 lean = rise * (-1 / std::sqrt(std::sqrt(steep * (1 + steep)) + 1e-12));
@@ -285,11 +296,12 @@ Reply GroundTiles::tile(const Query& query) const {
                       share_byte(open[at]), share_byte(sample.flooded)};
         planes[kCount + at] = {share_byte(cover.rock), share_byte(cover.scree), share_byte(cover.sand),
                                share_byte(cover.snow)};
-        planes[2 * kCount + at] = {share_byte(cover.soil), share_byte(sample.dryness), share_byte(sample.heath),
-                                   share_byte(sample.canopy)};
+        planes[2 * kCount + at] = {share_byte(cover.soil), share_byte(sample.dryness),
+                                   share_byte(sample.heath), share_byte(sample.canopy)};
         const float speed = greater(math::hypot(sample.flow_east, sample.flow_south), 0.25F);
-        planes[3 * kCount + at] = {signed_byte(sample.flow_east / speed), signed_byte(sample.flow_south / speed),
-                                   share_byte(sample.needles), share_byte(sample.hardness)};
+        planes[3 * kCount + at] = {signed_byte(sample.flow_east / speed),
+                                   signed_byte(sample.flow_south / speed), share_byte(sample.needles),
+                                   share_byte(sample.hardness)};
     });
 
     Reply reply;

@@ -39,7 +39,8 @@ std::vector<Rectangle> MapFeed::changes(const MapWindow& window, std::string& ha
                 differs = !std::equal(&turned_[at], &turned_[at] + width * channels, &sent_[at]);
             }
             if (!differs) continue;
-            if (!rectangles.empty() && rectangles.back()[1] == y && rectangles.back()[0] + rectangles.back()[2] == x) {
+            if (!rectangles.empty() && rectangles.back()[1] == y &&
+                rectangles.back()[0] + rectangles.back()[2] == x) {
                 rectangles.back()[2] += width;
             } else {
                 rectangles.push_back({x, y, width, height});

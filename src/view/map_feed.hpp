@@ -1,4 +1,5 @@
-// Sends a page only those parts of a map that differ from what it has. web/src/view/live_map.ts is the other end.
+// Sends a page only those parts of a map that differ from what it has. web/src/view/live_map.ts is the other
+// end.
 #pragma once
 
 #include <array>

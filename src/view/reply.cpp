@@ -37,8 +37,9 @@ std::vector<Vec2> Query::places(std::string_view name, std::size_t least, std::s
     const std::string& given = text(name);
     const auto numbers = static_cast<std::size_t>(std::ranges::count(given, ',')) + 1;
     if (numbers % 2 != 0 || numbers < 2 * least || numbers > 2 * most) {
-        throw InputError(fmt::format("{} has {} numbers. Give from {} to {} places, as east,south,east,south.", name,
-                                     numbers, least, most));
+        throw InputError(
+            fmt::format("{} has {} numbers. Give from {} to {} places, as east,south,east,south.", name,
+                        numbers, least, most));
     }
     std::size_t start = 0;
     const auto next = [&] {

@@ -15,8 +15,10 @@ constexpr double kBlendS = 3;
 std::string letters_of(std::string_view name) {
     std::string letters;
     for (const char letter : name) {
-        if (letter >= 'A' && letter <= 'Z') letters += static_cast<char>(letter - 'A' + 'a');
-        else if (letter != '_' && letter != '-' && letter != ' ') letters += letter;
+        if (letter >= 'A' && letter <= 'Z')
+            letters += static_cast<char>(letter - 'A' + 'a');
+        else if (letter != '_' && letter != '-' && letter != ' ')
+            letters += letter;
     }
     return letters;
 }
@@ -37,20 +39,24 @@ sky::Climate climate_named(std::string_view name, const sky::Climate& own) {
     if (name == "own") return own;
     if (const std::optional<sky::ClimateKind> kind = sky::parse_climate(name)) return sky::climate_of(*kind);
     throw InputError(fmt::format(
-        "there is no climate \"{:.40}\". Choose from temperate, desert, tundra, tropical, alpine or own.", name));
+        "there is no climate \"{:.40}\". Choose from temperate, desert, tundra, tropical, alpine or own.",
+        name));
 }
 
 sky::GameTime time_named(const Query& query, sky::Date date, double hour) {
     if (query.has("hour")) hour = std::fmod(query.number("hour", 0, 24), 24);
     if (!query.has("date")) return sky::time_of(date, hour);
     const std::optional<sky::Date> named = sky::Date::parse(query.text("date"));
-    if (!named) throw InputError(fmt::format("date is \"{:.40}\". Write it as 2025-06-21.", query.text("date")));
+    if (!named)
+        throw InputError(fmt::format("date is \"{:.40}\". Write it as 2025-06-21.", query.text("date")));
     return sky::time_of(*named, hour);
 }
 
 void force(sky::Sky& sky, std::optional<sky::Preset> preset, double blend_hours) {
-    if (preset) sky.force(*preset, blend_hours);
-    else sky.release(blend_hours);
+    if (preset)
+        sky.force(*preset, blend_hours);
+    else
+        sky.release(blend_hours);
 }
 
 }  // namespace
@@ -75,7 +81,8 @@ std::string preset_title(sky::Preset preset) {
 }
 
 Scene::Scene(environment::Settings settings, const Footing& footing, const Query& address)
-    : own_climate_(settings.sky.climate), running_(address.has("running") && address.whole("running", 0, 1) == 1) {
+    : own_climate_(settings.sky.climate),
+      running_(address.has("running") && address.whole("running", 0, 1) == 1) {
     constexpr double kUsualHour = 10;
     const sky::GameTime time = time_named(address, settings.sky.date, kUsualHour);
     const std::optional<sky::Preset> preset =

@@ -67,21 +67,24 @@ void Session::next_frame(Listener& listener, std::string& bytes) {
         lock.unlock();
         head = to_line(Json::object({{"state", now}, {"maps", listener.maps.encode(windows, halves)}}));
     }
-    const std::array lengths{static_cast<std::uint32_t>(head.size()), static_cast<std::uint32_t>(halves.size())};
+    const std::array lengths{static_cast<std::uint32_t>(head.size()),
+                             static_cast<std::uint32_t>(halves.size())};
     bytes.assign(reinterpret_cast<const char*>(lengths.data()), sizeof(lengths)).append(head).append(halves);
 }
 
 std::optional<Reply> Session::answer(std::string_view route, const Query& query) {
     if (route == "stream") {
         Reply reply;
-        reply.next = [self = shared_from_this(), listener = std::make_shared<Listener>()](std::string& bytes) {
+        reply.next = [self = shared_from_this(),
+                      listener = std::make_shared<Listener>()](std::string& bytes) {
             self->next_frame(*listener, bytes);
             return true;
         };
         return reply;
     }
     // Made outside the lock, so that the present scene goes on meanwhile, and stays if this one is refused.
-    std::unique_ptr<Scene> fresh = route == "scene" ? std::make_unique<Scene>(settings_, *footing_, query) : nullptr;
+    std::unique_ptr<Scene> fresh =
+        route == "scene" ? std::make_unique<Scene>(settings_, *footing_, query) : nullptr;
 
     const std::scoped_lock lock(mutex_);
     if (route == "state") return json_reply(state());

@@ -29,7 +29,8 @@ Point3 on_ground(const Environment& environment, Vec2 place) {
 
 void lay_path(Environment& environment, const Query& query) {
     scatter::Path path{.points_m = scatter::rounded_line(query.places("path", 2, kMostPoints), 3)};
-    path.kind = static_cast<scatter::PathKind>(choice(query, "path_kind", {"earth", "gravel", "stone", "snow"}));
+    path.kind =
+        static_cast<scatter::PathKind>(choice(query, "path_kind", {"earth", "gravel", "stone", "snow"}));
     if (query.has("path_width")) path.half_width_m = query.number("path_width", 0.3, 40) / 2;
     if (path.half_width_m < 1 || path.kind == scatter::PathKind::stone) path.rut_depth_m = 0;
     environment.paths().add(std::move(path));
@@ -56,7 +57,8 @@ void leave_tracks(Environment& environment, const Query& query) {
                 if (!wheels && side != steps % 2) continue;
                 const double right = side == 0 ? -1 : 1;
                 const Vec2 place = smooth[i - 1] + ahead * along_m + ahead.right() * (right * apart_m);
-                Imprint imprint{.id = static_cast<std::uint32_t>(side), .place_m = on_ground(environment, place)};
+                Imprint imprint{.id = static_cast<std::uint32_t>(side),
+                                .place_m = on_ground(environment, place)};
                 imprint.heading = math::atan2(ahead.y, ahead.x) + (wheels ? 0 : 0.12 * right);
                 if (wheels) {
                     imprint.shape = Imprint::Shape::box;
@@ -80,7 +82,8 @@ void launch(Environment& environment, Body body, Vec2 place, double above_m) {
         body.position.z = std::max<double>(body.position.z, water->level_m);
     body.position.z += above_m;
     waves->add_body(body);
-    if (const std::vector<std::uint32_t> ids = waves->body_ids(); ids.size() > kMostBodies) waves->remove_body(ids[0]);
+    if (const std::vector<std::uint32_t> ids = waves->body_ids(); ids.size() > kMostBodies)
+        waves->remove_body(ids[0]);
 }
 
 void drop_ball(Environment& environment, Vec2 place) {

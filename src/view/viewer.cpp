@@ -11,7 +11,8 @@ namespace thalweg::view {
 namespace {
 
 struct OpenGround {
-    OpenGround(const std::filesystem::path& folder, Simd simd) : fine(folder, OpenWorld::kUsualCacheBytes, simd) {}
+    OpenGround(const std::filesystem::path& folder, Simd simd)
+        : fine(folder, OpenWorld::kUsualCacheBytes, simd) {}
 
     FineGround fine;
     StoredFooting footing{fine};

@@ -1,5 +1,5 @@
-// Every rule reads only a square's eight neighbours, so a beat is a few vector passes with no sorting: water and
-// its load move one square a beat, and a flood takes time to come down a valley.
+// Every rule reads only a square's eight neighbours, so a beat is a few vector passes with no sorting: water
+// and its load move one square a beat, and a flood takes time to come down a valley.
 #include "voxel/erode.hpp"
 
 #include <algorithm>
@@ -16,7 +16,8 @@
 namespace thalweg::voxel {
 namespace {
 
-constexpr std::array<int, 8> kOffsets{-1, 1, -kStride, kStride, -kStride - 1, -kStride + 1, kStride - 1, kStride + 1};
+constexpr std::array<int, 8> kOffsets{-1,           1,           -kStride,   kStride, -kStride - 1,
+                                      -kStride + 1, kStride - 1, kStride + 1};
 constexpr float kSideM = 8;
 constexpr float kDiagonalM = 11.3137085F;
 /// Whole vectors that take in every square of a tile. The halo among them is not live, so it does nothing.
@@ -82,15 +83,33 @@ using V = hn::Vec<Floats>;
 using Whole = hn::Vec<Ints>;
 constexpr int kLanes = static_cast<int>(hn::MaxLanes(Floats()));
 
-HWY_INLINE V all(float value) { return hn::Set(Floats(), value); }
-HWY_INLINE V get(const float& first) { return hn::LoadU(Floats(), &first); }
-HWY_INLINE Whole get(const std::int32_t& first) { return hn::LoadU(Ints(), &first); }
-HWY_INLINE void put(float& first, V values) { hn::StoreU(values, Floats(), &first); }
-HWY_INLINE void put(std::int32_t& first, Whole values) { hn::StoreU(values, Ints(), &first); }
-HWY_INLINE V real(Whole values) { return hn::ConvertTo(Floats(), values); }
-HWY_INLINE Whole whole(V values) { return hn::ConvertTo(Ints(), values); }
-HWY_INLINE V positive(V values) { return hn::Max(values, all(0)); }
-HWY_INLINE V up_to(V values, float most) { return hn::Min(positive(values), all(most)); }
+HWY_INLINE V all(float value) {
+    return hn::Set(Floats(), value);
+}
+HWY_INLINE V get(const float& first) {
+    return hn::LoadU(Floats(), &first);
+}
+HWY_INLINE Whole get(const std::int32_t& first) {
+    return hn::LoadU(Ints(), &first);
+}
+HWY_INLINE void put(float& first, V values) {
+    hn::StoreU(values, Floats(), &first);
+}
+HWY_INLINE void put(std::int32_t& first, Whole values) {
+    hn::StoreU(values, Ints(), &first);
+}
+HWY_INLINE V real(Whole values) {
+    return hn::ConvertTo(Floats(), values);
+}
+HWY_INLINE Whole whole(V values) {
+    return hn::ConvertTo(Ints(), values);
+}
+HWY_INLINE V positive(V values) {
+    return hn::Max(values, all(0));
+}
+HWY_INLINE V up_to(V values, float most) {
+    return hn::Min(positive(values), all(most));
+}
 /// 0 or 1.
 HWY_INLINE V flag(Whole traits, std::int32_t which) {
     return real(traits & hn::Set(Ints(), which)) * all(1.0F / static_cast<float>(which));
@@ -98,9 +117,12 @@ HWY_INLINE V flag(Whole traits, std::int32_t which) {
 HWY_INLINE V hundredths(Whole traits, int shift) {
     return real(traits & hn::Set(Ints(), 255 << shift)) * all(0.01F / static_cast<float>(1 << shift));
 }
-HWY_INLINE V moves(Whole traits) { return flag(traits, trait::kLive) * (all(1) - flag(traits, trait::kHeld)); }
+HWY_INLINE V moves(Whole traits) {
+    return flag(traits, trait::kLive) * (all(1) - flag(traits, trait::kHeld));
+}
 HWY_INLINE V fall_to(const Scratch& s, int i, int k) {
-    return (get(s.surface_m[i]) - get(s.surface_m[i + kOffsets[k]])) * all(k < 4 ? 1 / kSideM : 1 / kDiagonalM);
+    return (get(s.surface_m[i]) - get(s.surface_m[i + kOffsets[k]])) *
+           all(k < 4 ? 1 / kSideM : 1 / kDiagonalM);
 }
 
 void prepare(const Tile& tile, Scratch& s) {
@@ -108,14 +130,16 @@ void prepare(const Tile& tile, Scratch& s) {
         const Whole traits = get(tile.traits[i]);
         const V change = real(get(tile.grains[i])) * all(kGrainM);
         const V z = get(tile.base_m[i]) + change;
-        const V depth = hn::Min(change, all(0)) *
-                        (all(1 / kMantleM) + flag(traits, trait::kRiver) * all(1 / kRiverMantleM - 1 / kMantleM));
+        const V depth =
+            hn::Min(change, all(0)) *
+            (all(1 / kMantleM) + flag(traits, trait::kRiver) * all(1 / kRiverMantleM - 1 / kMantleM));
         const V loose = up_to(change + change, 1);
         put(s.change_m[i], change);
         put(s.ground_m[i], z);
         put(s.surface_m[i], z + get(tile.pond_m[i]));
         put(s.loose[i], loose);
-        put(s.soft[i], moves(traits) * hundredths(traits, trait::kSoftShift) * (all(1) + loose) / (all(1) + depth * depth));
+        put(s.soft[i], moves(traits) * hundredths(traits, trait::kSoftShift) * (all(1) + loose) /
+                           (all(1) + depth * depth));
     }
 }
 
@@ -127,11 +151,14 @@ void slump(Tile& tile, Scratch& s, const Rates& rates) {
         const V still = get(tile.still_m[i]);
         const V loose = get(s.loose[i]);
         const V stands = hundredths(traits, trait::kReposeShift);
-        const V repose = stands + loose * (hn::Min(stands, hn::IfThenElse(z < still, all(0.25F), all(0.7F))) - stands);
+        const V repose =
+            stands + loose * (hn::Min(stands, hn::IfThenElse(z < still, all(0.25F), all(0.7F))) - stands);
         const V slide = hn::Min(all(rates.slide) * get(s.soft[i]), all(0.03F));
         const V creep = moves(traits) * hn::Min(all(rates.creep) * (all(1) + all(20) * loose), all(0.03F));
-        const V surf = hn::Min(all(rates.surf / 2.55F) * get(s.soft[i]) * hundredths(traits, trait::kSurfShift), all(0.02F)) *
-                       up_to(z - still + all(kWaveBaseM), 1);
+        const V surf =
+            hn::Min(all(rates.surf / 2.55F) * get(s.soft[i]) * hundredths(traits, trait::kSurfShift),
+                    all(0.02F)) *
+            up_to(z - still + all(kWaveBaseM), 1);
         Whole grains = get(tile.grains[i]);
 #pragma GCC unroll 8
         for (int k = 0; k < 8; ++k) {
@@ -174,30 +201,36 @@ void cut_and_settle(Tile& tile, const Scratch& s, const Rates& rates) {
         const V above = z - get(tile.still_m[i]);
         const auto sunk = above < all(0);
         const V pond = get(tile.pond_m[i]);
-        const V water = hn::Min(get(tile.water[i]) + hn::IfThenZeroElse(sunk, all(rates.rain) * live), all(kMostWater));
+        const V water =
+            hn::Min(get(tile.water[i]) + hn::IfThenZeroElse(sunk, all(rates.rain) * live), all(kMostWater));
         const V root = hn::Sqrt(hn::Min(water, all(4000)));
         // It cannot cut below the still water that it runs into, and gains little past a torrent's slope.
-        const V steep = up_to(hn::Min(get(s.steepest[i]), above * all(1 / kSideM)), 2) * up_to(all(1) - all(10) * pond, 1);
+        const V steep = up_to(hn::Min(get(s.steepest[i]), above * all(1 / kSideM)), 2) *
+                        up_to(all(1) - all(10) * pond, 1);
         const V slope = steep / (all(1) + steep);
 
         const Whole load = get(tile.load[i]);
         const V capacity_m = all(kCarry * rates.cut_m) * water * hn::Sqrt(root) * steep;
         const V spare_m = capacity_m - real(load) * all(kGrainM);
-        const V cut_m = hn::Min(all(rates.cut_m) * get(s.soft[i]) * positive(root * slope - all(kLeastPower)) *
-                                    positive(spare_m) / (capacity_m + all(1e-9F)),
-                                all(0.1F * kSideM) * slope);
+        const V cut_m =
+            hn::Min(all(rates.cut_m) * get(s.soft[i]) * positive(root * slope - all(kLeastPower)) *
+                        positive(spare_m) / (capacity_m + all(1e-9F)),
+                    all(0.1F * kSideM) * slope);
 
         // No more settles than would dam the stream, bury a stored river, or close its mouth. The sea's
         // softness fades with the distance from land, and so does what settles there.
-        const V room_m = hn::IfThenElse(sunk, positive(all(0.01F) - all(0.5F) * above - all(0.012F) * root),
-                                        all(0.05F) * (get(s.highest_ground_m[i]) - z) + all(0.25F) * pond + all(0.002F));
+        const V room_m =
+            hn::IfThenElse(sunk, positive(all(0.01F) - all(0.5F) * above - all(0.012F) * root),
+                           all(0.05F) * (get(s.highest_ground_m[i]) - z) + all(0.25F) * pond + all(0.002F));
         const V most_change_m = all(4000) + flag(traits, trait::kRiver) * all(kRiverRiseM - 4000);
         const V settling = hn::IfThenElse(sunk, all(0.3F) * hn::Min(get(s.soft[i]), all(1)),
                                           all(0.06F) + all(0.8F) / (all(1) + water));
         const V dregs_m = hn::IfThenElseZero(water == all(0), all(32 * kGrainM));
         const V settled_m = hn::Min(hn::Min(settling * positive(all(0) - spare_m), room_m),
-                                    positive(most_change_m - get(s.change_m[i]))) + dregs_m;
-        const Whole taken = whole(cut_m * all(kGrainsPerM)) - hn::Min(whole(moves(traits) * settled_m * all(kGrainsPerM)), load);
+                                    positive(most_change_m - get(s.change_m[i]))) +
+                            dregs_m;
+        const Whole taken = whole(cut_m * all(kGrainsPerM)) -
+                            hn::Min(whole(moves(traits) * settled_m * all(kGrainsPerM)), load);
         const Whole grains = get(tile.grains[i]) - taken;
         put(tile.grains[i], grains);
         put(tile.load[i], load + taken);
@@ -205,10 +238,14 @@ void cut_and_settle(Tile& tile, const Scratch& s, const Rates& rates) {
         const V kept = hn::IfThenElse(sunk, all(0.8F), hn::IfThenElse(pond > all(0.05F), all(0.98F), all(1)));
         put(tile.water[i], hn::IfThenElseZero(water > all(1e-3F), live * kept * water));
 
-        // One sweep of Planchon & Darboux (2002): a hollow fills until it spills. Adding 0 takes the sign off a
-        // zero, on which processors' minimums differ.
-        const V filled_m = up_to(get(s.lowest_surface_m[i]) + all(kPondStepM) - get(tile.base_m[i]) - real(grains) * all(kGrainM), 100);
-        put(tile.pond_m[i], hn::Max(hn::IfThenZeroElse(sunk, live * filled_m), all(kWallM) * flag(traits, trait::kWall)) + all(0));
+        // One sweep of Planchon & Darboux (2002): a hollow fills until it spills. Adding 0 takes the sign off
+        // a zero, on which processors' minimums differ.
+        const V filled_m = up_to(
+            get(s.lowest_surface_m[i]) + all(kPondStepM) - get(tile.base_m[i]) - real(grains) * all(kGrainM),
+            100);
+        put(tile.pond_m[i],
+            hn::Max(hn::IfThenZeroElse(sunk, live * filled_m), all(kWallM) * flag(traits, trait::kWall)) +
+                all(0));
     }
 }
 
@@ -288,7 +325,8 @@ namespace {
 std::int64_t spill(Tile& tile) {
     std::int64_t gone = 0;
     for (int i = 0; i < kPlaneSize; ++i) {
-        const std::int32_t kept = std::min(tile.load[i], (tile.traits[i] & trait::kLive) != 0 ? kMostLoad : 0);
+        const std::int32_t kept =
+            std::min(tile.load[i], (tile.traits[i] & trait::kLive) != 0 ? kMostLoad : 0);
         gone += tile.load[i] - kept;
         tile.load[i] = kept;
     }

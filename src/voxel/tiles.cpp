@@ -58,14 +58,16 @@ void describe(Tile& tile, int at, const std::array<const Site*, 4>& sites, float
         tile.still_m[at] = lake_level_m;
 
     const float hardness = mean(&Site::hardness) / 255;
-    const float soft = (1.5F - hardness) * (1 + 0.15F * patchy) * math::smoothstep(-kShelfM, -50.0F, inland_m);
+    const float soft =
+        (1.5F - hardness) * (1 + 0.15F * patchy) * math::smoothstep(-kShelfM, -50.0F, inland_m);
     const float repose = 0.9F + 0.5F * hardness - 0.22F * std::max(0.0F, patchy);
     const float surf = tile.still_m[at] != sea_level_m
                            ? 0
                            : (40 + 0.84F * mean(&Site::exposure)) * math::smoothstep(80.0F, 20.0F, inland_m) *
                                  math::smoothstep(-70.0F, -30.0F, inland_m);
     tile.traits[at] = share(100 * soft, trait::kSoftShift) | share(100 * repose, trait::kReposeShift) |
-                      share(surf, trait::kSurfShift) | (sea ? (inland_m > -kShelfM ? trait::kLive : 0) : trait::kLand);
+                      share(surf, trait::kSurfShift) |
+                      (sea ? (inland_m > -kShelfM ? trait::kLive : 0) : trait::kLand);
     tile.has_land |= !sea;
     tile.has_surf |= surf >= 1;
 }

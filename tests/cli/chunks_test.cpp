@@ -100,7 +100,8 @@ TEST_F(Chunks, LiveErosionIsDrawnAndHasOneHashAtAnyBudgetAndPlace) {
         EXPECT_EQ(json_at(said, key).real, 0) << key;
     EXPECT_FALSE(here.read("live/before.png") == here.read("live/after.png"));
     EXPECT_EQ(picture("live/difference.png").width, picture("live/after.png").width);
-    EXPECT_EQ(json_at(run(live + "--frame-budget-ms 0.02 --simd scalar").out, "hash").text, json_at(said, "hash").text);
+    EXPECT_EQ(json_at(run(live + "--frame-budget-ms 0.02 --simd scalar").out, "hash").text,
+              json_at(said, "hash").text);
 
     expect_refusal("thalweg live world --beats 1.5", 2, "whole number");
     expect_refusal("thalweg live world --frame-budget-ms nan", 2, "--frame-budget-ms");

@@ -1,4 +1,5 @@
-// The environment as a game has it: units, focus, saves and bad input. Each system's science is tested in its room.
+// The environment as a game has it: units, focus, saves and bad input. Each system's science is tested in its
+// room.
 #include <gtest/gtest.h>
 
 #include <fstream>
@@ -73,7 +74,8 @@ thalweg_pack pack_of(const Env& env) {
 Point centre_of(const Env& env, int what) {
     thalweg_map map = THALWEG_MAP_INIT;
     must(thalweg_env_read_map, env.get(), what, 0, &map, nullptr, 0U);
-    return {map.first[0] + map.cell * map.side / 2, map.first[1] + map.cell * map.side / 2, map.cell * map.side};
+    return {map.first[0] + map.cell * map.side / 2, map.first[1] + map.cell * map.side / 2,
+            map.cell * map.side};
 }
 
 void add_roof(const Env& env) {
@@ -142,15 +144,19 @@ TEST_F(Weathered, AWorldInFeetMatchesOneInMetres) {
     for (int k = 0; k < 50; ++k) {
         const Point point{330 + 7.3 * k, 680 - 6.1 * k, 400};
         const Point there{point[0] * kFeet, point[1] * kFeet, point[2] * kFeet};
-        EXPECT_NEAR(at(feet, THALWEG_AT_TERRAIN_HEIGHT, there) / kFeet, at(metres, THALWEG_AT_TERRAIN_HEIGHT, point), 2.3e-5);
-        EXPECT_NEAR(at(feet, THALWEG_AT_CLOUD_SHADOW, there), at(metres, THALWEG_AT_CLOUD_SHADOW, point), 1e-6);
-        EXPECT_NEAR(at(feet, THALWEG_AT_VISIBILITY, there) / kFeet, at(metres, THALWEG_AT_VISIBILITY, point), 1e-6);
+        EXPECT_NEAR(at(feet, THALWEG_AT_TERRAIN_HEIGHT, there) / kFeet,
+                    at(metres, THALWEG_AT_TERRAIN_HEIGHT, point), 2.3e-5);
+        EXPECT_NEAR(at(feet, THALWEG_AT_CLOUD_SHADOW, there), at(metres, THALWEG_AT_CLOUD_SHADOW, point),
+                    1e-6);
+        EXPECT_NEAR(at(feet, THALWEG_AT_VISIBILITY, there) / kFeet, at(metres, THALWEG_AT_VISIBILITY, point),
+                    1e-6);
         Point slow{};
         Point fast{};
         must(thalweg_env_wind_at, metres.get(), point.data(), slow.data());
         must(thalweg_env_wind_at, feet.get(), there.data(), fast.data());
         EXPECT_NEAR(fast[0] / kFeet, slow[0], 1e-6);
-        must(thalweg_env_ray_hit, feet.get(), there.data(), Point{there[0], there[1], -3000}.data(), fast.data());
+        must(thalweg_env_ray_hit, feet.get(), there.data(), Point{there[0], there[1], -3000}.data(),
+             fast.data());
         EXPECT_NEAR(fast[2] / kFeet, at(metres, THALWEG_AT_TERRAIN_HEIGHT, point), 1e-4);
     }
     EXPECT_NEAR(weather_of(feet).extinction * kFeet, weather_of(metres).extinction, 1e-12);
@@ -177,7 +183,8 @@ TEST_F(Weathered, RocksAndPlantsStandOnTheGroundAndKeepOffANewRoad) {
     std::size_t count = 0;
     must(thalweg_env_rocks, env.get(), area.data(), 0.5, rocks.data(), rocks.size(), &count);
     ASSERT_GT(count, 0U);
-    EXPECT_NEAR(at(env, THALWEG_AT_TERRAIN_HEIGHT, std::to_array(rocks[0].centre)), rocks[0].centre[2], rocks[0].size[0]);
+    EXPECT_NEAR(at(env, THALWEG_AT_TERRAIN_HEIGHT, std::to_array(rocks[0].centre)), rocks[0].centre[2],
+                rocks[0].size[0]);
     must(thalweg_env_plants, env.get(), area.data(), 1, plants.data(), plants.size(), &count);
     ASSERT_GT(count, 0U);
     const Point foot = std::to_array(plants[0].foot);
@@ -205,14 +212,18 @@ TEST(Environment, WindowsCentreOnTheFocusAndNotOnADistantEye) {
     for (const double x : {5000, 5020}) {
         must(thalweg_env_set_focus, env.get(), Point{x, 5000, 0}.data());
         for (int step = 0; step < 40; ++step) must(thalweg_env_update, env.get(), 0.02);
-        for (const auto& [what, within] : {std::pair{THALWEG_AT_TRAIL_DEPTH, 2}, {THALWEG_AT_WAVE_HEIGHT, 5},
-                                           {THALWEG_AT_SNOW_DEPTH, 64}, {THALWEG_AT_CLOUD_SHADOW, 64}}) {
+        for (const auto& [what, within] : {std::pair{THALWEG_AT_TRAIL_DEPTH, 2},
+                                           {THALWEG_AT_WAVE_HEIGHT, 5},
+                                           {THALWEG_AT_SNOW_DEPTH, 64},
+                                           {THALWEG_AT_CLOUD_SHADOW, 64}}) {
             EXPECT_NEAR(centre_of(env, what)[0], x, within) << what;
             EXPECT_NEAR(centre_of(env, what)[1], 5000, within) << what;
         }
         Point wind{};
-        EXPECT_EQ(thalweg_env_wind_at(env.get(), Point{x, 5000, 10}.data(), wind.data(), nullptr), THALWEG_OK);
-        EXPECT_EQ(thalweg_env_wind_at(env.get(), Point{5000, 3500, 10}.data(), wind.data(), nullptr), THALWEG_NO_VALUE);
+        EXPECT_EQ(thalweg_env_wind_at(env.get(), Point{x, 5000, 10}.data(), wind.data(), nullptr),
+                  THALWEG_OK);
+        EXPECT_EQ(thalweg_env_wind_at(env.get(), Point{5000, 3500, 10}.data(), wind.data(), nullptr),
+                  THALWEG_NO_VALUE);
     }
 
     const thalweg_body barge{sizeof(barge), 0, {5010, 4990, 0}, {}, {1, 1, 1}, 0, {}, 0, {}};
@@ -302,8 +313,10 @@ TEST(Environment, FallenSnowTakesPrintsAndLiesOnVolumes) {
     EXPECT_GT(at(env, THALWEG_AT_TRAIL_DEPTH, {2, 2, 0}), snow / 2);
     EXPECT_EQ(at(env, THALWEG_AT_TRAIL_DEPTH, {3, 3, 0}), 0);
 
-    const thalweg_volume slab{sizeof(slab), [](void*, const double* point) { return static_cast<float>(point[2] - 1); },
-                              nullptr, {0, 0, 0}, {4, 4, 4}, 0.1};
+    const thalweg_volume slab{
+        sizeof(slab), [](void*, const double* point) { return static_cast<float>(point[2] - 1); },
+        nullptr,      {0, 0, 0},
+        {4, 4, 4},    0.1};
     thalweg_snow* lying = nullptr;
     must(thalweg_snow_create, &slab, &lying);
     const std::array<double, 12> pose{2, 0, 0, 0, 2, 0, 0, 0, 2, -2, -2, 0};
@@ -321,7 +334,8 @@ TEST(Environment, ASystemThatIsOffHasNoValueAndNothingToSave) {
     desc.systems_off = THALWEG_SYSTEM_ALL;
     const Env env = make_env(nullptr, desc);
     for (int step = 0; step < 30; ++step) must(thalweg_env_update, env.get(), 0.1);
-    for (const int what : {THALWEG_AT_CLOUD_SHADOW, THALWEG_AT_SNOW_DEPTH, THALWEG_AT_TRAIL_DEPTH, THALWEG_AT_WAVE_HEIGHT})
+    for (const int what :
+         {THALWEG_AT_CLOUD_SHADOW, THALWEG_AT_SNOW_DEPTH, THALWEG_AT_TRAIL_DEPTH, THALWEG_AT_WAVE_HEIGHT})
         EXPECT_TRUE(std::isnan(at(env, what, {}))) << what;
     EXPECT_GT(at(env, THALWEG_AT_ILLUMINANCE, {}), 50'000);
     EXPECT_LT(saved(env).size(), 1000U);
@@ -343,7 +357,8 @@ TEST(Environment, BadStepsAndDamagedSavesAreRefusedAndChangeNothing) {
         EXPECT_EQ(thalweg_env_fast_forward(env.get(), bad, nullptr), THALWEG_BAD_ARGUMENT) << bad;
         EXPECT_EQ(thalweg_env_set_time_scale(env.get(), bad, nullptr), THALWEG_BAD_ARGUMENT) << bad;
         EXPECT_EQ(thalweg_env_set_time(env.get(), {2025, 6, 21}, bad, nullptr), THALWEG_BAD_ARGUMENT) << bad;
-        EXPECT_EQ(thalweg_env_force(env.get(), THALWEG_WEATHER_FOG, bad, nullptr), THALWEG_BAD_ARGUMENT) << bad;
+        EXPECT_EQ(thalweg_env_force(env.get(), THALWEG_WEATHER_FOG, bad, nullptr), THALWEG_BAD_ARGUMENT)
+            << bad;
         const thalweg_pack pack{sizeof(pack), bad, 20, 0.6, 0};
         EXPECT_EQ(thalweg_env_set_pack(env.get(), &pack, nullptr), THALWEG_BAD_ARGUMENT) << bad;
     }
@@ -357,7 +372,8 @@ TEST(Environment, BadStepsAndDamagedSavesAreRefusedAndChangeNothing) {
     for (std::size_t place = 0; place < bytes.size(); place += 1 + place / 16) {
         Bytes damaged = bytes;
         damaged[place] ^= 4U;
-        EXPECT_EQ(thalweg_env_load_bytes(env.get(), damaged.data(), damaged.size(), nullptr), THALWEG_DAMAGED_SAVE);
+        EXPECT_EQ(thalweg_env_load_bytes(env.get(), damaged.data(), damaged.size(), nullptr),
+                  THALWEG_DAMAGED_SAVE);
         EXPECT_EQ(thalweg_env_load_bytes(env.get(), bytes.data(), place, nullptr), THALWEG_DAMAGED_SAVE);
     }
     const ScratchFolder here;

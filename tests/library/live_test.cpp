@@ -20,7 +20,8 @@ namespace fs = std::filesystem;
 class Live : public testing::Test {
 protected:
     void SetUp() override {
-        if (!fs::exists(THALWEG_PROGRAM)) GTEST_SKIP() << "There is no thalweg to make a world. Run scripts/run.";
+        if (!fs::exists(THALWEG_PROGRAM))
+            GTEST_SKIP() << "There is no thalweg to make a world. Run scripts/run.";
         world = make_world("world", 7);
         live = open(world);
     }
@@ -28,8 +29,10 @@ protected:
     runtime::World make_world(const char* name, int seed) const {
         setenv("PROGRAM", THALWEG_PROGRAM, 1);
         setenv("WORLD", (here / name).c_str(), 1);
-        const std::string command = R"("$PROGRAM" generate --quiet --out "$WORLD" --set vertices_per_side=257 )"
-                                    "--set quad_cm=400 --set spawn_pad_m=20 --seed " + std::to_string(seed);
+        const std::string command =
+            R"("$PROGRAM" generate --quiet --out "$WORLD" --set vertices_per_side=257 )"
+            "--set quad_cm=400 --set spawn_pad_m=20 --seed " +
+            std::to_string(seed);
         EXPECT_EQ(std::system(command.c_str()), 0);
         runtime::World made;
         EXPECT_TRUE(made.open((here / name).c_str()));
@@ -124,7 +127,8 @@ TEST_F(Live, PointsRaysWindowsAndBlocksTellOfOneGround) {
     window.width = window.height = 64;
     std::vector<float> change_m(4096);
     ASSERT_TRUE(live.read_change(window, change_m.data(), change_m.size()));
-    const auto deepest = static_cast<int>(std::min_element(change_m.begin(), change_m.end()) - change_m.begin());
+    const auto deepest =
+        static_cast<int>(std::min_element(change_m.begin(), change_m.end()) - change_m.begin());
     const int x = deepest % 64;
     const int y = deepest / 64;
     float base_m = 0;
@@ -179,7 +183,8 @@ TEST_F(Live, ASaveGoesOnAsAnUnbrokenRunAndABadOneChangesNothing) {
         bytes = saved;
         bytes[at] = static_cast<char>(bytes[at] ^ 4);
         EXPECT_EQ(live.load_bytes(bytes.data(), bytes.size()).code(), THALWEG_DAMAGED_SAVE) << at;
-        EXPECT_EQ(live.load(write_bytes(here / "cut", saved.substr(0, at)).c_str()).code(), THALWEG_DAMAGED_SAVE);
+        EXPECT_EQ(live.load(write_bytes(here / "cut", saved.substr(0, at)).c_str()).code(),
+                  THALWEG_DAMAGED_SAVE);
     }
     EXPECT_EQ(live.load((here / "none").c_str()).code(), THALWEG_MISSING_SAVE);
     EXPECT_EQ(hash_of(live), hash);
@@ -206,7 +211,8 @@ TEST_F(Live, AKillDuringASaveLeavesTheLastOneWhole) {
 
 TEST_F(Live, MistakesAreRefusedWithTheirCureAndChangeNothing) {
     const std::uint64_t hash = hash_of(live);
-    const auto refused = [](const runtime::Status& status, const char* words, int code = THALWEG_BAD_ARGUMENT) {
+    const auto refused = [](const runtime::Status& status, const char* words,
+                            int code = THALWEG_BAD_ARGUMENT) {
         EXPECT_EQ(status.code(), code) << words;
         EXPECT_NE(std::string(status.message()).find(words), std::string::npos) << status.message();
     };

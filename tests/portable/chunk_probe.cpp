@@ -187,8 +187,16 @@ void hash_live(const std::string& folder, int simd) {
     for (std::uint8_t k = 0; k < 9; ++k) {
         const auto third = static_cast<std::uint8_t>(k / 3);
         const auto rest = static_cast<std::uint8_t>(k % 3);
-        thalweg_edit edit{sizeof(thalweg_edit), rest, third, third, THALWEG_MATERIAL_CLAY,
-                          {summit[0] + 9 * k, summit[1], 0}, 3, {5, 2, 1}, 25.0 * k, 2};
+        thalweg_edit edit{sizeof(thalweg_edit),
+                          rest,
+                          third,
+                          third,
+                          THALWEG_MATERIAL_CLAY,
+                          {summit[0] + 9 * k, summit[1], 0},
+                          3,
+                          {5, 2, 1},
+                          25.0 * k,
+                          2};
         float height_m = 0;
         call(thalweg_live_height, live, edit.centre_m[0], edit.centre_m[1], &height_m);
         edit.centre_m[2] = height_m;

@@ -1,4 +1,5 @@
-// Prints, at every SIMD level, the hash of an environment with every system at work, for scripts/prove-portable.
+// Prints, at every SIMD level, the hash of an environment with every system at work, for
+// scripts/prove-portable.
 #include <bit>
 #include <cinttypes>
 #include <cstdio>
@@ -13,7 +14,9 @@ using thalweg::test::must;
 /// A save holds no rocks, plants or cloud shadows, so they are mixed in, with every query's answer.
 std::uint64_t hash_with_answers(const thalweg::test::Env& env, std::array<double, 3> focus) {
     std::uint64_t hash = thalweg::test::hash_of(env);
-    const auto add = [&](double value) { hash = (hash ^ std::bit_cast<std::uint64_t>(value)) * 0x100000001b3U; };
+    const auto add = [&](double value) {
+        hash = (hash ^ std::bit_cast<std::uint64_t>(value)) * 0x100000001b3U;
+    };
     for (int what = 0; what <= THALWEG_AT_FOAM; ++what) {
         double value = 0;
         thalweg_env_at(env.get(), what, focus.data(), &value, nullptr);

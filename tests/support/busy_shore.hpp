@@ -1,5 +1,6 @@
-// Every system of the environment at work, through the C API: in rain and at time scale 60, a walker follows a
-// shore, with a hull alongside and the focus between them. It uses no function that differs between machines.
+// Every system of the environment at work, through the C API: in rain and at time scale 60, a walker follows
+// a shore, with a hull alongside and the focus between them. It uses no function that differs between
+// machines.
 #pragma once
 
 #include <thalweg/environment.h>
@@ -39,7 +40,8 @@ public:
     using Place = std::array<double, 2>;
 
     /// It starts where a line from the world's north-west corner to its highest ground first meets land.
-    explicit BusyShore(const thalweg_world* world, double speed_m_s = 2) : world_(world), speed_m_s_(speed_m_s) {
+    explicit BusyShore(const thalweg_world* world, double speed_m_s = 2)
+        : world_(world), speed_m_s_(speed_m_s) {
         must(thalweg_world_facts, world, &facts_);
         Place peak{};
         for (int k = 0; k < 32 * 32; ++k) {
@@ -47,7 +49,8 @@ public:
             const Place at{facts_.width_m * (k % 32) / 32, facts_.height_m * row / 32};
             if (above_sea_m(at) > above_sea_m(peak)) peak = at;
         }
-        for (int k = 0; k < 8192 && above_sea_m(walker_) < kShoreM; ++k) walker_ = {peak[0] * k / 8192, peak[1] * k / 8192};
+        for (int k = 0; k < 8192 && above_sea_m(walker_) < kShoreM; ++k)
+            walker_ = {peak[0] * k / 8192, peak[1] * k / 8192};
         steer(1);
     }
 
@@ -68,7 +71,8 @@ public:
     void move() {
         steer(0.02);
         const double inland = std::clamp(kShoreM - above_sea_m(walker_), -0.5, 0.5);
-        velocity_ = {speed_m_s_ * (uphill_[1] + inland * uphill_[0]), speed_m_s_ * (inland * uphill_[1] - uphill_[0])};
+        velocity_ = {speed_m_s_ * (uphill_[1] + inland * uphill_[0]),
+                     speed_m_s_ * (inland * uphill_[1] - uphill_[0])};
         walker_ = {walker_[0] + velocity_[0] * kStepS, walker_[1] + velocity_[1] * kStepS};
         foot_m_ = facts_.sea_level_m + above_sea_m(walker_);
         ++steps_;
@@ -79,7 +83,8 @@ public:
         must(thalweg_env_set_body, env.get(), hull_, &body);
         constexpr int kStrideSteps = 20;
         if (steps_ % kStrideSteps == 0) {
-            const thalweg_imprint foot{sizeof(foot), 0, {walker_[0], walker_[1], foot_m_}, 0, 0.27, 0.1, 785, 0, 0};
+            const thalweg_imprint foot{
+                sizeof(foot), 0, {walker_[0], walker_[1], foot_m_}, 0, 0.27, 0.1, 785, 0, 0};
             must(thalweg_env_press, env.get(), &foot, nullptr);
             must(thalweg_env_lift, env.get(), 0U);
         }
@@ -103,7 +108,8 @@ private:
 
     double above_sea_m(Place at) const {
         float height_m = 0;
-        must(thalweg_world_height, world_, std::clamp(at[0], 0.0, facts_.width_m), std::clamp(at[1], 0.0, facts_.height_m), &height_m);
+        must(thalweg_world_height, world_, std::clamp(at[0], 0.0, facts_.width_m),
+             std::clamp(at[1], 0.0, facts_.height_m), &height_m);
         return height_m - facts_.sea_level_m;
     }
 
@@ -113,14 +119,22 @@ private:
             const double length = std::sqrt(way[0] * way[0] + way[1] * way[1]) + 1e-9;
             return Place{way[0] / length, way[1] / length};
         };
-        const Place rise = unit({above_sea_m({x + 12, y}) - above_sea_m({x - 12, y}), above_sea_m({x, y + 12}) - above_sea_m({x, y - 12})});
-        uphill_ = unit({uphill_[0] + share * (rise[0] - uphill_[0]), uphill_[1] + share * (rise[1] - uphill_[1])});
+        const Place rise = unit({above_sea_m({x + 12, y}) - above_sea_m({x - 12, y}),
+                                 above_sea_m({x, y + 12}) - above_sea_m({x, y - 12})});
+        uphill_ =
+            unit({uphill_[0] + share * (rise[0] - uphill_[0]), uphill_[1] + share * (rise[1] - uphill_[1])});
     }
 
     thalweg_body hull() const {
-        return {sizeof(thalweg_body), 0,
+        return {sizeof(thalweg_body),
+                0,
                 {walker_[0] - 12 * uphill_[0], walker_[1] - 12 * uphill_[1], facts_.sea_level_m + 0.1},
-                {velocity_[0], velocity_[1], 0}, {1, 0.6, 0.3}, 0, {0, 0}, 0, {0, 0}};
+                {velocity_[0], velocity_[1], 0},
+                {1, 0.6, 0.3},
+                0,
+                {0, 0},
+                0,
+                {0, 0}};
     }
 
     const thalweg_world* world_;

@@ -117,7 +117,10 @@ TEST(Edits, WaterGoesRoundWhatIsProtected) {
     const Terrain terrain(248, valley);
     LiveLand open(terrain, {.strength = 10});
     LiveLand walled(terrain, {.strength = 10});
-    walled.edit({.action = Action::build, .form = Form::box, .centre_m = on(walled.ground(), 124, 72), .half_m = {30, 2, 12}});
+    walled.edit({.action = Action::build,
+                 .form = Form::box,
+                 .centre_m = on(walled.ground(), 124, 72),
+                 .half_m = {30, 2, 12}});
     // The valley behind it must fill first.
     run(open, 3000);
     run(walled, 3000);
@@ -133,7 +136,9 @@ TEST(Edits, WeatherAfterTheirGraceOrAtOnceAndKeepTheirMass) {
     land.edit(weathering);
     land.edit(sphere(Action::fill, {180, 60, 10}, 4, Policy::natural));
     land.edit(sphere(Action::dig, {180, 180, 10}, 4, Policy::natural));
-    const auto top_m = [&](double x, double y) { return land.ground().cast_ray({x, y, 30}, {0, 0, -1}, 40)->place_m.z; };
+    const auto top_m = [&](double x, double y) {
+        return land.ground().cast_ray({x, y, 30}, {0, 0, -1}, 40)->place_m.z;
+    };
     run(land, 300, {10, 0});
     EXPECT_NEAR(top_m(60, 60), 14, 1e-3);
     EXPECT_NEAR(top_m(180, 60), 13, 0.3);
@@ -153,7 +158,11 @@ TEST(Edits, FillKeepsWhatIsThereAndBuildReplacesIt) {
     land.edit(sphere(Action::fill, {10, 10, 10}, 3));
     land.edit(sphere(Action::build, {30, 10, 10}, 3));
     land.edit({.form = Form::capsule, .centre_m = {30, 40, 6}, .radius_m = 1.5, .half_m = {10, 0, 0}});
-    land.edit({.action = Action::build, .form = Form::box, .centre_m = {50, 50, 20}, .half_m = {8, 1, 1}, .yaw_deg = 45});
+    land.edit({.action = Action::build,
+               .form = Form::box,
+               .centre_m = {50, 50, 20},
+               .half_m = {8, 1, 1},
+               .yaw_deg = 45});
     const Ground ground = land.ground();
     EXPECT_EQ(ground.material({10, 10, 11}), Material::clay);
     EXPECT_EQ(ground.material({10, 10, 9}), Material::soil);

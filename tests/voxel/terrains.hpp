@@ -27,7 +27,8 @@ public:
     /// As if the shore sloped by 1 in 4.
     Site site(Vec2 place) const override {
         Site found;
-        found.sea = static_cast<std::int16_t>(std::clamp(4.0F * height_m(place), -200.0F, 200.0F) * Site::kSeaSteps);
+        found.sea =
+            static_cast<std::int16_t>(std::clamp(4.0F * height_m(place), -200.0F, 200.0F) * Site::kSeaSteps);
         found.exposure = 200;
         return found;
     }
@@ -49,11 +50,16 @@ inline double valley(double x, double y) {
 }
 
 inline double hills(double x, double y) {
-    return 40 + 14 * zigzag(x / 37 + y / 91) + 9 * zigzag(y / 23 - x / 71) + zigzag(x / 3.3) * zigzag(y / 4.1);
+    return 40 + 14 * zigzag(x / 37 + y / 91) + 9 * zigzag(y / 23 - x / 71) +
+           zigzag(x / 3.3) * zigzag(y / 4.1);
 }
 
 inline Edit sphere(Action action, Point3 centre_m, double radius_m, Policy policy = Policy::protect) {
-    return {.action = action, .policy = policy, .material = Material::clay, .centre_m = centre_m, .radius_m = radius_m};
+    return {.action = action,
+            .policy = policy,
+            .material = Material::clay,
+            .centre_m = centre_m,
+            .radius_m = radius_m};
 }
 
 inline Point3 on(const Ground& ground, double x, double y, double above_m = 0) {

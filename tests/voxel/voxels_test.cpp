@@ -54,17 +54,21 @@ double area_from_above(const std::array<Point3, 3>& corners) {
 
 Ground raised(Ground ground, const SampleWindow& window, const std::function<double(int, int)>& rise_m) {
     std::vector<std::int32_t> grains;
-    for_each_in(window, [&](int x, int y) { grains.push_back(static_cast<std::int32_t>(rise_m(x, y) / kGrainM)); });
+    for_each_in(window,
+                [&](int x, int y) { grains.push_back(static_cast<std::int32_t>(rise_m(x, y) / kGrainM)); });
     ground.difference = std::make_shared<Difference>(ground.difference->raised(window, grains));
     return ground;
 }
 
-/// A cliff wears back while the shelf behind it stays, in bursts that land in the middle of the cursor's laps.
+/// A cliff wears back while the shelf behind it stays, in bursts that land in the middle of the cursor's
+/// laps.
 Audit wear_a_cliff(Vec2 facing, std::uint32_t order, bool marks) {
     const auto out_m = [=](double x, double y) { return (Vec2{x, y} - Vec2{124, 124}).dot(facing); };
-    const Terrain cliff(248, [=](double x, double y) { return 10 + std::clamp(-4 * out_m(x, y), 0.0, 20.0); });
+    const Terrain cliff(248,
+                        [=](double x, double y) { return 10 + std::clamp(-4 * out_m(x, y), 0.0, 20.0); });
     Ground ground = LiveLand(cliff, {.cover_all = false}).ground();
-    Host host(ground, {.radius_m = 48, .levels = 1, .cursor_order = order, .mark_neighbours = marks}, {124, 124});
+    Host host(ground, {.radius_m = 48, .levels = 1, .cursor_order = order, .mark_neighbours = marks},
+              {124, 124});
     for (int burst = 0; burst < 12; ++burst) {
         ground = raised(ground, {0, 0, 32, 32}, [&](int x, int y) {
             const double out = out_m(8 * x, 8 * y);
@@ -87,7 +91,8 @@ TEST_P(Cursor, LeavesNoColumnStaleAtACliffInAnyOrder) {
     }
     EXPECT_GT(wear_a_cliff(GetParam(), 0, false).worst_m, 1) << "Without marks on neighbours, a ledge stays.";
 }
-INSTANTIATE_TEST_SUITE_P(Seam, Cursor, testing::Values(Vec2{1, 0}, Vec2{-1, 0}, Vec2{0, 1}, Vec2{0, -1}, Vec2{0.8, -0.6}),
+INSTANTIATE_TEST_SUITE_P(Seam, Cursor,
+                         testing::Values(Vec2{1, 0}, Vec2{-1, 0}, Vec2{0, 1}, Vec2{0, -1}, Vec2{0.8, -0.6}),
                          [](const auto& tried) { return "Facing" + std::to_string(tried.index); });
 
 TEST(Seam, RewritesASquareOnlyOnceItHasMovedHalfAVoxelEitherWay) {
@@ -131,7 +136,9 @@ int open_edges(const Host& host, Vec2 focus, double reach_m) {
             const Point3 b = corners[(n + 1) % 3];
             const Edge way{snap(a.x), snap(a.y), snap(a.z), snap(b.x), snap(b.y), snap(b.z)};
             const Edge back{way[3], way[4], way[5], way[0], way[1], way[2]};
-            if ((Vec2{1.0 * way[0] + way[3], 1.0 * way[1] + way[4]} * (0.5 / per_m) - focus).length() > reach_m) continue;
+            if ((Vec2{1.0 * way[0] + way[3], 1.0 * way[1] + way[4]} * (0.5 / per_m) - focus).length() >
+                reach_m)
+                continue;
             (way < back ? ways : backs).push_back(std::min(way, back));
         }
     });
@@ -146,15 +153,22 @@ int open_edges(const Host& host, Vec2 focus, double reach_m) {
 class Meshes : public testing::TestWithParam<double> {};
 
 TEST_P(Meshes, MeetExactlyAcrossBlocksAndLevelsThroughCavesAndErosion) {
-    const Terrain terrain(504, [](double x, double y) { return hills(x, y) + std::clamp(9 * (y - x), 0.0, 30.0); });
+    const Terrain terrain(
+        504, [](double x, double y) { return hills(x, y) + std::clamp(9 * (y - x), 0.0, 30.0); });
     LiveLand land(terrain, {.strength = 40});
     Vec2 focus{251, 247};
     Host host(land.ground(), {.voxel_m = GetParam(), .radius_m = 48, .levels = 3}, focus);
     run(land, 30, {40, 0});
     for (int k = 0; k < 120; ++k) {
         const Vec2 at = focus + Vec2::heading(2.4 * k) * (40 + 0.8 * k);
-        land.edit({static_cast<Action>(k % 3), static_cast<Form>(k / 3 % 3), Policy::protect, Material::granite,
-                   on(land.ground(), at.x, at.y, k % 7 - 4), 0.7 + k % 5, {7, 3, 1}, 13.0 * k});
+        land.edit({static_cast<Action>(k % 3),
+                   static_cast<Form>(k / 3 % 3),
+                   Policy::protect,
+                   Material::granite,
+                   on(land.ground(), at.x, at.y, k % 7 - 4),
+                   0.7 + k % 5,
+                   {7, 3, 1},
+                   13.0 * k});
     }
     host.settle(land.ground());
     run(land, 10, {40, 0});
@@ -185,9 +199,12 @@ TEST(Voxels, AMovingFocusNeverLeavesAHoleOrTwoGrounds) {
         if (frame % 4 == 0) host.voxels.work();
         if (host.listen() == 0) continue;
         std::set<BlockKey> patches;
-        for (const auto& entry : host.meshes) patches.insert({entry.first.level, entry.first.x, entry.first.y});
+        for (const auto& entry : host.meshes)
+            patches.insert({entry.first.level, entry.first.x, entry.first.y});
         for_each_in({29, 27, 9, 9}, [&](int x, int y) {
-            ASSERT_EQ(patches.count({0, x, y}) + patches.count({1, x / 2, y / 2}) + patches.count({2, x / 4, y / 4}), 1U);
+            ASSERT_EQ(patches.count({0, x, y}) + patches.count({1, x / 2, y / 2}) +
+                          patches.count({2, x / 4, y / 4}),
+                      1U);
         });
     }
     EXPECT_EQ(host.voxels.audit(true).mismatched_blocks, 0U);
@@ -199,7 +216,9 @@ TEST(Voxels, EditedRebuiltAndReloadedGroundAgreeAndExactlyAfterAFlush) {
     const VoxelSettings settings{.radius_m = 48, .levels = 2};
     Host host(land.ground(), settings, {124, 124});
     for (int beat = 0; beat < 600; ++beat) {
-        if (beat % 200 == 0) land.edit(sphere(Action::dig, on(land.ground(), 60 + beat / 4.0, 130), 5, static_cast<Policy>(beat / 200)));
+        if (beat % 200 == 0)
+            land.edit(sphere(Action::dig, on(land.ground(), 60 + beat / 4.0, 130), 5,
+                             static_cast<Policy>(beat / 200)));
         land.beat({30, 0});
         host.voxels.frame(land.ground(), 0);
         host.voxels.work();
@@ -260,7 +279,8 @@ TEST(Voxels, AHoleOfThirtyVoxelsShowsAtEveryLevel) {
     LiveLand land(plain, {.cover_all = false});
     Host host(land.ground(), {.radius_m = 48, .levels = 5}, {2000, 2000});
     const auto x_of = [](int level) { return 2000 + (level == 0 ? 0 : 42 << level); };
-    for (int level = 0; level < 5; ++level) land.edit(sphere(Action::dig, {1.0 * x_of(level), 2000, 50.1}, 15));
+    for (int level = 0; level < 5; ++level)
+        land.edit(sphere(Action::dig, {1.0 * x_of(level), 2000, 50.1}, 15));
     host.settle(land.ground());
     // Each is wholly or partly in its own level, by the volume that the triangles enclose.
     std::array<double, 5> dug_m3{};
@@ -289,8 +309,10 @@ TEST(Voxels, VerticesHaveTheGroundsNormalsAndMaterials) {
     for (const auto& [key, mesh] : host.meshes) {
         for (std::uint32_t k = 0; k < mesh->surface_indices; k += 7) {
             const Vertex& vertex = mesh->vertices[mesh->indices[k]];
-            const Point3 place = key.origin_m(0.5) + Point3{vertex.place_m[0], vertex.place_m[1], vertex.place_m[2]};
-            const Point3 normal = Point3{1.0 * vertex.normal[0], 1.0 * vertex.normal[1], 1.0 * vertex.normal[2]}.unit();
+            const Point3 place =
+                key.origin_m(0.5) + Point3{vertex.place_m[0], vertex.place_m[1], vertex.place_m[2]};
+            const Point3 normal =
+                Point3{1.0 * vertex.normal[0], 1.0 * vertex.normal[1], 1.0 * vertex.normal[2]}.unit();
             ASSERT_NEAR(land.ground().distance_m(place), 0, 0.01);
             if ((place - centre).length() > 6.1) {
                 ASSERT_GT(normal.dot({-0.6, 0, 0.8}), 0.999);

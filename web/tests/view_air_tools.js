@@ -24,11 +24,20 @@ async function runProbe({ body, inputs }) {
     const air = parts.find((part) => part.volumes);
     const { march } = air.volumes;
     const { fragmentShader, uniforms } = march.mesh.material;
-    const library = fragmentShader.slice(fragmentShader.indexOf("\n"), fragmentShader.lastIndexOf("void main()"));
+    const library = fragmentShader.slice(
+        fragmentShader.indexOf("\n"),
+        fragmentShader.lastIndexOf("void main()"),
+    );
     const main = `uniform vec4 probed; vec3 probe(vec4 p) { ${body} } void main() { gl_FragColor.rgb = probe(probed); }`;
-    window.probes ??= { input: { value: [] }, target: new air.frame.constructor(1, 1, { type: 1015 /* Float */ }) };
+    window.probes ??= {
+        input: { value: [] },
+        target: new air.frame.constructor(1, 1, { type: 1015 /* Float */ }),
+    };
     const { input, target } = window.probes;
-    const pass = (window.probes[body] ??= new march.constructor([library, main], { ...uniforms, probed: input }));
+    const pass = (window.probes[body] ??= new march.constructor([library, main], {
+        ...uniforms,
+        probed: input,
+    }));
     return inputs.map((each) => {
         input.value = [...each, 0, 0, 0, 0].slice(0, 4);
         pass.draw(stage.renderer, target);
@@ -66,7 +75,9 @@ export async function frameLight(view) {
     const value = (half) => (half >> 10 ? 1024 + (half & 1023) : 2 * half) * 2 ** ((half >> 10) - 25);
     const rows = [];
     for (let at = 0; at < halves.length; at += 4 * width)
-        rows.unshift(Array.from({ length: width }, (_, x) => halves.slice(at + 4 * x, at + 4 * x + 3).map(value)));
+        rows.unshift(
+            Array.from({ length: width }, (_, x) => halves.slice(at + 4 * x, at + 4 * x + 3).map(value)),
+        );
     return rows;
 }
 

@@ -20,7 +20,8 @@ export class Picture {
     pixels([left, top, right, bottom] = [0, 0, 1, 1]) {
         const found = [];
         for (let y = Math.round(top * this.height); y < Math.round(bottom * this.height); y++) {
-            for (let x = Math.round(left * this.width); x < Math.round(right * this.width); x++) found.push(this.at(x, y));
+            for (let x = Math.round(left * this.width); x < Math.round(right * this.width); x++)
+                found.push(this.at(x, y));
         }
         return found;
     }
@@ -33,7 +34,10 @@ export class Picture {
     /** The share of the pixels that differ from another picture's by more than `levels` in some channel. */
     differs(other, levels = 0, region = undefined) {
         const [ours, theirs] = [this.pixels(region), other.pixels(region)];
-        return ours.filter((pixel, i) => pixel.some((v, c) => Math.abs(v - theirs[i][c]) > levels)).length / ours.length;
+        return (
+            ours.filter((pixel, i) => pixel.some((v, c) => Math.abs(v - theirs[i][c]) > levels)).length /
+            ours.length
+        );
     }
 
     save(file) {
@@ -51,7 +55,8 @@ async function takePicture(query) {
         context.drawImage(canvas, 0, 0);
         let text = "";
         const { data } = context.getImageData(0, 0, width, height);
-        for (let at = 0; at < data.length; at += 8192) text += String.fromCharCode(...data.subarray(at, at + 8192));
+        for (let at = 0; at < data.length; at += 8192)
+            text += String.fromCharCode(...data.subarray(at, at + 8192));
         return { width, height, rgba: btoa(text), png: copy.toDataURL().split(",")[1], drawn: view.drawn };
     };
     await view.goTo(new URLSearchParams(query));
@@ -62,7 +67,9 @@ async function takePicture(query) {
 export async function openView(world, { size = "480x270", quality = "medium" } = {}) {
     const [studio, browser] = await Promise.all([startStudio([world]), startBrowser()]);
     const address = `/view?hour=12&wait&bare&size=${size}&quality=${quality}`;
-    const { page, errors } = await openPage(browser, studio, address, { viewport: { width: 160, height: 90 } });
+    const { page, errors } = await openPage(browser, studio, address, {
+        viewport: { width: 160, height: 90 },
+    });
     return {
         page,
         studio,
@@ -76,7 +83,10 @@ export async function openView(world, { size = "480x270", quality = "medium" } =
         },
         /** The JSON of a route under /view/api/, such as "place?x=100&y=200". */
         async ask(route, method = "GET") {
-            const response = await studio.fetch(`/view/api/${route}`, { method, headers: { Origin: studio.origin } });
+            const response = await studio.fetch(`/view/api/${route}`, {
+                method,
+                headers: { Origin: studio.origin },
+            });
             if (!response.ok) throw new Error(await response.text());
             return response.json();
         },

@@ -37,7 +37,9 @@ export class Link {
             const stop = new AbortController();
             const hide = (): void => stop.abort();
             if (document.hidden) {
-                await new Promise((shown) => document.addEventListener("visibilitychange", shown, { once: true }));
+                await new Promise((shown) =>
+                    document.addEventListener("visibilitychange", shown, { once: true }),
+                );
             }
             document.addEventListener("visibilitychange", hide);
             let refusal = "";

@@ -37,12 +37,17 @@ export function readPose(address: URLSearchParams, start_m: [number, number]): P
     const mode = MODES.find((each) => each === named);
     if (!mode) throw new Error(`The address has mode=${named}. Choose from ${MODES.join(", ")}.`);
 
-    const usual = circles(mode) ? [mode === "orbit" ? 3000 : 400, 20, mode === "orbit" ? -14 : -35] : [120, 20, -8];
+    const usual = circles(mode)
+        ? [mode === "orbit" ? 3000 : 400, 20, mode === "orbit" ? -14 : -35]
+        : [120, 20, -8];
     const given = camera?.split(",").map((part) => (part.trim() === "" ? NaN : Number(part))) ?? start_m;
     if (given.length < 2 || given.length > 6 || !given.every(Number.isFinite)) {
-        throw new Error(`The address has camera=${camera}. Write it as east,south,up,heading,pitch, in numbers.`);
+        throw new Error(
+            `The address has camera=${camera}. Write it as east,south,up,heading,pitch, in numbers.`,
+        );
     }
-    const [x, y, up = usual[0], heading_deg = usual[1], pitch_deg = usual[2], fov_deg = USUAL_FOV_DEG] = given;
+    const [x, y, up = usual[0], heading_deg = usual[1], pitch_deg = usual[2], fov_deg = USUAL_FOV_DEG] =
+        given;
     return {
         mode,
         anchor: new Vector3(x, circles(mode) ? 0 : mode === "walk" ? EYE_HEIGHT_M : up, y),

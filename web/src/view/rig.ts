@@ -41,7 +41,11 @@ export class Rig {
         const place = new THREE.Vector3();
         const clearance = (distance: number): number =>
             ray.at(distance, place).y - (this.surfaceUnder(place) ?? this.stage.world.sea_level_m);
-        for (let near = 0, far = 0.5; far < camera.far; near = far, far += Math.max(0.5, clearance(far) / 4)) {
+        for (
+            let near = 0, far = 0.5;
+            far < camera.far;
+            near = far, far += Math.max(0.5, clearance(far) / 4)
+        ) {
             if (clearance(far) > 0) continue;
             for (let halving = 0; halving < 16; halving++) {
                 const middle = (near + far) / 2;
@@ -97,7 +101,12 @@ export class Rig {
     travel(way: THREE.Vector3, seconds: number): void {
         const { pose } = this;
         const above = pose.anchor.y - (this.surfaceUnder(pose.anchor) ?? pose.anchor.y);
-        const speed = { walk: WALK_M_S, fly: Math.max(above, 12), orbit: pose.distance_m, ortho: pose.distance_m };
+        const speed = {
+            walk: WALK_M_S,
+            fly: Math.max(above, 12),
+            orbit: pose.distance_m,
+            ortho: pose.distance_m,
+        };
         const step = speed[pose.mode] * seconds;
         const flying = pose.mode === "fly";
         pose.anchor

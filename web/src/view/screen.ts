@@ -20,7 +20,9 @@ export function openScreen(resume: () => URLSearchParams): THREE.WebGLRenderer {
     }
     canvas.addEventListener("webglcontextlost", (event) => {
         event.preventDefault();
-        showNotice("The graphics driver was reset. The view goes on when it is back; a lower quality may help.");
+        showNotice(
+            "The graphics driver was reset. The view goes on when it is back; a lower quality may help.",
+        );
     });
     canvas.addEventListener("webglcontextrestored", () => reload(resume()));
     document.body.prepend(canvas);

@@ -21,7 +21,7 @@ export async function* frames(signal: AbortSignal): AsyncGenerator<Frame> {
 
     async function take(count: number): Promise<ArrayBuffer | undefined> {
         const bytes = new Uint8Array(count);
-        for (let filled = 0; filled < count; ) {
+        for (let filled = 0; filled < count;) {
             if (left.length === 0) {
                 const { value } = await reader.read();
                 if (!value) return undefined;
@@ -35,7 +35,7 @@ export async function* frames(signal: AbortSignal): AsyncGenerator<Frame> {
         return bytes.buffer;
     }
 
-    for (let lengths; (lengths = await take(LENGTHS_BYTES)); ) {
+    for (let lengths; (lengths = await take(LENGTHS_BYTES));) {
         const [headBytes, halfBytes] = new Uint32Array(lengths);
         const head = await take(headBytes);
         const halves = await take(halfBytes);

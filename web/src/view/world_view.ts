@@ -39,7 +39,11 @@ export class WorldView {
         stage.fail = (error) => this.fail(error);
         stage.renderer.info.autoReset = false;
         stage.renderer.debug.onShaderError = (gl, program, vertex, fragment) => {
-            const logs = [gl.getProgramInfoLog(program), gl.getShaderInfoLog(vertex), gl.getShaderInfoLog(fragment)];
+            const logs = [
+                gl.getProgramInfoLog(program),
+                gl.getShaderInfoLog(vertex),
+                gl.getShaderInfoLog(fragment),
+            ];
             this.fail(new Error(`This graphics driver refused a shader: ${logs.join(" ")}`));
         };
         this.rig = new Rig(stage, pose);
@@ -92,7 +96,7 @@ export class WorldView {
         this.busy = stage.capturing = true;
         try {
             // Twice in a row, since the last data to arrive may move the camera or call for more.
-            for (let readyFor = 0; readyFor < 2; ) {
+            for (let readyFor = 0; readyFor < 2;) {
                 await new Promise((go) => setTimeout(go, readyFor > 0 ? 0 : 15));
                 if (link.lost) throw new Error("The studio has stopped answering.");
                 if (link.changes < changes) continue;
@@ -148,7 +152,11 @@ export class WorldView {
         const { info } = this.stage.renderer;
         info.reset();
         this.pipeline.render();
-        this.drawn = { triangles: info.render.triangles, calls: info.render.calls, frames: this.drawn.frames + 1 };
+        this.drawn = {
+            triangles: info.render.triangles,
+            calls: info.render.calls,
+            frames: this.drawn.frames + 1,
+        };
     }
 
     /** The picture has the address's size, or the window's at a density that the quality allows. */
@@ -156,8 +164,8 @@ export class WorldView {
         const { renderer, look, quality, size } = this.stage;
         const density = Math.min(devicePixelRatio, byQuality(quality, 0.75, 1, 2));
         const named = /^(\d+)x(\d+)$/.exec(look.values.get("size") ?? "");
-        const [width, height] = (named?.slice(1) ?? [innerWidth * density, innerHeight * density]).map((side) =>
-            Math.min(Math.max(Math.round(Number(side)), 1), MOST_SIDE_PX),
+        const [width, height] = (named?.slice(1) ?? [innerWidth * density, innerHeight * density]).map(
+            (side) => Math.min(Math.max(Math.round(Number(side)), 1), MOST_SIDE_PX),
         );
         if (width === size.x && height === size.y) return;
         size.set(width, height);
@@ -167,7 +175,8 @@ export class WorldView {
     private fail(error: unknown): void {
         this.failure = error instanceof Error ? error : new Error(String(error));
         // A request that found no server is a TypeError, and the link says more about that.
-        if (this.link.lost || (error instanceof TypeError && /fetch|network|load/i.test(error.message))) return;
+        if (this.link.lost || (error instanceof TypeError && /fetch|network|load/i.test(error.message)))
+            return;
         if (!(error instanceof Refusal)) console.error(error);
         showNotice(messageOf(error), 8);
     }

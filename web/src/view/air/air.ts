@@ -27,7 +27,11 @@ const COPY = `
 const SUN_JUMP = 8;
 
 function sceneTarget(samples: number): THREE.WebGLRenderTarget {
-    return floatTarget(1, 1, { depthBuffer: true, depthTexture: new THREE.DepthTexture(1, 1, THREE.FloatType), samples });
+    return floatTarget(1, 1, {
+        depthBuffer: true,
+        depthTexture: new THREE.DepthTexture(1, 1, THREE.FloatType),
+        samples,
+    });
 }
 
 function putBehind(target: THREE.WebGLRenderTarget): void {
@@ -126,6 +130,8 @@ export class Air implements Pipeline {
         this.last = { scene, view, sun_deg: state.sun.altitude_deg };
         this.unsettled = view === last.view ? this.unsettled - 1 : FRAMES_PER_DOME;
         if (this.unsettled > 0 && !capturing) this.stage.invalidate();
-        return capturing || scene !== last.scene || Math.abs(state.sun.altitude_deg - last.sun_deg) > SUN_JUMP;
+        return (
+            capturing || scene !== last.scene || Math.abs(state.sun.altitude_deg - last.sun_deg) > SUN_JUMP
+        );
     }
 }

@@ -30,9 +30,12 @@ const constants = {
 
 /** The same numbers, for the shaders. */
 export const atmosphereConstants = [
-    ...Object.entries(constants).map(([name, value]) => `const float AIR_${name} = ${value.toExponential()};`),
+    ...Object.entries(constants).map(
+        ([name, value]) => `const float AIR_${name} = ${value.toExponential()};`,
+    ),
     ...Object.entries({ RAYLEIGH, AEROSOL, OZONE }).map(
-        ([name, value]) => `const vec3 AIR_${name} = vec3(${value.map((each) => each.toExponential()).join()});`,
+        ([name, value]) =>
+            `const vec3 AIR_${name} = vec3(${value.map((each) => each.toExponential()).join()});`,
     ),
     `const int AIR_STEPS = ${STEPS};`,
     `const vec2 AIR_TABLE = vec2(${TABLE.width}, ${TABLE.height});`,
@@ -113,7 +116,12 @@ export class Atmosphere {
 
     /** The mean radiance of light that has been scattered before. */
     glow(height: number, sunUp: number, out: Triple = [0, 0, 0]): Triple {
-        return this.glows.read((Math.asinh(sunUp / DUSK_SCALE) - DUSK_FIRST) / (DUSK_LAST - DUSK_FIRST), height, 1, out);
+        return this.glows.read(
+            (Math.asinh(sunUp / DUSK_SCALE) - DUSK_FIRST) / (DUSK_LAST - DUSK_FIRST),
+            height,
+            1,
+            out,
+        );
     }
 
     /** `cosine` is that of the angle between the ray and the sun. */

@@ -49,7 +49,8 @@ const FRAGMENT = `
 function growBolt(id: number, height: number): number[] {
     THREE.MathUtils.seededRandom(id % 2 ** 31);
     const random = (): number => THREE.MathUtils.seededRandom();
-    const wander = (): THREE.Vector3 => new THREE.Vector3(random() - 0.5, 0.4 * (random() - 0.5), random() - 0.5);
+    const wander = (): THREE.Vector3 =>
+        new THREE.Vector3(random() - 0.5, 0.4 * (random() - 0.5), random() - 0.5);
     const segments: number[] = [];
     // Each stretch is bent at its middle, and may fork there (Reed & Wyvill 1994). A branch fades to its tip.
     const grow = (from: THREE.Vector3, to: THREE.Vector3, first: number, last: number): void => {
@@ -58,7 +59,10 @@ function growBolt(id: number, height: number): number[] {
             segments.push(...from.toArray(), ...to.toArray(), first);
             return;
         }
-        const middle = from.clone().lerp(to, 0.4 + 0.2 * random()).addScaledVector(wander(), 0.42 * length);
+        const middle = from
+            .clone()
+            .lerp(to, 0.4 + 0.2 * random())
+            .addScaledVector(wander(), 0.42 * length);
         const strength = (first + last) / 2;
         grow(from, middle, first, strength);
         grow(middle, to, strength, last);
@@ -68,7 +72,14 @@ function growBolt(id: number, height: number): number[] {
         const tip = way.setLength(Math.min(0.9 * length, 0.7 * middle.y)).add(middle);
         grow(middle, tip, 0.3 * strength + 0.03, 0.05);
     };
-    grow(wander().multiplyScalar(0.7 * height).setY(height), new THREE.Vector3(), 1, 1);
+    grow(
+        wander()
+            .multiplyScalar(0.7 * height)
+            .setY(height),
+        new THREE.Vector3(),
+        1,
+        1,
+    );
     return segments;
 }
 
@@ -84,7 +95,12 @@ export class Bolt {
         const material = new THREE.ShaderMaterial({
             vertexShader: [hazeChunk, VERTEX].join("\n"),
             fragmentShader: [hazeChunk, rayChunk, FRAGMENT].join("\n"),
-            uniforms: { ...lightUniforms, ...rayUniforms, screen: { value: stage.size }, brightness: this.brightness },
+            uniforms: {
+                ...lightUniforms,
+                ...rayUniforms,
+                screen: { value: stage.size },
+                brightness: this.brightness,
+            },
             blending: THREE.AdditiveBlending,
             depthTest: false,
             side: THREE.DoubleSide,
@@ -105,7 +121,10 @@ export class Bolt {
         if (this.shape === `${flash.id} ${height}`) return;
         this.shape = `${flash.id} ${height}`;
 
-        const segments = new THREE.InstancedInterleavedBuffer(new Float32Array(growBolt(flash.id, height)), 7);
+        const segments = new THREE.InstancedInterleavedBuffer(
+            new Float32Array(growBolt(flash.id, height)),
+            7,
+        );
         const quad = new THREE.PlaneGeometry(2, 2);
         const geometry = new THREE.InstancedBufferGeometry()
             .setIndex(quad.index)

@@ -21,12 +21,20 @@ export class Cascades {
     constructor(private readonly stage: Stage) {
         const { renderer, quality } = stage;
         this.count = byQuality(quality, 1, 2, 3);
-        this.side = Math.min(byQuality(quality, 1024, 1536, 2048), Math.floor(renderer.capabilities.maxTextureSize / 3));
+        this.side = Math.min(
+            byQuality(quality, 1024, 1536, 2048),
+            Math.floor(renderer.capabilities.maxTextureSize / 3),
+        );
         const depthTexture = new THREE.DepthTexture(this.count * this.side, this.side);
         depthTexture.minFilter = depthTexture.magFilter = THREE.LinearFilter;
         const { reversedDepthBuffer } = renderer.capabilities;
-        depthTexture.compareFunction = reversedDepthBuffer ? THREE.GreaterEqualCompare : THREE.LessEqualCompare;
-        this.atlas = new THREE.WebGLRenderTarget(this.count * this.side, this.side, { format: THREE.RedFormat, depthTexture });
+        depthTexture.compareFunction = reversedDepthBuffer
+            ? THREE.GreaterEqualCompare
+            : THREE.LessEqualCompare;
+        this.atlas = new THREE.WebGLRenderTarget(this.count * this.side, this.side, {
+            format: THREE.RedFormat,
+            depthTexture,
+        });
         renderer.initRenderTarget(this.atlas);
         lightUniforms.airCascadeAtlas.value = depthTexture;
         this.camera.layers.enableAll();
@@ -85,7 +93,10 @@ export class Cascades {
         const texel = (2 * radius) / this.side;
         const turned = center.clone().add(origin).applyQuaternion(camera.quaternion.clone().invert());
         turned.divideScalar(texel).round().multiplyScalar(texel).applyQuaternion(camera.quaternion);
-        camera.position.copy(turned).sub(origin).addScaledVector(light, radius + CASTERS_M);
+        camera.position
+            .copy(turned)
+            .sub(origin)
+            .addScaledVector(light, radius + CASTERS_M);
         const far = 2 * (radius + CASTERS_M);
         Object.assign(camera, { left: -radius, right: radius, top: radius, bottom: -radius, near: 0, far });
         matchDepth(renderer, camera);

@@ -55,7 +55,10 @@ export class Clouds {
 
     constructor(private readonly stage: Stage) {
         const side = byQuality(stage.quality, 256, 384, 640);
-        this.shadow = new THREE.WebGLRenderTarget(side, side, { format: THREE.RedFormat, depthBuffer: false });
+        this.shadow = new THREE.WebGLRenderTarget(side, side, {
+            format: THREE.RedFormat,
+            depthBuffer: false,
+        });
         lightUniforms.airCloudShadow.value = this.shadow.texture;
     }
 
@@ -79,9 +82,14 @@ export class Clouds {
         const { clouds } = state.air;
         const shown = this.ready() && look.on("clouds");
         uniforms.cloud.value = { ...clouds, extinction: shown ? clouds.extinction : 0 };
-        const near = (shift: number): number => euclideanModulo(shift + period_m / 2, period_m) - period_m / 2;
+        const near = (shift: number): number =>
+            euclideanModulo(shift + period_m / 2, period_m) - period_m / 2;
         const shift = uniforms.cloudShift.value;
-        shift.set(near(origin.x - clouds.drift_m[0]), near(-clouds.base_m - clouds.boil_m), near(origin.z - clouds.drift_m[1]));
+        shift.set(
+            near(origin.x - clouds.drift_m[0]),
+            near(-clouds.base_m - clouds.boil_m),
+            near(origin.z - clouds.drift_m[1]),
+        );
 
         const beam = day.key.colour.clone().multiplyScalar(day.exposure);
         uniforms.cloudBeam.value.set(beam.x, beam.y, beam.z, day.ownKey ? 0 : 1);
@@ -92,7 +100,11 @@ export class Clouds {
         uniforms.cloudEffort.value.set(steps, byQuality(quality, 32_000, 44_000, 60_000));
         uniforms.cloudLightSamples.value = byQuality(quality, 4, 5, 6);
 
-        lightUniforms.airCloudLayer.value.set(clouds.base_m, clouds.top_m, shown ? 1 - state.weather.cloud_cover : 1);
+        lightUniforms.airCloudLayer.value.set(
+            clouds.base_m,
+            clouds.top_m,
+            shown ? 1 - state.weather.cloud_cover : 1,
+        );
         const frame = lightUniforms.airCloudShadowFrame.value;
         if (afresh || ++this.shadowAge >= FRAMES_PER_SHADOW) {
             const { focus, renderer } = this.stage;
@@ -118,7 +130,10 @@ export class Clouds {
         const cube = (side: number) =>
             repeating(new THREE.Data3DTexture(take(side ** 3), side, side, side), THREE.RedFormat);
         const { uniforms } = this;
-        uniforms.cloudMap.value = repeating(new THREE.DataTexture(take(2 * mapSide ** 2), mapSide, mapSide), THREE.RGFormat);
+        uniforms.cloudMap.value = repeating(
+            new THREE.DataTexture(take(2 * mapSide ** 2), mapSide, mapSide),
+            THREE.RGFormat,
+        );
         uniforms.cloudBillows.value = cube(billowSide);
         uniforms.cloudDetail.value = cube(detailSide);
         uniforms.cloudScales.value.set(1 / map_m, 1 / billow_m, 1 / detail_m);

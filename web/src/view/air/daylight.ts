@@ -80,7 +80,10 @@ export class Daylight {
 
         const moon = this.moon();
         this.bodies = [this.sun(), moon];
-        const sun = { direction: direction(state.sun.direction), colour: vector([SUN_LUX, SUN_LUX, SUN_LUX]) };
+        const sun = {
+            direction: direction(state.sun.direction),
+            colour: vector([SUN_LUX, SUN_LUX, SUN_LUX]),
+        };
         const natural = state.sun.altitude_deg > -4 ? sun : moon;
         const [ownColour, ownWay] = [this.given("light"), look.triple("light_direction")];
         this.ownKey = ownColour !== undefined;
@@ -89,7 +92,8 @@ export class Daylight {
             colour: ownColour ?? natural.colour,
         };
         this.plainSky = this.given("sky");
-        this.skyLux = this.plainSky?.clone().multiplyScalar(Math.PI) ?? this.meanSky().multiplyScalar(Math.PI);
+        this.skyLux =
+            this.plainSky?.clone().multiplyScalar(Math.PI) ?? this.meanSky().multiplyScalar(Math.PI);
 
         const cloudy = look.on("clouds");
         this.deck = cloudy ? smoothstep(cloud_cover, 0.55, 0.97) : 0;
@@ -98,24 +102,39 @@ export class Daylight {
         const clearLux = this.beam(0).multiplyScalar(Math.max(up, 0)).add(this.skyLux);
         // This is the diffusion of clouds.glsl, for the mean deck.
         const slant = Math.hypot(Math.max(up, 0), 0.04);
-        const onDeck = this.beam(2000).multiplyScalar((slant * (2 + 3 * slant)) / 4).add(this.skyLux);
+        const onDeck = this.beam(2000)
+            .multiplyScalar((slant * (2 + 3 * slant)) / 4)
+            .add(this.skyLux);
         const depth = 6.66 * (1 / clouds.diffuse - 1);
         onDeck.multiply(vector([Math.exp(-0.0045 * depth), Math.exp(-0.002 * depth), 1]));
-        this.groundLux = clearLux.clone().lerp(onDeck, this.deck).multiplyScalar(cloudy ? clouds.diffuse : 1);
+        this.groundLux = clearLux
+            .clone()
+            .lerp(onDeck, this.deck)
+            .multiplyScalar(cloudy ? clouds.diffuse : 1);
         const snow = smoothstep(state.pack.snow_m, 0.005, 0.06);
         this.groundAlbedo = lerp(0.1, 0.75, snow);
 
         const thickness = clamp(look.number("fog", 1), 0, 100);
         const top = lerp(Math.max(clouds.base_m + 100, fog.floor_m + 200), fog.floor_m + 500, dust);
-        this.fog = new THREE.Vector4(thickness * fog.haze_per_m, top, thickness * fog.ground_per_m, fog.floor_m);
+        this.fog = new THREE.Vector4(
+            thickness * fog.haze_per_m,
+            top,
+            thickness * fog.ground_per_m,
+            fog.floor_m,
+        );
         const overhead = this.fog.x * (top - fog.floor_m) + 50 * this.fog.z;
         // Most of what fog scatters goes on forward, and still casts a shadow.
         this.beamInFog = Math.exp((-0.2 * overhead) / Math.max(up, 0.2));
         this.gloom = Math.max(this.deck, smoothstep(this.fog.x + this.fog.z, 1e-4, 2e-3));
         // Thin haze has the colour of the deck's horizon. Thick fog is all the sky, so it must carry all the light.
-        const share = lerp(lerp(0.55, 0.95, 1 - Math.exp(-overhead)), 0.45, this.transmittance * this.beamInFog);
+        const share = lerp(
+            lerp(0.55, 0.95, 1 - Math.exp(-overhead)),
+            0.45,
+            this.transmittance * this.beamInFog,
+        );
         const tint = vector([1, 1, 1]).lerp(OCHRE, dust);
-        this.fogColour = this.given("fog_colour") ?? tint.multiply(this.groundLux).multiplyScalar(share / Math.PI);
+        this.fogColour =
+            this.given("fog_colour") ?? tint.multiply(this.groundLux).multiplyScalar(share / Math.PI);
 
         const ev100 = clamp(look.number("ev100", NaN), -20, 30);
         // Snow keeps its detail, and rain looks as dark as it feels.
@@ -145,7 +164,9 @@ export class Daylight {
     /** On a plane that faces the key light, at a height above the sea. */
     beam(height: number): Vector {
         const { direction, colour } = this.key;
-        return this.ownKey ? colour.clone() : vector(this.atmosphere.beam(height, direction.y)).multiply(colour);
+        return this.ownKey
+            ? colour.clone()
+            : vector(this.atmosphere.beam(height, direction.y)).multiply(colour);
     }
 
     /** Sets the uniforms of the light's chunk. */
@@ -155,7 +176,8 @@ export class Daylight {
         const uniforms = lightUniforms;
         const summit = Math.max(world.highest_m - world.sea_level_m, 1);
         const risen = smoothstep(this.key.direction.y, Math.sin(degToRad(-0.5)), 0.005);
-        const onGround = (height: number) => this.beam(height).multiplyScalar(exposure * risen * this.beamInFog);
+        const onGround = (height: number) =>
+            this.beam(height).multiplyScalar(exposure * risen * this.beamInFog);
         uniforms.airLightDirection.value.copy(this.key.direction);
         uniforms.airSeaLevel.value = world.sea_level_m;
         uniforms.airStored.value = this.stored;
@@ -171,7 +193,10 @@ export class Daylight {
         glow.addScaledVector(this.groundLux, (0.5 * this.groundAlbedo) / Math.PI).multiplyScalar(exposure);
 
         uniforms.airFog.value.copy(this.fog);
-        uniforms.airFogColour.value.set(...this.fogColour.clone().multiplyScalar(exposure).toArray(), this.gloom);
+        uniforms.airFogColour.value.set(
+            ...this.fogColour.clone().multiplyScalar(exposure).toArray(),
+            this.gloom,
+        );
         const forward = look.triple("fog_colour") ? 0 : 0.35 * this.transmittance;
         uniforms.airFogBeam.value.set(1, 1, 1).lerp(OCHRE, state.weather.dust).multiply(onGround(height));
         uniforms.airFogBeam.value.multiplyScalar(forward);
@@ -191,7 +216,9 @@ export class Daylight {
         const sum = NIGHT_SKY.clone();
         for (const { direction, colour } of this.bodies) {
             if (colour.y === 0) continue;
-            sum.add(vector(this.atmosphere.radiance(1, ray.y, direction.y, ray.dot(direction))).multiply(colour));
+            sum.add(
+                vector(this.atmosphere.radiance(1, ray.y, direction.y, ray.dot(direction))).multiply(colour),
+            );
         }
         return sum;
     }
@@ -203,7 +230,11 @@ export class Daylight {
         for (let i = 0; i < 16; i++) {
             const aside = Math.sqrt((i + 0.5) / 16);
             const turn = Math.atan2(z, x) + 2.399963 * i;
-            sum.add(this.sky(vector([aside * Math.cos(turn), Math.sqrt(1 - aside * aside), aside * Math.sin(turn)])));
+            sum.add(
+                this.sky(
+                    vector([aside * Math.cos(turn), Math.sqrt(1 - aside * aside), aside * Math.sin(turn)]),
+                ),
+            );
         }
         return sum.divideScalar(16);
     }
@@ -214,8 +245,10 @@ export class Daylight {
         const held = degToRad(Math.max(altitude_deg, LOWEST_SUN_DEG));
         const toward = direction(way).setY(0).setLength(Math.cos(held)).setY(Math.sin(held));
         const up = Math.min(toward.y, 0);
-        const fitted = twilightZenith(altitude_deg) / luminance(vector(this.atmosphere.radiance(1, 1, up, up)));
-        const lux = lerp(fitted, SUN_LUX, smoothstep(altitude_deg, 0, 5)) * smoothstep(altitude_deg, -18, -16);
+        const fitted =
+            twilightZenith(altitude_deg) / luminance(vector(this.atmosphere.radiance(1, 1, up, up)));
+        const lux =
+            lerp(fitted, SUN_LUX, smoothstep(altitude_deg, 0, 5)) * smoothstep(altitude_deg, -18, -16);
         return { direction: toward, colour: vector([lux, lux, lux]) };
     }
 
@@ -224,7 +257,10 @@ export class Daylight {
         const phase_deg = THREE.MathUtils.radToDeg(Math.acos(clamp(2 * moon.lit_fraction - 1, -1, 1)));
         const lux = MOON_LUX * 10 ** (-0.4 * (0.026 * phase_deg + 4e-9 * phase_deg ** 4));
         const counts = smoothstep(moon.altitude_deg, -7, -4) * (1 - smoothstep(sun.altitude_deg, -5, -4));
-        return { direction: direction(moon.direction), colour: MOON_TINT.clone().multiplyScalar(lux * counts) };
+        return {
+            direction: direction(moon.direction),
+            colour: MOON_TINT.clone().multiplyScalar(lux * counts),
+        };
     }
 
     /** In cd/m². It is that of the picture, so a view away from a low sun is not darkened for the sake of the glow. */
@@ -239,7 +275,10 @@ export class Daylight {
             ray.setY(up).normalize();
             // The aureole itself is let go, as a photographer lets it go.
             const turn = Math.max(ahead.angleTo(ray) - half, degToRad(20));
-            const axis = ray.clone().cross(ahead).add(vector([0, 1e-3, 1e-6]));
+            const axis = ray
+                .clone()
+                .cross(ahead)
+                .add(vector([0, 1e-3, 1e-6]));
             ray.applyAxisAngle(axis.normalize(), turn);
             ray.setY(Math.max(ray.y, Math.min(up, 0.1))).normalize();
             // Clouds stand in a stronger beam than the ground does, and send most of it forward.

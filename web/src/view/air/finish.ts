@@ -47,14 +47,24 @@ export class Finish {
     draw(scene: THREE.Texture, { night, softness }: Daylight): void {
         const { renderer, size } = this.stage;
         const { uniforms, glares } = this;
-        const spread = (pass: Pass, from: THREE.Texture, to: THREE.WebGLRenderTarget, threshold = 0, gain = 1) => {
+        const spread = (
+            pass: Pass,
+            from: THREE.Texture,
+            to: THREE.WebGLRenderTarget,
+            threshold = 0,
+            gain = 1,
+        ) => {
             [uniforms.source.value, uniforms.threshold.value, uniforms.gain.value] = [from, threshold, gain];
             pass.draw(renderer, to);
         };
-        glares.forEach((glare, level) => glare.setSize(Math.ceil(size.x / (2 << level)), Math.ceil(size.y / (2 << level))));
+        glares.forEach((glare, level) =>
+            glare.setSize(Math.ceil(size.x / (2 << level)), Math.ceil(size.y / (2 << level))),
+        );
         spread(this.shrink, scene, glares[0], THREE.MathUtils.lerp(5, 1.5, night), 0.025);
-        for (let level = 1; level < GLARE_LEVELS; level++) spread(this.shrink, glares[level - 1].texture, glares[level]);
-        for (let level = GLARE_LEVELS - 1; level > 0; level--) spread(this.grow, glares[level].texture, glares[level - 1], 0, 1.15);
+        for (let level = 1; level < GLARE_LEVELS; level++)
+            spread(this.shrink, glares[level - 1].texture, glares[level]);
+        for (let level = GLARE_LEVELS - 1; level > 0; level--)
+            spread(this.grow, glares[level].texture, glares[level - 1], 0, 1.15);
 
         this.levels.setSize(size.x, size.y);
         uniforms.scene.value = scene;

@@ -76,7 +76,12 @@ class Swarm {
     ) {
         const quad = new THREE.PlaneGeometry(2, 2);
         this.geometry.setIndex(quad.index).setAttribute("position", quad.getAttribute("position"));
-        const shared = { ...lightUniforms, ...rayUniforms, ...stage.uniforms, ...stage.map("shelter").uniforms };
+        const shared = {
+            ...lightUniforms,
+            ...rayUniforms,
+            ...stage.uniforms,
+            ...stage.map("shelter").uniforms,
+        };
         const material = new THREE.ShaderMaterial({
             vertexShader: [lightChunk, liveMap, vertexShader].join("\n"),
             fragmentShader: [hazeChunk, rayChunk, FRAGMENT].join("\n"),
@@ -97,7 +102,9 @@ class Swarm {
         const parallel = camera instanceof THREE.OrthographicCamera;
         const centre = parallel ? focus : camera.position;
         const falling = look.on("particles") && centre.y < lightUniforms.airFog.value.y + 200;
-        const count = falling ? kind.most * Math.min(kind.share(weather), 1) * byQuality(quality, 0.35, 0.67, 1) : 0;
+        const count = falling
+            ? kind.most * Math.min(kind.share(weather), 1) * byQuality(quality, 0.35, 0.67, 1)
+            : 0;
         this.geometry.instanceCount = Math.round(count);
         this.mesh.visible = count >= 1;
         if (!this.mesh.visible) return;
@@ -106,7 +113,11 @@ class Swarm {
         const [fall, blow] = readable ? [4 * kind.fall_m_s, 0.5] : [kind.fall_m_s, 1];
         const seconds = this.stage.uniforms.seconds.value;
         const wind = new THREE.Vector3(blow * weather.wind_m_s[0], -fall, blow * weather.wind_m_s[1]);
-        const drift = new THREE.Vector3(blow * weather.wind_drift_m[0], -fall * state.seconds, blow * weather.wind_drift_m[1]);
+        const drift = new THREE.Vector3(
+            blow * weather.wind_drift_m[0],
+            -fall * state.seconds,
+            blow * weather.wind_drift_m[1],
+        );
         drift.addScaledVector(wind, seconds - state.seconds);
 
         // An orthographic view needs a box that covers its frame.
@@ -117,7 +128,12 @@ class Swarm {
         wrapped(uniforms.boxPlace.value.copy(centre).add(origin).divideScalar(width));
         wrapped(uniforms.carried.value.copy(drift).divideScalar(8 * width));
         uniforms.streak.value.copy(wind).multiplyScalar(kind.shutter_s);
-        uniforms.grain.value.set(kind.width_m, readable ? 0.5 : kind.spread, readable ? 1.5 : 0, kind.flutter_m);
+        uniforms.grain.value.set(
+            kind.width_m,
+            readable ? 0.5 : kind.spread,
+            readable ? 1.5 : 0,
+            kind.flutter_m,
+        );
         uniforms.response.value.set(...kind.albedo, readable ?? kind.opacity);
         uniforms.tint.value.fromArray(readable ? [0.85, 0.9, 1] : kind.tint);
         uniforms.shelterBias.value = this.stage.map("shelter").head?.bias ?? 0;

@@ -42,8 +42,16 @@ export class Pass {
 }
 
 /** Filtered RGBA16F with no depth, unless `more` says otherwise. */
-export function floatTarget(width = 1, height = 1, more: THREE.RenderTargetOptions = {}): THREE.WebGLRenderTarget {
-    return new THREE.WebGLRenderTarget(width, height, { type: THREE.HalfFloatType, depthBuffer: false, ...more });
+export function floatTarget(
+    width = 1,
+    height = 1,
+    more: THREE.RenderTargetOptions = {},
+): THREE.WebGLRenderTarget {
+    return new THREE.WebGLRenderTarget(width, height, {
+        type: THREE.HalfFloatType,
+        depthBuffer: false,
+        ...more,
+    });
 }
 
 /** Has the driver keep a texture of floats as half floats, which every device can filter. */
@@ -57,14 +65,21 @@ export function keptAsHalves<T extends THREE.Texture>(texture: T, format: "RG16F
 }
 
 /** From the scene to a camera's texture coordinates and stored depth. */
-export function toScreen(renderer: THREE.WebGLRenderer, from: THREE.Camera, out: THREE.Matrix4): THREE.Matrix4 {
+export function toScreen(
+    renderer: THREE.WebGLRenderer,
+    from: THREE.Camera,
+    out: THREE.Matrix4,
+): THREE.Matrix4 {
     const [scale, shift] = renderer.capabilities.reversedDepthBuffer ? [1, 0] : [0.5, 0.5];
     out.set(0.5, 0, 0, 0.5, 0, 0.5, 0, 0.5, 0, 0, scale, shift, 0, 0, 0, 1);
     return out.multiply(from.projectionMatrix).multiply(from.matrixWorldInverse);
 }
 
 /** three.js reverses a camera's depth when it first draws with it, which is too late for our matrices. */
-export function matchDepth(renderer: THREE.WebGLRenderer, to: THREE.PerspectiveCamera | THREE.OrthographicCamera): void {
+export function matchDepth(
+    renderer: THREE.WebGLRenderer,
+    to: THREE.PerspectiveCamera | THREE.OrthographicCamera,
+): void {
     Object.assign(to, { _reversedDepth: renderer.capabilities.reversedDepthBuffer });
     to.updateProjectionMatrix();
 }

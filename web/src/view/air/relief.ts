@@ -78,12 +78,22 @@ export class Relief {
             const { cell, first, sweptFor } = this.levels[index];
             if (!first) continue;
             const turned = sweptFor.distanceTo(light);
-            const due: boolean = afresh ? turned > 0 || coarserSwept : turned > (index === this.turn ? SLACK : 0.3);
+            const due: boolean = afresh
+                ? turned > 0 || coarserSwept
+                : turned > (index === this.turn ? SLACK : 0.3);
             if (due) this.sweep(index, light);
             coarserSwept ||= due;
-            const centre = first.clone().addScalar((this.side - 1) / 2).multiplyScalar(cell);
+            const centre = first
+                .clone()
+                .addScalar((this.side - 1) / 2)
+                .multiplyScalar(cell);
             const frame = lightUniforms.airReliefLevels.value[index];
-            frame.set(centre.x - origin.x, centre.y - origin.z, 1 / (this.side * cell), look.on("shadows") ? cell : 0);
+            frame.set(
+                centre.x - origin.x,
+                centre.y - origin.z,
+                1 / (this.side * cell),
+                look.on("shadows") ? cell : 0,
+            );
         }
     }
 
@@ -91,7 +101,11 @@ export class Relief {
         const { focus, origin } = this.stage;
         const step = this.side * MOVES;
         const place = new THREE.Vector2(focus.x + origin.x, focus.z + origin.z);
-        return place.divideScalar(cell * step).round().multiplyScalar(step).subScalar(this.side / 2);
+        return place
+            .divideScalar(cell * step)
+            .round()
+            .multiplyScalar(step)
+            .subScalar(this.side / 2);
     }
 
     private placed(level: Level): boolean {
@@ -113,7 +127,10 @@ export class Relief {
             const side = Math.sqrt(valleys.length / 2);
             this.uniforms.valleys.value?.dispose();
             this.uniforms.valleys.value = keptAsHalves(new THREE.DataTexture(valleys, side, side), "RG16F");
-            this.highestValley = valleys.reduce((most, mean, i) => (i % 2 ? Math.max(most, 1.5 * mean - 0.5 * valleys[i - 1]) : most), -Infinity);
+            this.highestValley = valleys.reduce(
+                (most, mean, i) => (i % 2 ? Math.max(most, 1.5 * mean - 0.5 * valleys[i - 1]) : most),
+                -Infinity,
+            );
         }
         this.stage.invalidate();
     }

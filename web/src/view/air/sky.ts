@@ -88,7 +88,9 @@ export class Sky {
         uniforms.discs.value.set(SUN_LUX, MOON_LUX).multiplyScalar(exposure / SUN_STERADIANS);
         uniforms.discs.value.y /= 1 + uniforms.discs.value.y / 12;
         const dark = exposure * (1 - smoothstep(state.sun.altitude_deg, -5, -3));
-        uniforms.starlight.value.set(MAGNITUDE_0_LUX / STAR_STERADIANS, 1.2 * NIGHT_SKY.y).multiplyScalar(dark);
+        uniforms.starlight.value
+            .set(MAGNITUDE_0_LUX / STAR_STERADIANS, 1.2 * NIGHT_SKY.y)
+            .multiplyScalar(dark);
         uniforms.pixel.value = 2 / (size.y * Math.min(camera.projectionMatrix.elements[5], 1e3));
 
         const latitude = degToRad(state.latitude_deg);

@@ -55,7 +55,9 @@ export class Volumes {
         const resized = fresh.width !== width || fresh.height !== height;
         for (const each of [fresh, ...this.histories]) each.setSize(width, height);
 
-        const mist = this.relief.uniforms.valleys.value ? THREE.MathUtils.clamp(look.number("mist", 0), 0, 1) : 0;
+        const mist = this.relief.uniforms.valleys.value
+            ? THREE.MathUtils.clamp(look.number("mist", 0), 0, 1)
+            : 0;
         uniforms.mist.value.set(mist, this.relief.highestValley + 50, byQuality(quality, 48, 72, 96));
         uniforms.shaftSamples.value = look.on("shafts") ? byQuality(quality, 0, 8, 12) : 0;
         const moved = origin.clone().sub(this.origin);

@@ -20,18 +20,43 @@ const REFRESH_MS = 200;
 export function addControls(view: WorldView): void {
     const { stage, rig } = view;
     const remote = new Remote(view);
-    const [time, weather, tools] = [new TimeControls(remote), new WeatherControls(remote), new ToolControls(view)];
+    const [time, weather, tools] = [
+        new TimeControls(remote),
+        new WeatherControls(remote),
+        new ToolControls(view),
+    ];
     const cameras = MODES.map((mode, index) =>
-        el("button", { class: "quiet", title: `Key ${index + 1}`, on: { click: () => setMode(mode) } }, CAMERAS[mode][0]),
+        el(
+            "button",
+            { class: "quiet", title: `Key ${index + 1}`, on: { click: () => setMode(mode) } },
+            CAMERAS[mode][0],
+        ),
     );
     const hint = el("span");
     const place = el("span", { class: "place" });
-    const back = el("a", { href: "/", class: "button", title: "The studio", "aria-label": "The studio" }, icon("M14 6l-6 6 6 6"));
+    const back = el(
+        "a",
+        { href: "/", class: "button", title: "The studio", "aria-label": "The studio" },
+        icon("M14 6l-6 6 6 6"),
+    );
     const controls = el(
         "div",
         {},
-        el("nav", { class: "bar floating", "aria-label": "Camera" }, back, el("h2", {}, stage.world.name), ...cameras),
-        el("aside", { class: "panel floating", "aria-label": "Scene" }, time.element, weather.element, tools.element, pictureControls(view)),
+        el(
+            "nav",
+            { class: "bar floating", "aria-label": "Camera" },
+            back,
+            el("h2", {}, stage.world.name),
+            ...cameras,
+        ),
+        el(
+            "aside",
+            { class: "panel floating", "aria-label": "Scene" },
+            time.element,
+            weather.element,
+            tools.element,
+            pictureControls(view),
+        ),
         el("footer", { class: "status floating muted" }, place, hint),
     );
     document.body.append(controls);

@@ -16,7 +16,7 @@ export class Remote {
 
     private async send(): Promise<void> {
         this.sending = true;
-        for (let values; (values = this.waiting); ) {
+        for (let values; (values = this.waiting);) {
             this.waiting = undefined;
             await post("set", values).catch(this.view.stage.fail);
         }

@@ -21,7 +21,13 @@ export class TimeControls {
     private running: boolean | undefined;
     private readonly play = el("button", { on: { click: () => this.toggle() } });
     private readonly clock = el("span", { class: "clock" });
-    private readonly hour = el("input", { type: "range", min: 0, max: 23.95, step: 0.05, "aria-label": "Hour" });
+    private readonly hour = el("input", {
+        type: "range",
+        min: 0,
+        max: 23.95,
+        step: 0.05,
+        "aria-label": "Hour",
+    });
     private readonly date = el("input", { type: "date", required: true });
     private readonly scale: HTMLSelectElement;
 

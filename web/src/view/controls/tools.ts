@@ -29,7 +29,9 @@ const TOOLS: Tool[] = [
         name: "Boat",
         outline: "M3 14h18l-3 5H6zM12 14V4l6 8h-6",
         hint: "Click water to send a boat off, the way that you face.",
-        use: (place, _, { rig }) => ({ hull: places(place, forward({ ...rig.pose, pitch_deg: 0 }).add(place)) }),
+        use: (place, _, { rig }) => ({
+            hull: places(place, forward({ ...rig.pose, pitch_deg: 0 }).add(place)),
+        }),
     },
     {
         name: "Tracks",
@@ -55,7 +57,12 @@ const STRIDE_M = 0.72;
 export class ToolControls {
     readonly element: HTMLElement;
     private readonly buttons = TOOLS.map(({ name, outline }, index) =>
-        el("button", { on: { click: () => this.choose(index === this.chosen ? -1 : index) } }, icon(outline), name),
+        el(
+            "button",
+            { on: { click: () => this.choose(index === this.chosen ? -1 : index) } },
+            icon(outline),
+            name,
+        ),
     );
     private readonly hint = el("p", { class: "muted", role: "status" });
     private chosen = -1;

@@ -7,8 +7,14 @@ import { capitalised, field, menu, reflect, section } from "./widgets";
 
 const CLOUD = "M7 15a4 4 0 0 1 .5-8 5.5 5.5 0 0 1 10.3 1.5A3.3 3.3 0 0 1 17 15z";
 const PRESETS: Record<string, [label: string, outline: string]> = {
-    Clear: ["Clear", "M12 8a4 4 0 1 0 0 8 4 4 0 0 0 0-8M12 3v2M12 19v2M3 12h2M19 12h2M6 6l1 1M17 17l1 1M6 18l1-1M17 7l1-1"],
-    PartlyCloudy: ["Partly cloudy", "M5 12a4.5 4.5 0 1 1 8-4M9 19a3.5 3.5 0 0 1 .5-7 5 5 0 0 1 9 1 3 3 0 0 1-.5 6z"],
+    Clear: [
+        "Clear",
+        "M12 8a4 4 0 1 0 0 8 4 4 0 0 0 0-8M12 3v2M12 19v2M3 12h2M19 12h2M6 6l1 1M17 17l1 1M6 18l1-1M17 7l1-1",
+    ],
+    PartlyCloudy: [
+        "Partly cloudy",
+        "M5 12a4.5 4.5 0 1 1 8-4M9 19a3.5 3.5 0 0 1 .5-7 5 5 0 0 1 9 1 3 3 0 0 1-.5 6z",
+    ],
     Overcast: ["Overcast", CLOUD],
     Fog: ["Fog", "M4 8h16M6 12h14M4 16h13"],
     Drizzle: ["Drizzle", `${CLOUD}M10 18v1M14 18v1`],
@@ -54,15 +60,25 @@ export class WeatherControls {
         const presets = Object.entries(PRESETS).map(([name, [label]]): [string, string] => [name, label]);
         this.climate = menu([["own", "The world's own"], ...climates], (climate) => remote.set({ climate }));
         this.preset = menu([["auto", "As forecast"], ...presets], (preset) => remote.set({ preset }));
-        this.element = section("Weather", field("Climate", this.climate), field("Sky", this.preset), this.now, this.forecast);
+        this.element = section(
+            "Weather",
+            field("Climate", this.climate),
+            field("Sky", this.preset),
+            this.now,
+            this.forecast,
+        );
     }
 
     show({ weather, climate, date, hour, scene }: FrameState): void {
         reflect(this.climate, climate);
         reflect(this.preset, weather.forced ? weather.preset : "auto");
-        const falling = weather.precipitation_mm_h >= 0.05 ? `, ${weather.precipitation_mm_h.toFixed(1)} mm/h` : "";
+        const falling =
+            weather.precipitation_mm_h >= 0.05 ? `, ${weather.precipitation_mm_h.toFixed(1)} mm/h` : "";
         const wind = Math.hypot(...weather.wind_m_s).toFixed(0);
-        setText(this.now, `${PRESETS[weather.preset][0]}, ${degrees(weather.temperature_c)}C, wind ${wind} m/s${falling}`);
+        setText(
+            this.now,
+            `${PRESETS[weather.preset][0]}, ${degrees(weather.temperature_c)}C, wind ${wind} m/s${falling}`,
+        );
 
         const key = [scene, climate, date, Math.floor(hour)].join();
         if (this.asking || key === this.forecastOf) return;
@@ -70,7 +86,10 @@ export class WeatherControls {
         getJson<Outlook[]>("forecast")
             .then((hours) => {
                 this.forecastOf = key;
-                setChildren(this.forecast, ...hours.filter((_, each) => each % FORECAST_STEP === 0).map(outlook));
+                setChildren(
+                    this.forecast,
+                    ...hours.filter((_, each) => each % FORECAST_STEP === 0).map(outlook),
+                );
             })
             .catch(() => undefined) // The next frame asks again.
             .finally(() => (this.asking = false));

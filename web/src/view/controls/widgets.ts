@@ -18,7 +18,8 @@ export function menu(options: [string, string][], choose: (value: string) => voi
 
 /** Shows the runtime's value in a control, unless the user is at it. */
 export function reflect(control: HTMLInputElement | HTMLSelectElement, value: string): void {
-    const busy = control.matches(":active") || (control.type === "date" && document.activeElement === control);
+    const busy =
+        control.matches(":active") || (control.type === "date" && document.activeElement === control);
     if (!busy && control.value !== value) control.value = value;
 }
 

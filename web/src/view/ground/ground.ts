@@ -47,7 +47,10 @@ export class Ground implements Part {
         this.levels.update();
         if (this.levels.fading) this.stage.invalidate();
 
-        const toScreen = new THREE.Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
+        const toScreen = new THREE.Matrix4().multiplyMatrices(
+            camera.projectionMatrix,
+            camera.matrixWorldInverse,
+        );
         this.frustum.setFromProjectionMatrix(toScreen, camera.coordinateSystem, camera.reversedDepth);
         this.seen.choose(({ box }) => this.frustum.intersectsBox(box));
         const reach = byQuality(quality, 50, 110, 200);
@@ -79,9 +82,17 @@ export class Ground implements Part {
     /** Nearby patches, on screen or not, which are drawn only into shadow maps. */
     private makeCaster(uniforms: Record<string, THREE.IUniform>, vertexShader: string): THREE.Mesh {
         const fragmentShader = "void main() { gl_FragColor = vec4(1.0); }";
-        const shadow = new THREE.ShaderMaterial({ name: "ground shadow", uniforms, vertexShader, fragmentShader });
+        const shadow = new THREE.ShaderMaterial({
+            name: "ground shadow",
+            uniforms,
+            vertexShader,
+            fragmentShader,
+        });
         const { geometry } = this.casters;
-        const mesh = new THREE.Mesh(geometry, new THREE.MeshBasicMaterial({ colorWrite: false, depthWrite: false }));
+        const mesh = new THREE.Mesh(
+            geometry,
+            new THREE.MeshBasicMaterial({ colorWrite: false, depthWrite: false }),
+        );
         mesh.customDepthMaterial = shadow;
         mesh.castShadow = true;
         mesh.frustumCulled = false;

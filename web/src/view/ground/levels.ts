@@ -86,7 +86,8 @@ export class Levels {
         for (let level = 0; level < LEVELS; level++) {
             const offset = (at: number): number => modulo(at / 2 ** level, tiles.across * TILE);
             uniforms.ground_offsets.value.set([offset(this.shift.x), offset(this.shift.y)], 2 * level);
-            uniforms.ground_fades.value[level] = level < tiles.top ? 1 / Math.max(this.reaches[level], 1e-6) : 0;
+            uniforms.ground_fades.value[level] =
+                level < tiles.top ? 1 / Math.max(this.reaches[level], 1e-6) : 0;
         }
     }
 
@@ -117,7 +118,8 @@ export class Levels {
         const cell = 2 ** level;
         const [i, j] = [Math.floor(x / cell), Math.floor(y / cell)];
         const [u, v] = [x / cell - i, y / cell - j];
-        const vertex = (east: number, south: number): number => this.vertex(level, i + east, j + south, channel);
+        const vertex = (east: number, south: number): number =>
+            this.vertex(level, i + east, j + south, channel);
         const height =
             (1 - Math.max(u, v)) * vertex(0, 0) +
             Math.abs(u - v) * (u > v ? vertex(1, 0) : vertex(0, 1)) +
@@ -151,12 +153,17 @@ export class Levels {
     /** One number for every vertex, so that a level depends on the place on the map alone. */
     private findClearance(): number {
         const { camera, lodCentre, world } = this.stage;
-        if (camera instanceof THREE.OrthographicCamera) return (0.4 * (camera.top - camera.bottom)) / camera.zoom;
+        if (camera instanceof THREE.OrthographicCamera)
+            return (0.4 * (camera.top - camera.bottom)) / camera.zoom;
         const above = (radius: number, angle: number): number => {
-            const [x, y] = [this.centre.x + radius * Math.cos(angle), this.centre.y + radius * Math.sin(angle)];
+            const [x, y] = [
+                this.centre.x + radius * Math.cos(angle),
+                this.centre.y + radius * Math.sin(angle),
+            ];
             for (let level = PROBE_LEVEL; level <= this.tiles.top; level++) {
                 const height = this.tiles.between(level, x, y);
-                if (!Number.isNaN(height)) return Math.max(lodCentre.y - Math.max(height, world.sea_level_m), 0);
+                if (!Number.isNaN(height))
+                    return Math.max(lodCentre.y - Math.max(height, world.sea_level_m), 0);
             }
             return Math.max(lodCentre.y - world.sea_level_m, 0);
         };

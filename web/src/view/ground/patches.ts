@@ -30,7 +30,8 @@ export class Patches {
             for (let i = 0; i <= PATCH; i++) {
                 const at = j * (PATCH + 1) + i;
                 positions.push(i, 0, j);
-                if (i < PATCH && j < PATCH) indices.push(at, at + PATCH + 1, at + PATCH + 2, at, at + PATCH + 2, at + 1);
+                if (i < PATCH && j < PATCH)
+                    indices.push(at, at + PATCH + 1, at + PATCH + 2, at, at + PATCH + 2, at + 1);
             }
         }
         this.geometry.setIndex(indices);
@@ -57,7 +58,8 @@ export class Patches {
             }
         };
         const side = PATCH << levels.top;
-        const line = (at: number, way: number): number => Math.floor((at + way * RIM * levels.horizon) / side);
+        const line = (at: number, way: number): number =>
+            Math.floor((at + way * RIM * levels.horizon) / side);
         for (let y = line(levels.centre.y, -1); y <= line(levels.centre.y, 1); y++) {
             for (let x = line(levels.centre.x, -1); x <= line(levels.centre.x, 1); x++) {
                 visit(levels.top, x * side, y * side);
@@ -79,7 +81,11 @@ export class Patches {
         let [low, ground, water] = [Infinity, -Infinity, -Infinity];
         const add = (bounds: ArrayLike<number> | undefined): void => {
             if (!bounds) return;
-            [low, ground, water] = [Math.min(low, bounds[0]), Math.max(ground, bounds[1]), Math.max(water, bounds[2])];
+            [low, ground, water] = [
+                Math.min(low, bounds[0]),
+                Math.max(ground, bounds[1]),
+                Math.max(water, bounds[2]),
+            ];
         };
         // Its vertices come from its own level, from the next, and from any whose data stands in for these.
         const coarsest = Math.min(Math.max(level + 1, Math.ceil(this.levels.dataLevel(furthest))), tiles.top);
@@ -98,7 +104,9 @@ export class Patches {
         if (furthest > horizon) {
             const from = new THREE.Vector3(centre.x - shift.x, 0, centre.y - shift.y);
             for (const corner of [min.clone(), max.clone()]) {
-                patch.box.expandByPoint(corner.clone().sub(from).multiplyScalar(STRETCH).add(from).setY(corner.y));
+                patch.box.expandByPoint(
+                    corner.clone().sub(from).multiplyScalar(STRETCH).add(from).setY(corner.y),
+                );
             }
         }
         Object.assign(patch, { level, ground: ground + slack, water });
