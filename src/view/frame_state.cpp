@@ -1,5 +1,7 @@
 #include "view/frame_state.hpp"
 
+#include "view/air_routes.hpp"
+
 namespace thalweg::view {
 namespace {
 
@@ -76,6 +78,7 @@ Json frame_state(const Scene& scene) {
                          {"exposure", sky.exposure().factor},
                          {"transmittance", sky.mean_transmittance()},
                          {"weather", weather_of(scene)},
+                         {"air", air_state(sky)},
                          {"flashes", flashes_of(sky)},
                          {"pack", Json::object({{"snow_m", pack.depth_m}, {"wetness", pack.wetness}})},
                          {"bodies", bodies_of(environment.waves())},
