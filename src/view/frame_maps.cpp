@@ -121,7 +121,7 @@ Json FrameMaps::encode(const std::vector<MapWindow>& windows, std::string& halve
     for (const MapWindow& map : windows) {
         Json rectangles = Json::array();
         for (const Rectangle& changed : feeds_[map.name].changes(map, halves))
-            rectangles.items.push_back(Json::array({changed.begin(), changed.end()}));
+            rectangles.items.push_back(Json::array({changed[0], changed[1], changed[2], changed[3]}));
         heads.items.push_back(Json::object({{"name", map.name},
                                             {"side", map.side},
                                             {"channels", map.channels},
