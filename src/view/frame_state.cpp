@@ -57,6 +57,21 @@ Json bodies_of(const environment::Waves* waves) {
     return bodies;
 }
 
+/// What lies on level ground beyond the maps, from the lowest height to the highest.
+Json packs_of(const environment::Environment& environment, const environment::PointPack& pack) {
+    constexpr int kSteps = 32;
+    const environment::GroundMaps* maps = environment.ground();
+    const auto heights_m = environment.footing()->settings().elevation_m;
+    Json packs = Json::array();
+    for (int step = 0; step < kSteps; ++step) {
+        const double height_m = heights_m.lo + (heights_m.hi - heights_m.lo) * step / (kSteps - 1);
+        for (const double value : {maps != nullptr ? maps->snow_beyond_m(height_m) : pack.depth_m,
+                                   maps != nullptr ? maps->wetness_beyond(height_m) : pack.wetness})
+            packs.items.emplace_back(std::round(value * 1e4) / 1e4);
+    }
+    return packs;
+}
+
 }  // namespace
 
 Json frame_state(const Scene& scene) {
@@ -81,6 +96,7 @@ Json frame_state(const Scene& scene) {
                          {"air", air_state(sky)},
                          {"flashes", flashes_of(sky)},
                          {"pack", Json::object({{"snow_m", pack.depth_m}, {"wetness", pack.wetness}})},
+                         {"packs", packs_of(environment, pack)},
                          {"bodies", bodies_of(environment.waves())},
                          {"paths_revision", environment.paths().revision()}});
 }

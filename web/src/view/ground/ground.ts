@@ -3,7 +3,8 @@ import * as THREE from "three";
 import { lightChunk, lightUniforms } from "../air/light";
 import { byQuality } from "../quality";
 import type { Part, Stage } from "../stage";
-import { landChunk, patchChunk } from "./chunks";
+import { materialChunk, patchChunk } from "./chunks";
+import { Dressing } from "./dressing";
 import fragment from "./ground.frag.glsl";
 import vertex from "./ground.vert.glsl";
 import { Levels } from "./levels";
@@ -12,6 +13,13 @@ import { Patches } from "./patches";
 /** Tiles of this level and below are made from chunks. */
 const MOST_CHUNK_LEVEL = 2;
 
+/** An optional step of material.glsl. */
+export interface Extension {
+    /** Defines the function that material.glsl calls under this extension's name. */
+    chunk: string;
+    uniforms: Record<string, THREE.IUniform>;
+}
+
 export class Ground implements Part {
     readonly levels: Levels;
     /** For the GLSL of chunks.ts. Spread them, and never clone them. */
@@ -19,32 +27,41 @@ export class Ground implements Part {
     /** The camera's, in the scene. */
     readonly frustum = new THREE.Frustum();
 
+    readonly dressing: Dressing;
+    /** The scene's x and z, and the radius, of a disc that another mesh draws. Set it before `update`. */
+    readonly hole = new THREE.Vector3();
+
+    private readonly material: THREE.ShaderMaterial;
+    private readonly shadow: THREE.ShaderMaterial;
+    private readonly extensions = new Map<string, Extension>();
     private readonly seen: Patches;
     private readonly casters: Patches;
 
     constructor(private readonly stage: Stage) {
         this.levels = new Levels(stage);
-        this.uniforms = { ...this.levels.uniforms };
+        this.dressing = new Dressing(stage);
+        this.uniforms = { ...this.levels.uniforms, ...this.dressing.uniforms };
         this.seen = new Patches(this.levels);
         this.casters = new Patches(this.levels);
         stage.heightAt = (x, z) => this.levels.heightAt(x, z);
 
-        const uniforms = { ...stage.uniforms, ...lightUniforms, ...this.uniforms };
+        const uniforms = { ...stage.uniforms, ...lightUniforms, ...this.uniforms, ground_hole: { value: this.hole } };
         const vertexShader = patchChunk + vertex;
-        const fragmentShader = lightChunk + landChunk + fragment;
-        const mesh = new THREE.Mesh(
-            this.seen.geometry,
-            new THREE.ShaderMaterial({ name: "ground", uniforms, vertexShader, fragmentShader }),
-        );
+        this.material = new THREE.ShaderMaterial({ name: "ground", uniforms, vertexShader });
+        const fragmentShader = "void main() { gl_FragColor = vec4(1.0); }";
+        this.shadow = new THREE.ShaderMaterial({ name: "ground shadow", uniforms, vertexShader, fragmentShader });
+        this.compose();
+        const mesh = new THREE.Mesh(this.seen.geometry, this.material);
         // Last among the opaque, since its pixels are the dearest.
         mesh.renderOrder = 1;
         mesh.frustumCulled = false;
-        stage.opaque.add(mesh, this.makeCaster(uniforms, vertexShader));
+        stage.opaque.add(mesh, this.makeCaster());
     }
 
     update(): void {
         const { camera, lodCentre, quality } = this.stage;
         this.levels.update();
+        this.dressing.update(this.levels.shift);
         if (this.levels.fading) this.stage.invalidate();
 
         const toScreen = new THREE.Matrix4().multiplyMatrices(
@@ -52,9 +69,9 @@ export class Ground implements Part {
             camera.matrixWorldInverse,
         );
         this.frustum.setFromProjectionMatrix(toScreen, camera.coordinateSystem, camera.reversedDepth);
-        this.seen.choose(({ box }) => this.frustum.intersectsBox(box));
+        this.seen.choose(({ box }) => this.frustum.intersectsBox(box) && !this.inHole(box));
         const reach = byQuality(quality, 50, 110, 200);
-        this.casters.choose(({ box }) => box.distanceToPoint(lodCentre) < reach);
+        this.casters.choose(({ box }) => box.distanceToPoint(lodCentre) < reach && !this.inHole(box));
     }
 
     ready(): boolean {
@@ -79,15 +96,29 @@ export class Ground implements Part {
         this.stage.invalidate();
     }
 
+    /** Switches a step of the material on, or off with no `extension`. Only a change compiles a shader. */
+    extend(name: "GROUND_TEXTURES" | "GROUND_PATHS" | "GROUND_TRAILS", extension?: Extension): void {
+        if (this.extensions.get(name) === extension) return;
+        if (extension) this.extensions.set(name, extension);
+        else this.extensions.delete(name);
+        Object.assign(this.material.uniforms, extension?.uniforms);
+        this.compose();
+    }
+
+    private inHole({ min, max }: THREE.Box3): boolean {
+        const { x, y, z: radius } = this.hole;
+        return Math.hypot(Math.max(max.x - x, x - min.x), Math.max(max.z - y, y - min.z)) < radius;
+    }
+
+    private compose(): void {
+        const extensions = [...this.extensions].map(([name, { chunk }]) => `#define ${name}\n${chunk}`);
+        this.material.fragmentShader = [lightChunk, materialChunk(extensions.sort().join("\n")), fragment].join("\n");
+        this.material.needsUpdate = true;
+    }
+
     /** Nearby patches, on screen or not, which are drawn only into shadow maps. */
-    private makeCaster(uniforms: Record<string, THREE.IUniform>, vertexShader: string): THREE.Mesh {
-        const fragmentShader = "void main() { gl_FragColor = vec4(1.0); }";
-        const shadow = new THREE.ShaderMaterial({
-            name: "ground shadow",
-            uniforms,
-            vertexShader,
-            fragmentShader,
-        });
+    private makeCaster(): THREE.Mesh {
+        const { shadow } = this;
         const { geometry } = this.casters;
         const mesh = new THREE.Mesh(
             geometry,

@@ -1,0 +1,112 @@
+// The ground's whole material. It follows covers.glsl, and any chunk that `Ground.extend` adds.
+
+/** A cover's share of what is left when those that lie over it are taken away. */
+float shareOf(float cover, float left) {
+    return clamp(cover / max(left, 0.004), 0.0, 1.0);
+}
+
+/** `land` may be altered first, as for ground that was dug. `shore_m` is the height above the nearest water. */
+Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float shore_m) {
+    float footprint = m.footprint;
+    vec3 streaks = streaksAt(position, land.normal, footprint);
+    float soft = 0.3 + 0.5 * smoothstep(0.02, 0.3, footprint / land.cell);
+
+    // Stones lie under lasting snow, and nothing loose stays on a wall.
+    float rocky = mix(land.rock + 0.4 * land.snow, 1.0, 1.0 - smoothstep(0.45, 0.66, land.normal.y));
+    float stony = shareOf(land.scree + 0.6 * land.snow, 1.0 - land.rock - 0.4 * land.snow);
+    float left = 1.0 - land.rock - land.scree - land.snow;
+    float sandy = shareOf(land.sand, left);
+    float worn = 0.1 * smoothstep(0.8, 2.2, m.region.w + 0.6 * m.patches.x) + 0.6 * smoothstep(0.55, 1.0, land.dryness);
+    float earthy = mix(shareOf(land.soil, left - land.sand), 1.0, worn);
+
+    Coat turf = turfAt(land, m, streaks.x);
+    Coat soil = soilAt(land, m, streaks.x);
+    Coat sand = soil;
+    if (sandy > 0.0) sand = sandAt(position, land, m);
+    float soilClaim = groundClaim(earthy, 0.6 * m.fray.x + 0.7 * turf.proud, soft + 0.2);
+    float sandClaim = groundClaim(sandy, 0.7 * m.fray.y + 0.6 * turf.proud, soft + 0.3);
+#ifdef GROUND_TEXTURES
+    layTextures(position, land, m, turf, soil, sand, soilClaim, sandClaim);
+#endif
+    Coat coat = mixCoats(mixCoats(turf, soil, soilClaim), sand, sandClaim);
+
+    float woods = land.canopy * smoothstep(ground_woods.x, ground_woods.y, groundDistance(position.xz));
+    float litter = 0.75 * smoothstep(0.3, 0.9, land.canopy) * groundEven(1.0 + m.tufts.w + m.patches.x);
+    coat.albedo = mix(coat.albedo, vec3(0.04, 0.032, 0.017) * (0.4 + 1.2 * groundEven(m.grain.x)), litter);
+
+    vec3 stone = ROCK_ALBEDO * rockCountry(land.hardness, land.dryness) *
+                 (1.12 + vec3(0.1, 0.105, 0.11) * streaks.x + 0.05 * (m.patches.w + m.region.x));
+    float screeClaim = groundClaim(stony, 0.75 * m.fray.x - 0.6 * streaks.x, soft + 0.2);
+    Coat grit = Coat(stone * (1.0 + 0.1 * m.tufts.x), 0.03 * m.patches.yz + 0.06 * m.tufts.yz, 0.9, 1.0, m.tufts.x);
+    coat = mixCoats(coat, grit, screeClaim);
+    float plenty = max(screeClaim, 0.3 * sqrt(stony) + 0.1 * soilClaim * (1.0 - sandClaim));
+    if (plenty > 0.01) {
+        float coarse = groundEven(m.patches.x - streaks.x) * (0.4 + 1.2 * smoothstep(0.1, 0.45, length(land.normal.xz)));
+        layStones(coat, position, stone, plenty, coarse, footprint);
+        coat.albedo *= 1.0 + 0.13 * screeClaim * m.grain.w;
+    }
+    coat.slope += 0.05 * (1.0 - sandClaim) * streaks.yz;
+
+    Surface s = surfaceAt(position, groundTilted(land.normal, vec3(coat.slope.x, 0.0, coat.slope.y)), coat.albedo);
+    s.roughness = coat.roughness;
+    s.occlusion = coat.occlusion;
+    float grassy = (1.0 - soilClaim) * (1.0 - sandClaim) * (1.0 - screeClaim);
+    float proud = coat.proud + 0.5 * m.patches.x;
+    vec3 under = groundTilted(land.normal, vec3(0.025 * streaks.yz + 0.015 * m.patches.yz, 0.0).xzy);
+    float holds = land.normal.y;
+    float drift = m.fray.y;
+    if (rocky > 0.004) {
+        Rock rock = rockAt(position, land.normal, land.hardness, land.dryness, footprint);
+        // What stands out or is steep is bare, and the ledges and clefts hold the rest.
+        float bare = 0.6 * rock.proud + 3.0 * (land.normal.y - rock.normal.y);
+        float claim = groundClaim(rocky, 0.45 * m.fray.y - bare, 0.6 * soft);
+        s.albedo = mix(s.albedo, rock.albedo * (1.0 + 0.09 * streaks.x), claim);
+        s.normal = normalize(mix(s.normal, rock.normal, claim));
+        s.roughness = mix(s.roughness, 0.85, claim);
+        s.occlusion = mix(s.occlusion, rock.occlusion, claim);
+        grassy *= 1.0 - claim;
+        proud = mix(proud, bare, claim);
+        holds = mix(holds, rock.normal.y, claim);
+        drift = 0.5 * drift + bare - 0.4 * streaks.x;
+    }
+    s.specular = 1.0 - 0.8 * grassy;
+
+#ifdef GROUND_PATHS
+    layPaths(s, land, m, weather, grassy);
+#endif
+
+    s.albedo = graded(s.albedo);
+    float splashed = 1.0 - smoothstep(0.05, 0.3, shore_m + 0.03 * m.tufts.x);
+    wetSurface(s, max(weather.wetness, splashed), grassy);
+    s.specular *= step(0.0, shore_m);
+
+    // Water fills the hollows first.
+    float puddle = groundClaim(0.8 * weather.puddle * smoothstep(0.985, 0.998, land.normal.y),
+                               0.9 * m.tufts.x + 0.4 * m.patches.x + grassy * (0.7 + 0.5 * m.grain.x), 0.12 + min(footprint, 0.6));
+    s.albedo *= 1.0 - 0.45 * puddle;
+    s.normal = normalize(mix(s.normal, vec3(0.0, 1.0, 0.0), puddle));
+    s.roughness = mix(s.roughness, 0.08, puddle);
+    s.specular = mix(s.specular, 1.0, puddle);
+
+    float fallen = snowShare(weather.snow_m, vec3(0.0, holds, 0.0), proud, footprint) * step(0.0, shore_m);
+    float snow = max(fallen, groundClaim(land.snow, drift, 0.5 * soft));
+    snowSurface(s, snow, under, footprint);
+
+#ifdef GROUND_TRAILS
+    layTrails(s, land, m, weather, snow, grassy);
+#endif
+
+    if (woods > 0.0) {
+        // Seen from the side, trees hide more than the ground under them.
+        float slant = clamp(dot(land.normal, towardEye(position)), 0.25, 1.0);
+        Coat crowns = woodsAt(land, m);
+        float claim = groundClaim(1.0 - pow(1.0 - min(woods, 0.999), 1.3 / slant), -0.6 * crowns.proud - 0.6 * m.fray.x, soft);
+        float laden = 0.12 * smoothstep(0.01, 0.2, weather.snow_m) * groundEven(crowns.proud);
+        s.albedo = mix(s.albedo, mix(graded(crowns.albedo), SNOW_ALBEDO, laden), claim);
+        s.normal = normalize(mix(s.normal, groundTilted(land.normal, vec3(crowns.slope, 0.0).xzy), claim));
+        s.occlusion = mix(s.occlusion, crowns.occlusion, claim);
+        s.specular *= 1.0 - claim;
+    }
+    s.occlusion *= land.openness;
+    return s;
+}
