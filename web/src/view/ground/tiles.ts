@@ -38,8 +38,8 @@ export function toSquare(place: THREE.Vector2, west: number, north: number, side
     return Math.sqrt(x * x + y * y);
 }
 
-function layers(side: number, depth: number, floats: boolean, data: Float32Array | Uint8Array | null = null) {
-    const texture = new THREE.DataArrayTexture(data, side, side, depth);
+function layers(side: number, depth: number, floats: boolean): THREE.DataArrayTexture {
+    const texture = new THREE.DataArrayTexture(null, side, side, depth);
     if (floats) {
         texture.format = THREE.RGFormat;
         texture.type = THREE.FloatType;
@@ -200,9 +200,20 @@ export class Tiles {
         const planes = new Uint8Array(bytes, head.byteLength + heights.byteLength, 4 * PLANES * TILE * TILE);
         const corner = new THREE.Vector3(modulo(x, this.across) * TILE, modulo(y, this.across) * TILE, level);
         const { renderer } = this.stage;
-        renderer.copyTextureToTexture(layers(TILE, 1, true, heights), this.heights, null, corner);
+        // three.js cannot copy from the data of an array texture.
+        renderer.copyTextureToTexture(
+            new THREE.Data3DTexture(heights, TILE, TILE, 1),
+            this.heights,
+            null,
+            corner,
+        );
         corner.z *= PLANES;
-        renderer.copyTextureToTexture(layers(TILE, PLANES, false, planes), this.planes, null, corner);
+        renderer.copyTextureToTexture(
+            new THREE.Data3DTexture(planes, TILE, TILE, PLANES),
+            this.planes,
+            null,
+            corner,
+        );
         this.farLevel = head[0];
         this.slots[this.slot(level, x, y)] = { x, y, bounds: head.slice(1), heights: heights.slice(), stale };
         this.arrivals++;
