@@ -96,10 +96,13 @@ export class WorldView {
         this.busy = stage.capturing = true;
         try {
             // Twice in a row, since the last data to arrive may move the camera or call for more.
-            for (let readyFor = 0; readyFor < 2;) {
-                await new Promise((go) => setTimeout(go, readyFor > 0 ? 0 : 15));
+            for (let readyFor = 0, updated_ms = -Infinity; readyFor < 2;) {
+                await new Promise((go) => setTimeout(go, readyFor > 0 ? 0 : 40));
                 if (link.lost) throw new Error("The studio has stopped answering.");
                 if (link.changes < changes) continue;
+                // An update is dear, and of little use until something has come.
+                if (readyFor === 0 && !this.stale && performance.now() < updated_ms + 500) continue;
+                [this.stale, updated_ms] = [false, performance.now()];
                 this.update(stage.state.seconds);
                 this.throwFailure();
                 readyFor = this.parts.every((part) => part.ready()) ? readyFor + 1 : 0;
@@ -109,6 +112,7 @@ export class WorldView {
             return read(stage.renderer.domElement);
         } finally {
             this.busy = stage.capturing = false;
+            this.stale = true;
         }
     }
 

@@ -8,7 +8,7 @@ uniform vec3 cloudShift;
 /** 1 / the width of the map, of the billows and of the detail. */
 uniform vec3 cloudScales;
 
-uniform struct {
+struct CloudShape {
     float base_m;
     float thickness_m;
     float lift;
@@ -24,7 +24,8 @@ uniform struct {
     float extinction;
     /** No cloud is higher. */
     float top_m;
-} cloud;
+};
+uniform CloudShape cloud;
 
 /** About how far one must go for the envelope to change by 1. */
 const float CLOUD_SLOPE_M = 190.0;

@@ -9,11 +9,12 @@ void main() {
     float stride = min(40.0 / sqrt(ray.y), 0.1 * end);
     float depth = 0.0;
     float t = 0.5 * stride;
-    for (int i = airZero; i < 96 && t < end && depth < 9.0; i++) {
+    int steps = 96;
+    do {
         CloudPoint here = cloudAt(from + ray * t, 0.0);
         depth += here.density * cloud.extinction * stride;
         // Whole strides keep neighbouring texels in step, and so the edges smooth.
         t += stride * max(floor(1.3 * here.clearance / stride), 1.0);
-    }
+    } while (--steps > 0 && t < end && depth < 9.0);
     gl_FragColor = vec4(depth < 9.0 ? exp(-depth) : 0.0);
 }

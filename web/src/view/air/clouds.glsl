@@ -59,12 +59,13 @@ vec3 cloudRadiance(vec3 position, vec3 ray, CloudPoint here, float jitter, float
     float grow = pow(50.0, 1.0 / float(cloudLightSamples));
     float near = 0.0;
     float far = 24.0 * grow;
-    for (int i = airZero; i < cloudLightSamples; i++) {
+    int i = airZero;
+    do {
         vec3 place = position + airLightDirection * mix(near, far, 0.3 + 0.4 * jitter);
         toLight += cloudAt(place, i < 2 ? sharpness : 0.0).density * (far - near);
         near = far;
         far *= grow;
-    }
+    } while (++i < cloudLightSamples);
     toLight *= cloud.extinction;
     float behind = cloud.extinction * (150.0 * here.density + 300.0 * cloudAt(position - 200.0 * airLightDirection, 0.0).density);
 
@@ -104,6 +105,9 @@ vec3 veilRadiance(vec3 position, vec3 ray) {
 
 /** What the clouds add to a ray, with the air in front of them, and in `a` what they let through. */
 vec4 cloudsAlong(vec3 from, vec3 ray, float far, float jitter) {
+#ifndef CLOUDS
+    return vec4(0.0, 0.0, 0.0, 1.0);
+#else
     float rise = abs(ray.y) < 1e-5 ? 1e-5 : ray.y;
     vec2 planes = (vec2(cloud.base_m, cloud.top_m) - from.y) / rise;
     float t = max(min(planes.x, planes.y), 0.0);
@@ -116,21 +120,29 @@ vec4 cloudsAlong(vec3 from, vec3 ray, float far, float jitter) {
     vec3 light = vec3(0.0);
     float through = 1.0;
     float distances = 0.0;
-    for (int i = airZero; i < int(3.0 * cloudEffort.x) && t < end && through > 0.0; i++) {
-        float stride = fineness * (9.0 + 0.0035 * t) * (2.5 - 1.5 * through) * max(0.025 / cloud.extinction, 1.0);
-        vec3 position = from + ray * min(t + jitter * stride, end);
-        float sharpness = 1.0 - smoothstep(9000.0, 30000.0, t);
-        CloudPoint here = cloudAt(position, sharpness);
+    int steps = int(3.0 * cloudEffort.x);
+    do {
+        // Seeking has a loop of its own, so that neighbouring pixels come to the dear lighting together.
+        CloudPoint here;
+        vec3 position;
+        float sharpness, span;
+        do {
+            float stride = fineness * (9.0 + 0.0035 * t) * (2.5 - 1.5 * through) * max(0.025 / cloud.extinction, 1.0);
+            span = min(stride, end - t);
+            position = from + ray * (t + jitter * span);
+            sharpness = 1.0 - smoothstep(9000.0, 30000.0, t);
+            here = cloudAt(position, sharpness);
+            t += max(stride, here.clearance * min(fineness, 1.3) * (1.0 + t / 20000.0));
+        } while (--steps > 0 && t < end && here.density <= 0.0);
         if (here.density > 0.0) {
-            float left = exp(-here.density * cloud.extinction * min(stride, end - t));
+            float left = exp(-here.density * cloud.extinction * span);
             // Once little is left none is, or the sun's disc would burn through.
             float taken = through * left < 0.015 ? through : through * (1.0 - left);
             light += taken * cloudRadiance(position, ray, here, jitter, sharpness);
-            distances += taken * t;
+            distances += taken * dot(position - from, ray);
             through -= taken;
         }
-        t += max(stride, here.clearance * min(fineness, 1.3) * (1.0 + t / 20000.0));
-    }
+    } while (steps > 0 && t < end && through > 0.0);
 
     if (t < leaves && through > 0.0) {
         float crossed = min(abs(ray.y) * (leaves - t) / (cloud.top_m - cloud.base_m), 1.0);
@@ -145,4 +157,5 @@ vec4 cloudsAlong(vec3 from, vec3 ray, float far, float jitter) {
     vec3 transmittance, inscatter;
     airAlong(from, ray, distances / (1.0 - through), transmittance, inscatter);
     return vec4(light * transmittance + inscatter * (1.0 - through), through);
+#endif
 }

@@ -9,7 +9,7 @@ import shadowShader from "./cloud_shadow.glsl";
 import marchShader from "./clouds.glsl";
 import type { Daylight } from "./daylight";
 import { lightChunk, lightUniforms } from "./light";
-import { Pass } from "./pass";
+import { Pass, smallness } from "./pass";
 
 const { clamp, euclideanModulo } = THREE.MathUtils;
 
@@ -41,7 +41,10 @@ export class Clouds {
         cloudEffort: { value: new THREE.Vector2() },
         cloudLightSamples: { value: 0 },
     };
-    private readonly shadow: THREE.WebGLRenderTarget;
+    private readonly shadow = new THREE.WebGLRenderTarget(1, 1, {
+        format: THREE.RedFormat,
+        depthBuffer: false,
+    });
     private readonly shadowPass = new Pass([lightChunk, densityShader, shadowShader], {
         ...this.uniforms,
         airCloudShadowFrame: lightUniforms.airCloudShadowFrame,
@@ -54,11 +57,6 @@ export class Clouds {
     private asking = false;
 
     constructor(private readonly stage: Stage) {
-        const side = byQuality(stage.quality, 256, 384, 640);
-        this.shadow = new THREE.WebGLRenderTarget(side, side, {
-            format: THREE.RedFormat,
-            depthBuffer: false,
-        });
         lightUniforms.airCloudShadow.value = this.shadow.texture;
     }
 
@@ -75,12 +73,15 @@ export class Clouds {
         return this.uniforms.cloudMap.value !== null;
     }
 
+    get shown(): boolean {
+        return this.ready() && this.stage.look.on("clouds");
+    }
+
     /** Sets the uniforms, and keeps the shadow current. `afresh` forgets what earlier frames made. */
     prepare(day: Daylight, afresh: boolean): void {
         const { state, look, origin, quality } = this.stage;
-        const { uniforms, period_m } = this;
+        const { uniforms, period_m, shown } = this;
         const { clouds } = state.air;
-        const shown = this.ready() && look.on("clouds");
         uniforms.cloud.value = { ...clouds, extinction: shown ? clouds.extinction : 0 };
         const near = (shift: number): number =>
             euclideanModulo(shift + period_m / 2, period_m) - period_m / 2;
@@ -114,6 +115,8 @@ export class Clouds {
             const rise = clouds.base_m - Math.min(focus.y, state.air.fog.floor_m);
             frame.set(focus.x + run.x * rise, focus.z + run.y * rise, run.x, run.y);
             this.shadowCentre.set(frame.x + shift.x, frame.y + shift.z);
+            const side = shown ? byQuality(quality, 256, 384, 640) / smallness(this.stage) : 1;
+            this.shadow.setSize(side, side);
             this.shadowPass.draw(renderer, this.shadow);
             this.shadowAge = 0;
         }

@@ -7,7 +7,7 @@ import type { Daylight } from "./daylight";
 import domeShader from "./dome.glsl";
 import illuminanceShader from "./illuminance.glsl";
 import { hazeChunk, lightUniforms } from "./light";
-import { floatTarget, Pass } from "./pass";
+import { floatTarget, Pass, smallness } from "./pass";
 import type { Sky } from "./sky";
 
 /** Right, up and ahead for each face, in OpenGL's order. */
@@ -46,31 +46,29 @@ export class Dome {
         private readonly sky: Sky,
         private readonly clouds: Clouds,
     ) {
-        const side = byQuality(stage.quality, 64, 128, 256);
-        this.cube = new THREE.WebGLCubeRenderTarget(side, {
+        this.cube = new THREE.WebGLCubeRenderTarget(1, {
             type: THREE.HalfFloatType,
             depthBuffer: false,
             generateMipmaps: true,
             minFilter: THREE.LinearMipmapLinearFilter,
         });
-        stage.renderer.initRenderTarget(this.cube);
         this.cube.scissorTest = true;
         const uniforms = { ...lightUniforms, ...sky.tables, ...clouds.uniforms, ...this.uniforms };
         this.facePass = new Pass([hazeChunk, cloudChunk, domeShader], uniforms);
         this.illuminancePass = new Pass([illuminanceShader], {
             dome: { value: this.cube.texture },
-            level: { value: Math.log2(side / 8) },
+            facts: lightUniforms.airDomeFacts,
             samples: { value: 256 },
             side: { value: ILLUMINANCE_SIDE },
         });
         lightUniforms.airDome.value = this.cube.texture;
         lightUniforms.airIlluminance.value = this.illuminance.texture;
-        lightUniforms.airDomeFacts.value.x = Math.log2(side);
     }
 
     draw(day: Daylight, afresh: boolean): void {
         const { renderer, focus, state } = this.stage;
         const { uniforms, cube } = this;
+        const resized = this.fit();
         // It lights the ground, so it stays near that however high the camera flies.
         uniforms.airEye.value.copy(focus).setY(state.air.fog.floor_m + 2);
         this.sky.drawTable(day, uniforms.airEye.value.y);
@@ -85,9 +83,9 @@ export class Dome {
             uniforms.face.value.fromArray(FACES[face]);
             cube.scissor.set(0, first, cube.width, end - first);
             cube.texture.generateMipmaps = last;
-            this.facePass.draw(renderer, cube, face);
+            this.facePass.choose({ CLOUDS: this.clouds.shown }).draw(renderer, cube, face);
         };
-        if (afresh) {
+        if (afresh || resized) {
             FACES.forEach((_, face) => drawRows(face, 0, cube.height, face === FACES.length - 1));
         } else {
             this.strip = (this.strip + 1) % FRAMES_PER_DOME;
@@ -96,5 +94,20 @@ export class Dome {
             drawRows(Math.floor(this.strip / STRIPS), row(part), row(part + 1), true);
         }
         this.illuminancePass.draw(renderer, this.illuminance);
+    }
+
+    /** Says whether the cube has changed its size. */
+    private fit(): boolean {
+        const { cube, stage } = this;
+        const side = this.clouds.shown ? byQuality(stage.quality, 64, 128, 256) / smallness(stage) : 32;
+        if (side === cube.width) return false;
+        cube.dispose();
+        cube.width = cube.height = side;
+        cube.viewport.set(0, 0, side, side);
+        cube.texture.image = FACES.map(() => ({ width: side, height: side, depth: 1 }));
+        cube.texture.generateMipmaps = true;
+        stage.renderer.initRenderTarget(cube);
+        lightUniforms.airDomeFacts.value.x = Math.log2(side);
+        return true;
     }
 }

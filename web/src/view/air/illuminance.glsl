@@ -1,7 +1,8 @@
 // The dome's illuminance on a plane, for `skyLight`.
 
 uniform samplerCube dome;
-uniform float level;
+/** x is its last level. */
+uniform vec2 facts;
 uniform int samples;
 uniform float side;
 
@@ -17,7 +18,7 @@ void main() {
         float y = 1.0 - 2.0 * (float(i) + 0.5) / float(samples);
         float turn = 2.399963 * float(i);
         vec3 way = vec3(cos(turn), 0.0, sin(turn)) * sqrt(1.0 - y * y) + vec3(0.0, y, 0.0);
-        sum += max(dot(way, normal), 0.0) * vec4(textureLod(dome, way, level).rgb, 1.0);
+        sum += max(dot(way, normal), 0.0) * vec4(textureLod(dome, way, facts.x - 3.0).rgb, 1.0);
     }
     gl_FragColor = vec4(3.14159265 * sum.rgb / sum.a, 1.0);
 }

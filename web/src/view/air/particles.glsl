@@ -16,7 +16,10 @@ uniform vec3 tint;
 uniform vec2 screen;
 uniform float seconds;
 uniform float shelterBias;
-LIVE_MAP(shelter)
+/** As live_map.ts has them. */
+uniform sampler2D shelter_map;
+uniform vec4 shelter_window;
+uniform vec3 shelter_uv;
 
 varying vec4 colour;
 /** Along the streak and across it, and half its straight length, all in half widths. */
@@ -43,7 +46,9 @@ void main() {
 
     vec4 head = projectionMatrix * viewMatrix * vec4(place, 1.0);
     vec4 tail = projectionMatrix * viewMatrix * vec4(place - streak * speed / 8.0, 1.0);
-    bool sheltered = shelter_within(place.xz) > 0.0 && place.y < shelter_at(place.xz).r + shelterBias;
+    vec2 onMap = place.xz - shelter_window.xy;
+    float roof = textureLod(shelter_map, onMap * shelter_uv.z + shelter_uv.xy, 0.0).r + shelterBias;
+    bool sheltered = max(abs(onMap.x), abs(onMap.y)) < shelter_window.z && place.y < roof;
     gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
     colour = vec4(0.0);
     within = vec3(0.0);

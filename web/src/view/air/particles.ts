@@ -1,6 +1,5 @@
 // Rain, snow and dust. A particle's place is a hash plus the wind's drift, wrapped round a box, so none has a state.
 import * as THREE from "three";
-import liveMap from "../live_map.glsl";
 import { byQuality } from "../quality";
 import type { Stage } from "../stage";
 import type { Triple, Weather } from "../state";
@@ -83,7 +82,7 @@ class Swarm {
             ...stage.map("shelter").uniforms,
         };
         const material = new THREE.ShaderMaterial({
-            vertexShader: [lightChunk, liveMap, vertexShader].join("\n"),
+            vertexShader: [lightChunk, vertexShader].join("\n"),
             fragmentShader: [hazeChunk, rayChunk, FRAGMENT].join("\n"),
             uniforms: { ...shared, ...this.uniforms, screen: { value: stage.size } },
             transparent: true,

@@ -1,5 +1,6 @@
 // Passes that shade every pixel of a target, and the textures that they read and write.
 import * as THREE from "three";
+import type { Stage } from "../stage";
 
 export type Uniforms = Record<string, THREE.IUniform>;
 
@@ -19,7 +20,7 @@ const AT_THE_FAR_PLANE = `
     }`;
 
 export class Pass {
-    private readonly mesh: THREE.Mesh;
+    private readonly mesh: THREE.Mesh<THREE.BufferGeometry, THREE.ShaderMaterial>;
 
     /** The chunks make the fragment shader, in which `uvHere` runs from 0 to 1. */
     constructor(chunks: string[], uniforms: Uniforms, more: THREE.ShaderMaterialParameters = {}) {
@@ -35,10 +36,24 @@ export class Pass {
         this.mesh.frustumCulled = false;
     }
 
+    /** Compiles only the parts of the shader that are wanted. A variant is made once, when it is first drawn. */
+    choose(defines: Record<string, boolean>): this {
+        const { material } = this.mesh;
+        if (JSON.stringify(defines) === JSON.stringify(material.defines)) return this;
+        material.defines = defines;
+        material.needsUpdate = true;
+        return this;
+    }
+
     draw(renderer: THREE.WebGLRenderer, target: THREE.WebGLRenderTarget | null, face = 0): void {
         renderer.setRenderTarget(target, face);
         renderer.render(this.mesh, camera);
     }
+}
+
+/** 2 for a picture so small that maps of half the width serve it as well, and otherwise 1. */
+export function smallness({ size }: Stage): number {
+    return size.y < 300 ? 2 : 1;
 }
 
 /** Filtered RGBA16F with no depth, unless `more` says otherwise. */

@@ -26,7 +26,8 @@ const float AIR_SHADOW_EDGE = 0.88;
 vec2 reliefLight(vec3 position) {
     vec2 light = vec2(0.0);
     float left = 1.0;
-    for (int i = airZero; i < 3 && left > 0.0; i++) {
+    int i = airZero;
+    do {
         vec4 level = airReliefLevels[i];
         vec2 at = (position.xz - level.xy) * level.z;
         float weight = level.w > 0.0 ? left * clamp(16.0 * (0.49 - max(abs(at.x), abs(at.y))), 0.0, 1.0) : 0.0;
@@ -37,7 +38,7 @@ vec2 reliefLight(vec3 position) {
         float beam = smoothstep(-penumbra, penumbra, above - relief.y + 0.06 * level.w);
         light += weight * vec2(beam, mix(relief.w, 1.0, min(above / 200.0, 1.0)));
         left -= weight;
-    }
+    } while (++i < 3 && left > 0.0);
     return light + left;
 }
 

@@ -75,7 +75,10 @@ float inDisc(vec3 ray, vec3 centre, float radius) {
 void main() {
     vec3 ray = rayAt(uvHere);
     vec3 from = rayStart(uvHere);
-    vec3 beyond = starlight.x > 0.0 && ray.y > 0.0 ? stars(ray) : vec3(0.0);
+    vec3 beyond = vec3(0.0);
+#ifdef STARS
+    if (ray.y > 0.0) beyond = stars(ray);
+#endif
     float moon = inDisc(ray, moonDirection, MOON_RADIUS);
     if (moon > 0.0) beyond = mix(beyond, vec3(discs.y * moonFace(ray)), moon);
     beyond += discs.x * inDisc(ray, sunDirection, SUN_RADIUS);

@@ -99,6 +99,6 @@ export class Sky {
         equinox.applyAxisAngle(pole, -degToRad(state.air.sidereal_deg));
         const axes = new THREE.Matrix4().makeBasis(equinox, pole.clone().cross(equinox), pole);
         uniforms.toStars.value.setFromMatrix4(axes).transpose();
-        this.background.draw(renderer, target);
+        this.background.choose({ STARS: dark > 0 }).draw(renderer, target);
     }
 }

@@ -89,7 +89,11 @@ void main() {
     float jitter = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))) + jitterTurn);
     // A map is no use with clouds on it.
     vec4 clouds = cloudsAlong(from, ray, airParallel.w > 0.5 ? 0.0 : far, jitter);
+#ifdef MIST
     vec4 mists = mistAlong(from, ray, far, jitter);
+#else
+    vec4 mists = vec4(0.0, 0.0, 0.0, 1.0);
+#endif
     bool aloft = from.y > cloud.base_m;
     vec4 both = aloft ? over(clouds, mists) : over(mists, clouds);
     float below = ray.y > 0.0 ? (cloud.base_m - from.y) / ray.y : 1e9;

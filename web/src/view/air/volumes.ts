@@ -36,7 +36,7 @@ export class Volumes {
     constructor(
         private readonly stage: Stage,
         sky: Sky,
-        clouds: Clouds,
+        private readonly clouds: Clouds,
         private readonly relief: Relief,
     ) {
         const shared = { ...lightUniforms, ...rayUniforms, ...this.uniforms };
@@ -59,14 +59,15 @@ export class Volumes {
             ? THREE.MathUtils.clamp(look.number("mist", 0), 0, 1)
             : 0;
         uniforms.mist.value.set(mist, this.relief.highestValley + 50, byQuality(quality, 48, 72, 96));
-        uniforms.shaftSamples.value = look.on("shafts") ? byQuality(quality, 0, 8, 12) : 0;
+        uniforms.shaftSamples.value = look.on("shafts", this.clouds.shown) ? byQuality(quality, 0, 8, 12) : 0;
+        this.march.choose({ CLOUDS: this.clouds.shown, MIST: mist > 0 });
         const moved = origin.clone().sub(this.origin);
         uniforms.toHistory.value.multiply(new THREE.Matrix4().makeTranslation(moved));
         uniforms.moving.value = !capturing;
 
         // A capture gathers in one frame what the live view gathers over many.
         if (capturing) {
-            const rounds = byQuality(quality, 2, 2, 3);
+            const rounds = this.clouds.shown || mist > 0 ? byQuality(quality, 2, 2, 3) : 1;
             for (let round = 0; round < rounds; round++) this.gather(round / rounds, 1 / (round + 1));
         } else {
             const weight = afresh || resized ? 1 : state.flashes.length > 0 ? 0.6 : 0.1;
