@@ -72,7 +72,7 @@ void run_studio(const Arguments& arguments, Console& console) {
     }
     Context ctx = make_context(arguments, console);
     ctx.on_progress = nullptr;
-    studio::Studio studio(arguments.input, std::filesystem::current_path(), std::move(ctx));
+    studio::Studio studio(arguments.input, std::filesystem::current_path(), ctx);
     defer_interrupts();
     const auto server = listen(
         arguments.port, [&](const studio::Request& request) { return studio.answer(request); }, console);

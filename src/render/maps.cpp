@@ -28,11 +28,7 @@ Canvas paint(const MapBase& base, Grid<float> values, const Scale& scale) {
 }
 
 DataMap uplift_class_map(const MapBase& base) {
-    const auto [rolling, mountain] = kUpliftClassBoundsMmYr;
-    const Key key{fmt::format("Divided at {} and {} mm a year", rolling, mountain),
-                  even_ramp({0xb5d19b, 0xeed58c, 0xc4876b}),
-                  {kUpliftClassNames.begin(), kUpliftClassNames.end()},
-                  true};
+    const Key key = uplift_class_key();
     const Grid<float> uplift = to_pixels(base.ctx, base.view, rows_of(*base.ground.uplift_mm_yr));
     Canvas map = make_grid(base.ctx, base.view.pixels,
                            [&](int x, int y) { return key.ramp[uplift_class(uplift(x, y))].colour; });
@@ -148,6 +144,14 @@ Scale erodibility_scale(const Grid<float>& k, const Mask& land) {
                 even_ramp({0x5b5f8c, 0x8f9bb8, 0xd9d8d0, 0xecd29a, 0xd9a05b}), ticks);
     for (float& tick : scale.ticks) tick *= static_cast<float>(unit);
     return scale;
+}
+
+Key uplift_class_key() {
+    const auto [rolling, mountain] = kUpliftClassBoundsMmYr;
+    return {fmt::format("Divided at {} and {} mm a year", rolling, mountain),
+                  even_ramp({0xb5d19b, 0xeed58c, 0xc4876b}),
+                  {kUpliftClassNames.begin(), kUpliftClassNames.end()},
+                  true};
 }
 
 Ramp basin_hues() {

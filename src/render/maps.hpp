@@ -31,6 +31,8 @@ Scale flow_scale();
 Scale uplift_scale(bool painted);
 Scale erodibility_scale(const Grid<float>& k, const Mask& land);
 Ramp basin_hues();
+/// A swatch for each of the classes that the statistics divide the land into.
+Key uplift_class_key();
 
 /// What all the maps of one ground share.
 struct MapBase {

@@ -61,6 +61,14 @@ std::vector<std::string> pictures_in(const fs::path& folder, const fs::path& out
     return pictures;
 }
 
+SampleWindow window_over(const Frame& frame, const Area& area) {
+    const auto at = [](double share, int cells) { return static_cast<int>(std::lround(share * cells)); };
+    const int x = at(area.x, frame.cells_across());
+    const int y = at(area.y, frame.height - 1);
+    return {frame.wraps ? frame.column(x) : x, y, at(area.x + area.width, frame.cells_across()) - x + 1,
+            at(area.y + area.height, frame.height - 1) - y + 1};
+}
+
 /// A bake copies its sources into the world as it ends, and the user may have saved others by then. So it is
 /// given copies of its own, which go when it does.
 class HeldSources {
@@ -142,18 +150,29 @@ Task tiles_task(fs::path world) {
     };
 }
 
-Task export_task(fs::path world, std::string target) {
-    return [world = std::move(world), target = std::move(target)](const Context& ctx, RunLog& log) {
+Task export_task(fs::path world, std::string target, std::optional<Area> part) {
+    return [world = std::move(world), target = std::move(target), part](const Context& ctx, RunLog& log) {
         inside(world.parent_path(), world / "export" / fs::path(target).filename());
-        const fs::path out = export_world(ctx, {.world = world, .target = target}, log).folder;
+        ExportRequest request{.world = world, .target = target};
+        if (part) request.window = window_over(read_world_header(world).meta.frame, *part);
+        const fs::path out = export_world(ctx, request, log).folder;
         return JobResult{out, {{"To import it, see", (out / "IMPORT.md").string()}}};
     };
 }
 
 std::vector<fs::path> bakes_in(const fs::path& folder) {
+    if (folder.empty()) return {};
     std::vector<fs::path> bakes = numbered_bakes(folder);
     std::erase_if(bakes, [&](const fs::path& bake) { return !lies_in(folder, bake) || !is_world(bake); });
     return bakes;
+}
+
+fs::path find_bake(const fs::path& folder, const std::string& name) {
+    for (const fs::path& bake : bakes_in(folder)) {
+        if (name.empty() || bake.filename() == name) return bake;
+    }
+    throw InputError(name.empty() ? "there is no bake yet. Bake the world first."
+                                  : fmt::format("there is no bake \"{}\".", abridge(name)));
 }
 
 Json bakes_json(const fs::path& folder) {

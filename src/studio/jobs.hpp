@@ -11,6 +11,7 @@
 #include "pipeline/json.hpp"
 #include "pipeline/manifest.hpp"
 #include "pipeline/run_log.hpp"
+#include "studio/scene.hpp"
 
 namespace thalweg::studio {
 
@@ -26,10 +27,13 @@ using Task = std::function<JobResult(const Context&, RunLog&)>;
 Task plan_task(Manifest manifest, std::filesystem::path folder);
 Task bake_task(Manifest manifest, std::filesystem::path folder);
 Task tiles_task(std::filesystem::path world);
-Task export_task(std::filesystem::path world, std::string target);
+/// Without a `part`, the whole world.
+Task export_task(std::filesystem::path world, std::string target, std::optional<Area> part);
 
-/// The finished bakes in a project's folder, latest first.
+/// The finished bakes in a project's folder, latest first. An empty path has none.
 std::vector<std::filesystem::path> bakes_in(const std::filesystem::path& folder);
+/// An empty name stands for the latest. Throws InputError.
+std::filesystem::path find_bake(const std::filesystem::path& folder, const std::string& name);
 /// A list of api.ts's `Bake`.
 Json bakes_json(const std::filesystem::path& folder);
 

@@ -168,6 +168,7 @@ Json project_json(const Project& project, int epoch) {
                          {"metresPerPixel", canvas.cell_m},
                          {"wraps", canvas.wraps},
                          {"hasOverlay", project.work().overlay != nullptr},
+                         {"hasGlobe", has_globe(project.folder())},
                          {"epoch", epoch},
                          {"classes", classes_json(project)},
                          {"marks", marks_json(project)},

@@ -121,6 +121,15 @@ bool lies_in(const fs::path& folder, const fs::path& path) {
     return !unreadable && !relative.empty() && *relative.begin() != "..";
 }
 
+bool is_made(const fs::path& folder) {
+    std::error_code unreadable;
+    return fs::exists(folder / "meta.json", unreadable);
+}
+
+bool has_globe(const fs::path& folder) {
+    return !folder.empty() && is_made(folder / "globe") && lies_in(folder, folder / "globe");
+}
+
 std::vector<Colour> class_colours(const Legend& legend) {
     Colour spare = rgb(0xe8eef2);
     while (std::ranges::count(legend.classes, spare, &LegendClass::colour) > 0) --spare.r;

@@ -47,6 +47,11 @@ public:
 /// Whether `path` lies in `folder`, which is canonical, once links are followed.
 bool lies_in(const std::filesystem::path& folder, const std::filesystem::path& path);
 
+/// Whether it is a stored world or a globe.
+bool is_made(const std::filesystem::path& folder);
+/// Whether the project in `folder`, which is canonical or empty, began as a globe, and still has it.
+bool has_globe(const std::filesystem::path& folder);
+
 /// By class. A derived class may state none, and then gets one that no other has.
 std::vector<Colour> class_colours(const Legend& legend);
 

@@ -6,6 +6,9 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "core/filters.hpp"
+#include "core/parallel.hpp"
+#include "core/resample.hpp"
 #include "io/elevation.hpp"
 #include "io/painting.hpp"
 #include "io/png.hpp"
@@ -16,9 +19,11 @@
 #include "pipeline/globe_folder.hpp"
 #include "pipeline/layout.hpp"
 #include "pipeline/lenient_json.hpp"
+#include "pipeline/load_legend.hpp"
 #include "pipeline/load_manifest.hpp"
 #include "pipeline/text.hpp"
 #include "store/output_file.hpp"
+#include "studio/project.hpp"
 
 namespace thalweg::studio {
 namespace {
@@ -26,7 +31,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kLongestName = 120;
-constexpr Colour kOcean = rgb(0x2f5f9e);
 /// A round brush leaves smoother shores than a traced map has.
 constexpr double kBrushJitterPx = 4;
 /// For black and white in a bare image, until the user says otherwise.
@@ -49,6 +53,9 @@ constexpr const char* kFirstLegend =
   ]
 }
 )";
+
+/// Its first classes.
+enum FirstClass : std::uint8_t { kOcean, kShelf, kPlain, kHills, kMountains, kHighPeaks };
 
 constexpr const char* kFirstMarks =
     R"(// What each colour of the overlay means. Marks come out in overlay.json, and as a raster beside each tile.
@@ -95,6 +102,44 @@ void write_painted(const fs::path& folder, Json planet, const std::string& paint
     planet.set("overlay_legend", "overlay-legend.json");
     write_manifest(folder,
                    {.document = Json::object({{"planet", planet}}), .assignments = std::move(assignments)});
+}
+
+/// `classes` counts in the first legend.
+void write_canvas(const Context& ctx, const fs::path& folder, const Grid<std::uint8_t>& classes, double width_km,
+                  bool wraps, std::vector<Assignment> assignments = {}) {
+    const std::vector<Colour> colours = class_colours(read_legend(parse_lenient_json(kFirstLegend, {}), "legend"));
+    const Grid<Colour> pixels = make_grid(ctx, {classes.width(), classes.height()},
+                                          [&](int x, int y) { return colours[classes(x, y)]; });
+    write_png(ctx, folder / "map.png", {pixels.width(), pixels.height(), PngFormat::rgb8},
+              std::as_bytes(std::span(pixels.data(), pixels.size())));
+    write_file(folder / "legend.json", kFirstLegend);
+    write_painted(folder,
+                  Json::object({{wraps ? "circumference_km" : "width_km", width_km},
+                                {"coast_jitter_px", kBrushJitterPx},
+                                {"massif_wavelength_km", std::clamp(std::round(width_km / 5), 1.0, 7.0)}}),
+                  "map.png", std::move(assignments));
+}
+
+/// By the height of the ground round each place, since a class covers both ridges and the valleys between.
+Grid<std::uint8_t> trace_classes(const Context& ctx, const Geology& geology) {
+    constexpr int kSidePx = 1024;
+    constexpr double kNeighbourhoodM = 220;
+    constexpr float kShelfDepthM = 35;
+    constexpr std::array kLeastMeanM{55.0F, 190.0F, 520.0F};
+    const Frame& frame = geology.frame;
+    const double pixel_m = frame.extent_x_m() / kSidePx;
+    const Frame canvas{kSidePx, kSidePx, pixel_m, false, pixel_m / 2, pixel_m / 2};
+    const auto on_canvas = [&](const Grid<float>& values, double blur_m) {
+        return resample(ctx, frame, gaussian_blur(ctx, frame, values, blur_m), canvas, Interpolation::linear);
+    };
+    const Grid<float> land = on_canvas(
+        make_grid(ctx, frame, [&](int x, int y) { return geology.land(x, y) != 0 ? 1.0F : 0.0F; }), frame.cell_m);
+    const Grid<float> mean_m = on_canvas(geology.height_m, kNeighbourhoodM);
+    return make_grid(ctx, canvas, [&](int x, int y) -> std::uint8_t {
+        const float above_sea_m = mean_m(x, y) - static_cast<float>(geology.sea_level_m);
+        if (land(x, y) < 0.5F) return above_sea_m > -kShelfDepthM ? kShelf : kOcean;
+        return kPlain + std::ranges::count_if(kLeastMeanM, [&](float least_m) { return above_sea_m > least_m; });
+    });
 }
 
 /// Heights are grey, with many levels in use. A land mask is grey too, but has two, and a fringe.
@@ -150,17 +195,23 @@ fs::path make_project_folder(const fs::path& home, const std::string& name) {
                                  home.string(), failure.message()));
 }
 
+World sample_preset(const Context& ctx, const std::string& preset, const std::string& seed, int side) {
+    Manifest manifest = load_manifest({.preset = preset, .assignments = {{"seed", seed, "The seed"}}});
+    manifest.stage = "coast";
+    manifest.size = side;
+    RunLog log;
+    return make_world(ctx, manifest, log);
+}
+
 void start_blank(const Context& ctx, const fs::path& folder, const BlankCanvas& canvas) {
-    const Grid<Colour> sea(canvas.width, canvas.height, kOcean);
-    write_png(ctx, folder / "map.png", {canvas.width, canvas.height, PngFormat::rgb8},
-              std::as_bytes(std::span(sea.data(), sea.size())));
-    write_file(folder / "legend.json", kFirstLegend);
-    write_painted(
-        folder,
-        Json::object({{canvas.wraps ? "circumference_km" : "width_km", canvas.width_km},
-                      {"coast_jitter_px", kBrushJitterPx},
-                      {"massif_wavelength_km", std::clamp(std::round(canvas.width_km / 5), 1.0, 7.0)}}),
-        "map.png");
+    write_canvas(ctx, folder, Grid<std::uint8_t>(canvas.width, canvas.height, kOcean), canvas.width_km, canvas.wraps);
+}
+
+void start_traced(const Context& ctx, const fs::path& folder, const std::string& preset, const std::string& seed) {
+    constexpr int kSampleSide = 385;
+    const Geology geology = sample_preset(ctx, preset, seed, kSampleSide).geology;
+    write_canvas(ctx, folder, trace_classes(ctx, geology), geology.frame.extent_x_m() / 1000, false,
+                 {{"seed", seed, "The seed"}});
 }
 
 void start_preset(const fs::path& folder, const std::string& preset, const std::string& seed) {

@@ -8,6 +8,7 @@
 
 #include "core/context.hpp"
 #include "pipeline/run_log.hpp"
+#include "pipeline/world.hpp"
 
 namespace thalweg::studio {
 
@@ -21,8 +22,14 @@ struct BlankCanvas {
 /// Makes `home/name`. Throws InputError unless that is a plain name, and new.
 std::filesystem::path make_project_folder(const std::filesystem::path& home, const std::string& name);
 
+/// A preset's world up to the coast, on `side` samples a side.
+World sample_preset(const Context& ctx, const std::string& preset, const std::string& seed, int side);
+
 void start_blank(const Context& ctx, const std::filesystem::path& folder, const BlankCanvas& canvas);
 void start_preset(const std::filesystem::path& folder, const std::string& preset, const std::string& seed);
+/// The preset's land and sea, traced in the classes of a blank canvas.
+void start_traced(const Context& ctx, const std::filesystem::path& folder, const std::string& preset,
+                  const std::string& seed);
 /// The planet goes into `folder/globe`, and its miniature becomes the painting.
 void start_globe(const Context& ctx, const std::filesystem::path& folder, const std::string& seed,
                  RunLog& log);

@@ -12,7 +12,7 @@ class Studio {
 public:
     /// `input` is a manifest, a project's folder, a stored world or a globe. Empty, the page offers a start
     /// in `home`. Throws InputError if it is none of these.
-    Studio(const std::filesystem::path& input, const std::filesystem::path& home, Context context);
+    Studio(const std::filesystem::path& input, const std::filesystem::path& home, const Context& ctx);
     Studio(const Studio&) = delete;
     Studio& operator=(const Studio&) = delete;
     ~Studio();

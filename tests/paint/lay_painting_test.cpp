@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
+#include "core/hash.hpp"
 #include "paint/painted.hpp"
+#include "paint/relay_painting.hpp"
 #include "support/contexts.hpp"
 
 namespace thalweg::test {
@@ -42,6 +44,27 @@ TEST(LayPainting, JitterMovesTheShoreAndNothingElse) {
             if (rough(x, y) != kSea && std::abs(x - 200) > 20) {
                 ASSERT_EQ(rough(x, y), x < 200 ? kFirst : kSecond) << "new land takes the class beside it";
             }
+        }
+    }
+}
+
+TEST(LayPainting, LayingAgainAfterAnEditGivesTheSameAsLayingAfresh) {
+    // Cells finer and coarser than the pixels, and a mark that reaches further than the plain shore.
+    const Classes marks = paint(100, 100, [](int x, int /*y*/) { return x / 9 % 2; });
+    for (const Frame& frame : {kFlat, Frame{400, 401, 8.0, true}, Frame{130, 131, 8.0, true}}) {
+        PlanetSettings settings = planet_of(frame);
+        settings.params.coast_jitter_px = 0.8;
+        settings.marks.marks = {{.coast_jitter = 2}};
+        Classes painted = paint(200, 200, [](int x, int y) { return (x / 23 + y / 17) % 3; });
+        Classes kept = lay_painting({}, settings, painted, marks);
+        for (int edit = 1; edit <= 12; ++edit) {
+            const int left = edit % 4 == 0 ? 197 : static_cast<int>(mix(edit) % 200);
+            const int top = static_cast<int>(mix(edit + 99) % 190);
+            Classes next = painted.clone();
+            for (int i = 0; i < 100; ++i) next((left + i % 10) % 200, top + i / 10) = edit % 3;
+            kept = relay_painting({}, settings, next, marks, painted, kept);
+            ASSERT_EQ(kept, lay_painting({}, settings, next, marks)) << frame.width << ", edit " << edit;
+            painted = std::move(next);
         }
     }
 }

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "core/hash.hpp"
@@ -264,6 +265,29 @@ TEST_F(ProjectTest, WritesNothingOutsideItsFolder) {
     EXPECT_EQ(text("../shared.json") + text("../map.png"), outside);
     EXPECT_THAT(names_in(scratch.path()), ElementsAre("map.png", "shared.json", "world"));
     EXPECT_TRUE(open().work() == project.work());
+}
+
+TEST(Starts, ATracedPresetKeepsItsShoreAndItsHighGround) {
+    const test::ScratchFolder folder;
+    start_traced({}, folder.path(), "default", "3");
+    const Project project({}, folder / "manifest.json");
+    const Grid<std::uint8_t>& classes = *project.work().classes;
+    const Geology ground = sample_preset({}, "default", "3", 129).geology;
+    EXPECT_NEAR(project.frame().extent_x_m(), ground.frame.extent_x_m(), 8);
+    int agreed = 0;
+    std::map<std::string, std::pair<double, int>> heights_m;
+    for (int y = 0; y < 128; ++y) {
+        for (int x = 0; x < 128; ++x) {
+            const LegendClass& kind = project.manifest().legend.classes[classes(8 * x, 8 * y)];
+            agreed += kind.sea == (ground.land(x, y) == 0) ? 1 : 0;
+            heights_m[kind.name].first += ground.height_m(x, y);
+            ++heights_m[kind.name].second;
+        }
+    }
+    const auto mean_m = [&](const char* name) { return heights_m[name].first / heights_m[name].second; };
+    EXPECT_GT(agreed, 0.95 * 128 * 128);
+    EXPECT_GT(mean_m("hills"), 2 * mean_m("plain"));
+    EXPECT_GT(mean_m("mountains"), 1.5 * mean_m("hills"));
 }
 
 TEST(Starts, TellAPaintingFromAnElevationFile) {

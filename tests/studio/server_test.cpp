@@ -190,6 +190,35 @@ TEST_F(StudioTest, PaintsPreviewsBakesAndExports) {
                                HasSubstr(R"("hasTiles": true, "exports": ["geotiff"])")));
     EXPECT_EQ(get("/api/picture?side=64&layer=relief&bake=Bake_001").status, 200);
     EXPECT_FALSE(read("status").find("unsaved")->boolean);
+
+    // A bake stays as it was when the painting moves on.
+    const double baked_m = read("probe?x=50&y=50").find("heightM")->real;
+    post(fmt::format("sheet?sheet=classes&epoch={}", read("state").find("project")->find("epoch")->integer),
+         box(0, 0, 100, 100, 0));
+    ended("preview");
+    EXPECT_LT(read("probe?x=50&y=50").find("heightM")->real, 0);
+    EXPECT_EQ(read("probe?x=50&y=50&bake=Bake_001").find("heightM")->real, baked_m);
+
+    // A pixel is 20 m, and a final sample 2 m.
+    post("job?kind=export&target=geotiff&x=30&y=40&width=10&height=5");
+    ended("job");
+    EXPECT_EQ(to_line(*read_lenient_json(home / "isle/Bake_001/export/geotiff/export.json").find("window")),
+              "[300, 400, 101, 51]");
+}
+
+TEST_F(StudioTest, TheViewShowsTheChosenBakeAndKeepsToIt) {
+    const auto seed_in_view = [&] { return parse_lenient_json(get("/view/api/facts").body, "facts").find("seed")->text; };
+    start();
+    EXPECT_THAT(get("/view/api/facts").body, HasSubstr("no bake yet"));
+    for (const char* seed : {"11", "12"}) {
+        post("edit", fmt::format(R"([{{"file": "manifest", "path": ["seed"], "value": "{}"}}])", seed));
+        post("job?kind=bake");
+        ended("job");
+        EXPECT_EQ(seed_in_view(), "11");
+    }
+    EXPECT_EQ(send("POST /view/api/open?world=globe", host + cookie + closing).status, 400);
+    EXPECT_EQ(send("POST /view/api/open?world=Bake_002", host + cookie + closing).status, 200);
+    EXPECT_EQ(seed_in_view(), "12");
 }
 
 TEST_F(StudioTest, ACancelledBakeLeavesNothing) {

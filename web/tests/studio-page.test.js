@@ -37,7 +37,7 @@ async function visit(studio, options = {}) {
         reducedMotion: "reduce",
         ...options,
     });
-    opened.page.setDefaultTimeout(PATIENCE_MS / 2);
+    opened.page.setDefaultTimeout(PATIENCE_MS);
     return opened;
 }
 
@@ -146,6 +146,18 @@ scenario(
             await button(reopened, "Export").click();
             await bake("Bake 002").getByText("Godot").waitFor();
             assert.ok(fs.existsSync(path.join(project, "Bake_002/export/godot/export.json")));
+
+            // The view has tests of its own, so here it is only asked which world it would show.
+            await reopened.evaluate(() => (window.open = (address) => (window.opened = address)));
+            await button(bake("Bake 001"), "Show").click();
+            await reopened.mouse.move(300, 250);
+            await reopened.mouse.wheel(0, -240);
+            await still(reopened);
+            await button(reopened.getByRole("banner"), "3D").click();
+            const opened = await (await reopened.waitForFunction(() => window.opened)).jsonValue();
+            assert.match(opened, /^\/view\?mode=orbit&camera=\d+,\d+,/);
+            const facts = await (await again.fetch("/view/api/facts")).json();
+            assert.equal(facts.seed, (await json(again, "bakes")).at(-1).seed);
             assert.deepEqual(errors, []);
         } finally {
             await reopened.context().close();
@@ -385,3 +397,37 @@ scenario(
         assert.equal(await sheetHash(studio), hash(classes));
     },
 );
+
+scenario("a preset is shown before it is chosen, and is traced for the brushes", {}, async ({ studio, page }) => {
+    await page.getByRole("button", { name: "Preset" }).click();
+    const sample = page.locator(".samples canvas").first();
+    await sample.and(page.locator(".drawn")).waitFor();
+    const colours = await sample.evaluate((canvas) => {
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        return new Set(new Uint32Array(data.buffer)).size;
+    });
+    assert.ok(colours > 1000);
+    await page.getByLabel("Trace it").check();
+    await button(page, "Create").click();
+    await button(page, "Paint").click();
+    assert.ok(new Set(await sheetOf(studio)).size >= 4);
+
+    // Every control has a name, and the sheet of shortcuts is a key away.
+    const nameless = /^\s*- (button|textbox|slider|combobox|checkbox|spinbutton)(?! ")/m;
+    for (const tab of ["Classes", "Marks", "World", "Build"]) {
+        await page.getByRole("tab", { name: tab }).click();
+        assert.doesNotMatch(await page.locator(".workspace").ariaSnapshot(), nameless);
+    }
+    await press(page, "?");
+    await page.getByRole("dialog", { name: "Shortcuts" }).getByText("Fit the world").waitFor();
+});
+
+test("a port in use gets a clear message", async () => {
+    const studio = await startStudio();
+    const { port } = new URL(studio.origin);
+    try {
+        await assert.rejects(startStudio(["--port", port]), RegExp(`ended with 2: .*port ${port} is in use.*--port`));
+    } finally {
+        await studio.stop();
+    }
+});

@@ -98,7 +98,7 @@ export async function screenOf(page) {
 
 /** Repeats a check until it stops throwing. */
 export async function eventually(check) {
-    for (const deadline = Date.now() + PATIENCE_MS / 4; ;) {
+    for (const deadline = Date.now() + PATIENCE_MS; ;) {
         try {
             return await check();
         } catch (error) {

@@ -1,4 +1,4 @@
-// The studio's protocol. src/studio/routes.cpp is its other half; docs/studio-server.md describes both.
+// The studio's protocol. src/studio/studio.cpp is its other half; docs/studio-server.md describes both.
 // The server owns the project: every accepted edit is kept for recovery, and restarts the preview.
 
 /** In the pixels of the class sheet, from the north-west. */
@@ -77,6 +77,8 @@ export interface Project {
     wraps: boolean;
     /** Whether the overlay holds anything yet. It has the size of the class sheet, and 0 is blank. */
     hasOverlay: boolean;
+    /** Whether it began as a globe, which the 3D view can show. */
+    hasGlobe: boolean;
     /** Changes when the sheets must be read again, and their history forgotten. */
     epoch: number;
     classes: Swatch[];
@@ -103,7 +105,8 @@ export type Start =
     | { kind: "open"; name: string }
     /** All sea, with a legend to start from. `widthKm` is the circumference of a world that wraps. */
     | { kind: "blank"; name: string; width: number; height: number; widthKm: number; wraps: boolean }
-    | { kind: "preset"; name: string; preset: string; seed: string }
+    /** `traced` makes a painting of it. */
+    | { kind: "preset" | "traced"; name: string; preset: string; seed: string }
     /** A planet from plates, as a painting. It takes seconds, and reports them as a job. */
     | { kind: "globe"; name: string; seed: string };
 
@@ -174,7 +177,7 @@ export interface Status {
 }
 
 export interface Bake {
-    /** "Bake_001". The 3D view shows it at `/view` after `POST /view/api/open?world=NAME`. */
+    /** "Bake_001". */
     name: string;
     seed: string;
     /** Milliseconds since 1970. */
@@ -228,8 +231,7 @@ async function call(route: string, query: Query, init: RequestInit = {}): Promis
     let response: Response;
     try {
         response = await fetch(address(route, query), init);
-    } catch (error) {
-        if (init.signal?.aborted) throw error;
+    } catch {
         throw new ApiError("The studio's server does not answer.", 0);
     }
     if (!response.ok) throw new ApiError(await response.text(), response.status);
@@ -373,19 +375,33 @@ export interface PictureRequest {
  * Ask when `Preview.serial` changes, with one request in flight: for the whole world, and for the part in
  * view when that is magnified. Draw it with linear filtering.
  */
-export async function picture({ rect, ...rest }: PictureRequest, signal?: AbortSignal): Promise<Picture> {
-    const bytes = await (await call("picture", { ...rest, ...rect }, { signal })).arrayBuffer();
+export const picture = ({ rect, ...rest }: PictureRequest) => readPicture("picture", { ...rest, ...rect });
+
+/** The relief of a preset's world, solved on `side` samples a side. */
+export const sample = (preset: string, seed: string, side: number) =>
+    readPicture("sample", { preset, seed, side });
+
+async function readPicture(route: string, query: Query): Promise<Picture> {
+    const bytes = await (await call(route, query)).arrayBuffer();
     const headBytes = new DataView(bytes).getUint32(0, true);
     const head = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 4, headBytes))) as Picture;
     return { ...head, rgba: new Uint8Array(bytes, 4 + headBytes) };
 }
 
-/** The preview's ground at a place on the sheet. Keep one request in flight. */
-export const probe = (x: number, y: number) => get<Probe>("probe", { x, y });
+/** The ground of the preview, or of a bake, at a place on the sheet. Keep one request in flight. */
+export const probe = (x: number, y: number, bake?: string) => get<Probe>("probe", { x, y, bake });
 
-/** One at a time. `plan` and `bake` save first; the others take `bake`, or else the latest. */
-export const startJob = (kind: JobKind, options: { bake?: string; target?: Target } = {}) =>
-    post<Job>("job", { kind, ...options });
+export interface JobOptions {
+    /** For tiles and exports. The default is the latest. */
+    bake?: string;
+    target?: Target;
+    /** The part to export. The default is the whole world. */
+    rect?: Rect;
+}
+
+/** One at a time. `plan` and `bake` save first. */
+export const startJob = (kind: JobKind, { rect, ...rest }: JobOptions = {}) =>
+    post<Job>("job", { kind, ...rest, ...rect });
 export const cancelJob = () => post<object>("cancel");
 
 /** Latest first. */
@@ -393,3 +409,9 @@ export const bakes = () => get<Bake[]>("bakes");
 
 /** The address of a PNG that a plan or a bake drew. */
 export const fileUrl = (path: string) => address("file", { path });
+
+/** Makes `/view` show a bake, or "globe". */
+export async function chooseForView(world: string): Promise<void> {
+    const response = await fetch(`/view/api/open?${new URLSearchParams({ world })}`, { method: "POST" });
+    if (!response.ok) throw new ApiError(await response.text(), response.status);
+}

@@ -2,11 +2,13 @@
 
 import { el, setChildren, setText } from "../common/dom";
 import * as api from "./api";
-import type { Choices } from "./choices";
+import type { Desk } from "./desk";
+import { bakeTitle, runJob, whenIdle } from "./jobs";
 import { ask, report, toast } from "./notices";
 import type { Session } from "./session";
-import { follow, Signal } from "./signal";
-import { button, capitalised, glyph, labelled, options } from "./widgets";
+import { follow } from "./signal";
+import { viewButton } from "./view-link";
+import { button, capitalised, distance, labelled, options } from "./widgets";
 
 const TARGETS: Record<api.Target, string> = {
     unreal: "Unreal",
@@ -16,26 +18,6 @@ const TARGETS: Record<api.Target, string> = {
     geotiff: "GeoTIFF",
     vox: "MagicaVoxel",
 };
-
-export const bakeTitle = (name: string) => name.replace("_", " ") || "Live preview";
-
-export async function runJob(
-    session: Session,
-    kind: api.JobKind,
-    wish?: { bake?: string; target?: api.Target },
-) {
-    // Saved here, and not by the job, so that a file changed on disk gets its question.
-    if ((kind === "plan" || kind === "bake") && !(await session.save())) return;
-    await api.startJob(kind, wish);
-}
-
-/** Keeps a button off while a job runs, since there is one at a time. */
-export function whenIdle<T extends HTMLButtonElement | HTMLFieldSetElement>(session: Session, control: T): T {
-    follow([session.status, session.online], () => {
-        control.disabled = !session.online.value || session.status.value?.job?.state === "running";
-    });
-    return control;
-}
 
 function outcome(job: api.Job): HTMLElement {
     const thumbnail = (path: string) => {
@@ -104,30 +86,31 @@ function jobCard(session: Session, ended: (job: api.Job) => void): HTMLElement {
     return card;
 }
 
-async function openIn3d(name: string): Promise<void> {
-    const response = await fetch(`/view/api/open?${new URLSearchParams({ world: name })}`, {
-        method: "POST",
-    });
-    if (!response.ok) throw new Error(await response.text());
-    if (!open("/view", "thalweg-view")) toast("The browser blocked the new tab. Allow it, and press again.");
+async function exportBake({ session, stage }: Desk, bake: string): Promise<void> {
+    const target = el("select", {}, ...options(Object.entries(TARGETS)));
+    const rect = stage.camera.closeUp;
+    const side = (pixels: number) => distance(pixels * session.project.value.metresPerPixel);
+    const part = el(
+        "select",
+        {},
+        el("option", { value: "" }, "The whole world"),
+        rect && el("option", { value: "part" }, `What is in view: ${side(rect.width)} by ${side(rect.height)}`),
+    );
+    const body = el(
+        "div",
+        { class: "form" },
+        labelled("Make a folder for", target),
+        rect ? labelled("Of", part) : el("small", {}, "To export only a part, zoom in on it first."),
+    );
+    if (await ask(`Export ${bakeTitle(bake)}`, body, ["Export"]))
+        await runJob(session, "export", { bake, target: target.value as api.Target, rect: part.value ? rect : undefined });
 }
 
-function bakeCard(session: Session, choices: Choices, bake: api.Bake, rival: string): HTMLElement {
+function bakeCard(desk: Desk, bake: api.Bake, rival: string): HTMLElement {
+    const { session, choices } = desk;
     const { name } = bake;
     const when = new Date(bake.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     const made = [bake.hasTiles && "tiles", ...bake.exports.map((target) => TARGETS[target])].filter(Boolean);
-    const chooseTarget = async () => {
-        const target = el("select", {}, ...options(Object.entries(TARGETS)));
-        const body = el("div", { class: "form" }, labelled("Make a folder for", target));
-        if (await ask(`Export ${bakeTitle(name)}`, body, ["Export"]))
-            await runJob(session, "export", { bake: name, target: target.value as api.Target });
-    };
-    const view3d = el(
-        "button",
-        { title: "Walk through it, in a new tab", on: { click: () => report(openIn3d(name)) } },
-        glyph("cube"),
-        "3D",
-    );
     return el(
         "section",
         { class: "card", "aria-label": bakeTitle(name) },
@@ -138,31 +121,34 @@ function bakeCard(session: Session, choices: Choices, bake: api.Bake, rival: str
             { class: "buttons" },
             button("Show", () => (choices.bakes.value = [name])),
             button("Compare", () => (choices.bakes.value = [name, rival])),
-            view3d,
+            viewButton(desk, name),
         ),
         el(
             "div",
             { class: "buttons" },
             button("Tiles", () => report(runJob(session, "tiles", { bake: name })), { class: "job" }),
-            button("Export…", () => report(chooseTarget()), { class: "job" }),
+            button("Export…", () => report(exportBake(desk, name)), { class: "job" }),
         ),
     );
 }
 
-/** `bakes` is kept up to date, latest first. */
-export function buildPanel(session: Session, choices: Choices, bakes: Signal<api.Bake[]>): HTMLElement {
+/** It keeps the desk's `bakes` up to date. */
+export function buildPanel(desk: Desk): HTMLElement {
+    const { session, choices, bakes } = desk;
     const list = el("div", { class: "stack" });
     const refresh = () => report(api.bakes().then((found) => (bakes.value = found)));
     const card = jobCard(session, (job) => {
         refresh();
         if (choices.tab.value === "build" || job.state === "cancelled") return;
-        toast(job.error ? new Error(job.error) : `${job.out || capitalised(job.kind)} is ready.`);
+        if (job.error) toast(new Error(job.error));
+        else if (job.kind === "bake") toast(`${bakeTitle(job.out)} is ready.`, viewButton(desk, job.out));
+        else toast(`${job.out || capitalised(job.kind)} is ready.`);
     });
     follow([session.readings], refresh);
     follow([bakes], () => {
         // Each is compared with the one before it; the first of all, with the next or the live preview.
         const rival = (i: number) => (bakes.value[i + 1] ?? bakes.value[i - 1])?.name ?? "";
-        const cards = bakes.value.map((bake, i) => bakeCard(session, choices, bake, rival(i)));
+        const cards = bakes.value.map((bake, i) => bakeCard(desk, bake, rival(i)));
         const none = "None yet. Tiles, exports and the 3D view are made from a bake.";
         setChildren(list, ...cards, cards.length === 0 && el("p", { class: "muted" }, none));
     });

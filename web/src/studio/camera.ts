@@ -1,6 +1,6 @@
 /** Which part of the world a pane shows. The world is measured in the painting's pixels, a pane in the screen's. */
 
-import { clamp, modulo, type Point } from "./sheet";
+import { clamp, modulo, type Point, type Rect } from "./sheet";
 
 const CLOSEST = 64;
 /** A zoom covers all but 1/e of its way in this time. */
@@ -23,6 +23,27 @@ export class Camera {
 
     get middle(): Point {
         return { x: this.pane.width / 2, y: this.pane.height / 2 };
+    }
+
+    /** The whole pixels of the world that the pane shows, if any. They may run east across the seam. */
+    get inSight(): Rect | undefined {
+        const { width, height, wraps } = this.world;
+        const from = this.toWorld({ x: 0, y: 0 });
+        const to = this.toWorld({ x: this.pane.width, y: this.pane.height });
+        const [left, top] = [Math.floor(wraps ? from.x : Math.max(from.x, 0)), Math.floor(Math.max(from.y, 0))];
+        const rect = {
+            x: modulo(left, width),
+            y: top,
+            width: Math.ceil(Math.min(to.x, wraps ? left + width : width)) - left,
+            height: Math.ceil(Math.min(to.y, height)) - top,
+        };
+        return rect.width > 0 && rect.height > 0 ? rect : undefined;
+    }
+
+    /** The same, unless it is all the world. */
+    get closeUp(): Rect | undefined {
+        const rect = this.inSight;
+        return rect?.width === this.world.width && rect.height === this.world.height ? undefined : rect;
     }
 
     toWorld({ x, y }: Point): Point {

@@ -25,6 +25,8 @@ export class Choices {
     readonly view: Signal<View>;
     /** How strongly the paint tints the relief when they are blended. */
     readonly tint = new Signal(0.25);
+    /** Whether the marks show faintly while the classes are painted. */
+    readonly showsMarks = new Signal(true);
     /** "" stands for the first, which is the shaded relief. */
     readonly layer = new Signal("");
     /** One bake to show instead of the live preview, or two to compare. "" is the live preview. */

@@ -1,21 +1,12 @@
 /** The keyboard. One table drives both the keys and the sheet that lists them. */
 
 import { el, isTyping } from "../common/dom";
-import { type Choices, LARGEST_BRUSH, swatchesOf, type Tool, type View } from "./choices";
-import type { Hand } from "./hand";
+import { LARGEST_BRUSH, swatchesOf, type Tool, type View } from "./choices";
+import type { Desk } from "./desk";
 import { ask, report } from "./notices";
-import type { Session } from "./session";
 import { clamp, modulo } from "./sheet";
-import type { Stage } from "./stage";
+import { toggle } from "./signal";
 import { reroll } from "./world-panel";
-
-/** The parts of an open project's page that its controls work on. */
-export interface Desk {
-    session: Session;
-    choices: Choices;
-    stage: Stage;
-    hand: Hand;
-}
 
 interface Command {
     /** As `chordOf` spells them. Without `run`, they only describe a gesture. */
@@ -110,6 +101,7 @@ function commandsOf(desk: Desk): Record<string, Command[]> {
             { keys: ["[", "]"], does: "Smaller or larger brush", run: resize, repeats: true },
             { keys: [",", "."], does: "Previous or next swatch", run: nextSwatch, repeats: true },
             { keys: ["O"], does: "Classes or marks", run: swapSheets },
+            { keys: ["M"], does: "Hide or show the marks", run: () => toggle(choices.showsMarks) },
             { keys: ["V"], does: "Paint, blend, relief, side by side", run: nextView },
             {
                 keys: ["Enter", "Shift+Enter"],
@@ -169,7 +161,10 @@ export function listenToKeys(desk: Desk): void {
     addEventListener("keydown", (event) => {
         if (!event.key || document.querySelector("dialog[open]") || !stage.canvas.offsetParent) return;
         const chord = chordOf(event);
-        if (isTyping(event.target)) {
+        // A list that has been chosen from keeps the focus, but the hand has gone back to the canvas.
+        if (event.target instanceof HTMLSelectElement && stage.canvas.matches(":hover") && event.key.length === 1)
+            stage.canvas.focus({ focusVisible: false } as FocusOptions);
+        else if (isTyping(event.target)) {
             if (chord !== "Ctrl+S") return;
             stage.canvas.focus(); // Commits what was typed, so that it is saved too.
         }

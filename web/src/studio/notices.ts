@@ -3,19 +3,20 @@
 import { type Child, el } from "../common/dom";
 
 const TOAST_MS = 3500;
-const ERROR_MS = 10000;
+const LONG_TOAST_MS = 12000;
 const MOST_TOASTS = 3;
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
-/** Anything but text is an error, and stays longer. */
-export function toast(what: unknown): void {
+/** Anything but text is an error. That stays longer, as does a note with a button. */
+export function toast(what: unknown, action?: HTMLButtonElement): void {
     const failed = typeof what !== "string";
-    const note = el("p", { class: failed ? "floating error" : "floating" }, messageOf(what));
+    const note = el("p", { class: failed ? "floating error" : "floating" }, messageOf(what), action);
+    action?.addEventListener("click", () => note.remove());
     const shelf = document.getElementById("toasts");
     shelf?.append(note);
     if (shelf && shelf.childElementCount > MOST_TOASTS) shelf.firstElementChild?.remove();
-    setTimeout(() => note.remove(), failed ? ERROR_MS : TOAST_MS);
+    setTimeout(() => note.remove(), failed || action ? LONG_TOAST_MS : TOAST_MS);
 }
 
 /** Lets some work go on by itself, and tells the user if it fails. */

@@ -1,13 +1,12 @@
 /** What lies over the canvas. None of it is drawn by WebGL, so a hovering pointer costs no frame. */
 
 import { type Child, el, setChildren, setText } from "../common/dom";
-import type { Bake } from "./api";
-import { revertIfSure } from "./bars";
-import { bakeTitle } from "./build-panel";
-import type { Desk } from "./commands";
+import type { Desk } from "./desk";
+import { bakeTitle } from "./jobs";
 import { report } from "./notices";
 import { clamp } from "./sheet";
 import { follow, Signal } from "./signal";
+import { revertIfSure } from "./top-bar";
 import { button, distance, iconButton, options } from "./widgets";
 
 const LARGEST_RING = 4000;
@@ -117,7 +116,7 @@ function colourKey({ choices, stage }: Desk): HTMLElement {
 }
 
 /** The choice of the bakes in sight, and the slider between two. */
-function comparison({ choices, stage }: Desk, bakes: Signal<Bake[]>): HTMLElement[] {
+function comparison({ choices, stage, bakes }: Desk): HTMLElement[] {
     const bar = el("div", { class: "showing floating" });
     const slider = el("div", {
         class: "divide",
@@ -226,12 +225,12 @@ function invitation({ session }: Desk): HTMLElement {
     return box;
 }
 
-export const overlays = (desk: Desk, bakes: Signal<Bake[]>): Element[] => [
+export const overlays = (desk: Desk): Element[] => [
     guides(desk),
     invitation(desk),
     ...rings(desk),
     scaleBar(desk),
     colourKey(desk),
-    ...comparison(desk, bakes),
+    ...comparison(desk),
     banner(desk),
 ];

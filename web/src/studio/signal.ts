@@ -24,3 +24,5 @@ export function follow(signals: Pick<Signal<unknown>, "onChange">[], show: () =>
     for (const signal of signals) signal.onChange(show);
     show();
 }
+
+export const toggle = (signal: Signal<boolean>) => (signal.value = !signal.value);

@@ -7,7 +7,7 @@ import type { Choices } from "./choices";
 import { Feed, type Wish } from "./feed";
 import { type Pane, Renderer } from "./renderer";
 import type { Session } from "./session";
-import { clamp, modulo, type Point } from "./sheet";
+import { clamp, type Point } from "./sheet";
 import { follow, Signal } from "./signal";
 
 /** The view must rest this long before a sharper picture of it is asked for. */
@@ -69,10 +69,10 @@ export class Stage {
         });
         this.watchSize();
 
-        const { view, tint, sheet, bakes, divide, layer } = choices;
+        const { view, tint, sheet, showsMarks, bakes, divide, layer } = choices;
         follow([session.project], () => this.takeWorld());
         follow([view, bakes], () => this.arrange());
-        follow([session.project, session.sheets, tint, sheet, divide], () => this.redraw());
+        follow([session.project, session.sheets, tint, sheet, showsMarks, divide], () => this.redraw());
         follow([session.status, session.readings, view, bakes, layer], () => this.askForPictures());
         follow([session.activity, session.status], () => this.painted());
     }
@@ -185,7 +185,7 @@ export class Stage {
     }
 
     private panes(): Pane[] {
-        const { view, tint, sheet, bakes, divide, layer } = this.choices;
+        const { view, tint, sheet, showsMarks, bakes, divide, layer } = this.choices;
         const { width } = this.size;
         const all = { left: 0, right: width, origin: 0 };
         if (bakes.value.length > 0) {
@@ -204,7 +204,7 @@ export class Stage {
                 };
             });
         }
-        const marks = sheet.value === "overlay" ? 1 : 0.45;
+        const marks = sheet.value === "overlay" ? 1 : showsMarks.value ? 0.45 : 0;
         const paint = { pictures: [], stain: 0, paint: 1, fresh: 1, marks };
         const { pictures } = this.feeds[0];
         // A diagnostic map is read by its colours, so it is never tinted.
@@ -230,22 +230,11 @@ export class Stage {
 
     private rested(): void {
         const { camera } = this;
-        const { width, height, wraps } = camera.world;
-        const from = camera.toWorld({ x: 0, y: 0 });
-        const to = camera.toWorld({ x: 2 * camera.middle.x, y: 2 * camera.middle.y });
-        const [left, top] = [
-            Math.floor(wraps ? from.x : Math.max(from.x, 0)),
-            Math.floor(Math.max(from.y, 0)),
-        ];
-        const rect = {
-            x: modulo(left, width),
-            y: top,
-            width: Math.ceil(Math.min(to.x, wraps ? left + width : width)) - left,
-            height: Math.ceil(Math.min(to.y, height)) - top,
-        };
-        const side = Math.min(Math.ceil(Math.max(rect.width, rect.height) * camera.scale), LARGEST_PICTURE);
-        const magnified = Math.max(width, height) * camera.scale > 1.1 * this.overviewSide;
-        this.close = magnified && rect.width > 0 && rect.height > 0 ? { rect, side } : undefined;
+        const rect = camera.inSight;
+        const onScreen = ({ width, height }: { width: number; height: number }) =>
+            Math.ceil(Math.max(width, height) * camera.scale);
+        const magnified = rect && onScreen(camera.world) > 1.1 * this.overviewSide;
+        this.close = magnified ? { rect, side: Math.min(onScreen(rect), LARGEST_PICTURE) } : undefined;
         this.askForPictures();
     }
 

@@ -1,158 +1,13 @@
 /** The start screen: a blank canvas, a preset, a new globe, a file, or a project that is there. */
 
-import { type Child, el, setChildren, setText } from "../common/dom";
+import { el, setChildren, setText } from "../common/dom";
 import * as api from "./api";
 import { messageOf } from "./notices";
 import { follow, Signal } from "./signal";
-import {
-    button,
-    capitalised,
-    glyph,
-    type IconName,
-    labelled,
-    options,
-    pressedAt,
-    randomSeed,
-} from "./widgets";
+import { blankForm, fileForm, type Form, globeForm, presetForm } from "./start-forms";
+import { button, glyph, labelled, pressedAt } from "./widgets";
 
 type Way = "blank" | "preset" | "globe" | "file";
-
-interface Form {
-    icon: IconName;
-    title: string;
-    summary: string;
-    /** The name that a project gets if the user gives none. */
-    suggestion(): string;
-    controls: Child[];
-    start(name: string): Promise<api.State>;
-}
-
-const CANVASES = [
-    { title: "Island", width: 1024, height: 1024, widthKm: 14, wraps: false },
-    { title: "Region", width: 2048, height: 1536, widthKm: 40, wraps: false },
-    { title: "Planet", width: 4096, height: 2048, widthKm: 100, wraps: true },
-];
-
-const seedInput = () =>
-    el("input", { type: "text", value: randomSeed(), required: true, pattern: "-?[0-9]+" });
-
-function blankForm(): Form {
-    const pixels = () => el("input", { type: "number", min: 64, max: 65536, required: true });
-    const [width, height] = [pixels(), pixels()];
-    const km = el("input", { type: "number", min: 0.1, step: "any", required: true });
-    const wraps = el("input", { type: "checkbox" });
-    const canvas = new Signal(CANVASES[0]);
-    follow([canvas], () => {
-        width.valueAsNumber = canvas.value.width;
-        height.valueAsNumber = canvas.value.height;
-        km.valueAsNumber = canvas.value.widthKm;
-        wraps.checked = canvas.value.wraps;
-    });
-    const sizes = CANVASES.map((each) => {
-        const click = () => (canvas.value = each);
-        const detail = el("small", {}, `${each.widthKm} km ${each.wraps ? "round" : "across"}`);
-        return pressedAt(
-            canvas,
-            each,
-            el("button", { type: "button", on: { click } }, el("b", {}, each.title), detail),
-        );
-    });
-    return {
-        icon: "brush",
-        title: "Blank canvas",
-        summary: "Open sea. Paint the land, and watch it erode.",
-        suggestion: () => canvas.value.title.toLowerCase(),
-        controls: [
-            el("div", { class: "picks" }, ...sizes),
-            el(
-                "div",
-                { class: "columns" },
-                labelled("Width, km", km),
-                labelled("Pixels across", width),
-                labelled("Pixels down", height),
-            ),
-            el("label", { class: "tick" }, wraps, "It wraps east to west"),
-        ],
-        start: (name) =>
-            api.start({
-                kind: "blank",
-                name,
-                width: width.valueAsNumber,
-                height: height.valueAsNumber,
-                widthKm: km.valueAsNumber,
-                wraps: wraps.checked,
-            }),
-    };
-}
-
-function presetForm({ presets }: api.State): Form {
-    const preset = new Signal(presets.at(0)?.name ?? "");
-    const seed = seedInput();
-    const picks = presets.map(({ name, summary }) => {
-        const click = () => (preset.value = name);
-        const pick = el(
-            "button",
-            { type: "button", on: { click } },
-            el("b", {}, capitalised(name)),
-            el("small", {}, summary),
-        );
-        return pressedAt(preset, name, pick);
-    });
-    return {
-        icon: "peaks",
-        title: "Preset",
-        summary: "A whole landscape from a seed, to tune by its settings.",
-        suggestion: () => preset.value,
-        controls: [el("div", { class: "picks" }, ...picks), labelled("Seed", seed)],
-        start: (name) => api.start({ kind: "preset", name, preset: preset.value, seed: seed.value }),
-    };
-}
-
-function globeForm(): Form {
-    const seed = seedInput();
-    return {
-        icon: "globe",
-        title: "New globe",
-        summary: "Continents from moving plates, ready to paint over.",
-        suggestion: () => "globe",
-        controls: [labelled("Seed", seed)],
-        start: (name) => api.start({ kind: "globe", name, seed: seed.value }),
-    };
-}
-
-function fileForm(input: HTMLInputElement): Form {
-    const as = el(
-        "select",
-        {},
-        ...options([
-            ["auto", "Whichever it looks like"],
-            ["painting", "A painting: colours are classes"],
-            ["elevation", "Elevations: values are heights"],
-        ]),
-    );
-    const hint =
-        "Drop a map (PNG, JPEG, WebP, TIFF) or elevations (GeoTIFF, HGT, ASC, EXR, RAW) anywhere here.";
-    input.ariaLabel = "File";
-    return {
-        icon: "file",
-        title: "From a file",
-        summary: "A map that you painted, or real elevations.",
-        suggestion: () =>
-            input.files
-                ?.item(0)
-                ?.name.replace(/\.[^.]*$/, "")
-                .replace(/[^\p{L}\p{N}_-]+/gu, "-") || "map",
-        controls: [
-            el("div", { class: "drop" }, el("p", { class: "muted" }, hint), input),
-            labelled("Read it as", as),
-        ],
-        start: (name) => {
-            const file = input.files?.item(0);
-            if (!file) throw new Error("Choose a file first.");
-            return api.startFromFile(name, file, as.value as "auto" | "painting" | "elevation");
-        },
-    };
-}
 
 /** `back` returns to the project that is open, if there is one. */
 export function startScreen(
@@ -206,6 +61,7 @@ export function startScreen(
     };
     follow([way], () => {
         setChildren(controls, ...forms[way.value].controls);
+        forms[way.value].shown?.();
         say("");
         suggest();
     });

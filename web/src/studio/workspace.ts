@@ -2,10 +2,10 @@
 
 import { el, setChildren, setText } from "../common/dom";
 import * as api from "./api";
-import { optionsBar, statusBar, toolRail, topBar } from "./bars";
 import { buildPanel } from "./build-panel";
 import { Choices, type Tab } from "./choices";
-import { type Desk, listenToKeys } from "./commands";
+import { listenToKeys } from "./commands";
+import type { Desk } from "./desk";
 import { Hand } from "./hand";
 import { legendPanel } from "./legend-panel";
 import { report } from "./notices";
@@ -15,6 +15,9 @@ import { modulo } from "./sheet";
 import { follow, Signal } from "./signal";
 import { Stage } from "./stage";
 import { startScreen } from "./start";
+import { statusBar } from "./status-bar";
+import { optionsBar, toolRail } from "./tool-bars";
+import { topBar } from "./top-bar";
 import { button } from "./widgets";
 import { worldPanel } from "./world-panel";
 
@@ -36,12 +39,13 @@ function helpFor(panels: HTMLElement): HTMLElement {
     return box;
 }
 
-function sidePanel({ session, choices }: Desk, bakes: Signal<api.Bake[]>): HTMLElement {
+function sidePanel(desk: Desk): HTMLElement {
+    const { session, choices } = desk;
     const all: { tab: Tab; title: string; make: () => HTMLElement }[] = [
         { tab: "classes", title: "Classes", make: () => legendPanel(session, choices, "classes") },
         { tab: "overlay", title: "Marks", make: () => legendPanel(session, choices, "overlay") },
         { tab: "world", title: "World", make: () => worldPanel(session) },
-        { tab: "build", title: "Build", make: () => buildPanel(session, choices, bakes) },
+        { tab: "build", title: "Build", make: () => buildPanel(desk) },
     ];
     const tabs = session.sheets.value ? all : all.slice(2);
     const list = el("div", { role: "tablist", "aria-label": "Panels" });
@@ -78,8 +82,7 @@ function sidePanel({ session, choices }: Desk, bakes: Signal<api.Bake[]>): HTMLE
 export function workspace(session: Session): HTMLElement {
     const choices = new Choices(session.project.value);
     const stage = new Stage(session, choices);
-    const desk = { session, choices, stage, hand: new Hand(session, choices, stage) };
-    const bakes = new Signal<api.Bake[]>([]);
+    const desk = { session, choices, stage, hand: new Hand(session, choices, stage), bakes: new Signal<api.Bake[]>([]) };
     const home = el("div", { class: "home" });
     const showHome = (screen?: HTMLElement) => {
         setChildren(home, screen);
@@ -99,8 +102,8 @@ export function workspace(session: Session): HTMLElement {
         topBar(desk, () => report(goHome())),
         toolRail(desk),
         optionsBar(desk),
-        el("main", {}, stage.canvas, ...overlays(desk, bakes)),
-        sidePanel(desk, bakes),
+        el("main", {}, stage.canvas, ...overlays(desk)),
+        sidePanel(desk),
         statusBar(desk),
     );
     listenToKeys(desk);
