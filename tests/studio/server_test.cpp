@@ -13,6 +13,7 @@
 #include "core/parallel.hpp"
 #include "core/resample.hpp"
 #include "pipeline/lenient_json.hpp"
+#include "pipeline/load_palette.hpp"
 #include "studio/preview.hpp"
 #include "studio/projects.hpp"
 #include "studio/studio.hpp"
@@ -207,7 +208,9 @@ TEST_F(StudioTest, PaintsPreviewsBakesAndExports) {
 }
 
 TEST_F(StudioTest, TheViewShowsTheChosenBakeAndKeepsToIt) {
-    const auto seed_in_view = [&] { return parse_lenient_json(get("/view/api/facts").body, "facts").find("seed")->text; };
+    const auto seed_in_view = [&] {
+        return parse_lenient_json(get("/view/api/facts").body, "facts").find("seed")->text;
+    };
     start();
     EXPECT_THAT(get("/view/api/facts").body, HasSubstr("no bake yet"));
     for (const char* seed : {"11", "12"}) {
@@ -281,13 +284,14 @@ double valley_correlation(const Scene& scene, const Geology& baked) {
 
 TEST_F(PreviewTest, HasTheBakesValleysAndEndsAsTheBake) {
     // Large worlds end with the last scene of separate landmasses.
-    Scene scene;
-    Scene refined;
+    const Scene blank{.palette = palette_of(project.manifest()), .legend = project.manifest().legend};
+    Scene scene = blank;
+    Scene refined = blank;
     Progress progress;
     const Frame notes = project.frame().with_cell(100);
     Laying laying;
     const auto solve = [&] {
-        scene = {.legend = project.manifest().legend};
+        scene = blank;
         const Publish publish = [&](const auto& change) {
             refined = scene;
             change(scene, progress);
@@ -346,8 +350,10 @@ TEST_F(PreviewTest, AStrokeLeavesFarGroundSharpAndItsLandmassGoesFirst) {
     const auto refining = std::ranges::find_if(
         after, [&](const auto& each) { return std::ranges::any_of(each.scene->patches, is_new_landmass); });
     ASSERT_NE(refining, after.end());
-    for (const Shown& shown : refining->scene->patches)
-        EXPECT_TRUE(!is_new_landmass(shown) || shown.patch->frame.extent_x_m() < 2000);
+    for (const Shown& shown : refining->scene->patches) {
+        if (!is_new_landmass(shown)) continue;
+        EXPECT_NEAR(shown.patch->anchor_m.x, 4000, 1000) << "the island lies half way round";
+    }
 
     // A name shapes no ground.
     project.edit({{kLegend, {"classes", 3U, "name"}, "downs"}});
