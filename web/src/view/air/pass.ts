@@ -20,7 +20,7 @@ const AT_THE_FAR_PLANE = `
     }`;
 
 export class Pass {
-    private readonly mesh: THREE.Mesh<THREE.BufferGeometry, THREE.ShaderMaterial>;
+    readonly mesh: THREE.Mesh<THREE.BufferGeometry, THREE.ShaderMaterial>;
 
     /** The chunks make the fragment shader, in which `uvHere` runs from 0 to 1. */
     constructor(chunks: string[], uniforms: Uniforms, more: THREE.ShaderMaterialParameters = {}) {
