@@ -1,8 +1,5 @@
 // The calm water at a place: the world's own, from the ground's tiles, and what the runtime has laid over it.
-// It follows the ground's heights and land, and live_map.glsl.
-
-LIVE_MAP(ground)
-LIVE_MAP(flow)
+// It follows the ground's heights and land, and the live maps `ground` and `flow`.
 
 uniform float water_sea_level;
 

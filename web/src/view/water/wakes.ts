@@ -1,7 +1,7 @@
 // Turns the runtime's three cascades of waves into slopes that can be filtered. A fourth layer holds noise.
 import * as THREE from "three";
 import { Pass } from "../air/pass";
-import liveMap from "../live_map.glsl";
+import { liveMapChunk } from "../live_map";
 import type { Stage } from "../stage";
 import type { FrameState } from "../state";
 import laceShader from "./lace.glsl";
@@ -12,7 +12,6 @@ const SIDE = 256;
 
 /** The fade is that of `Waves::kFadeTexels`. */
 const SLOPES = `
-    LIVE_MAP(wave)
     void main() {
         vec2 xz = wave_window.xy + (uvHere - 0.5) / wave_uv.z;
         vec2 one = vec2(wave_window.w, 0.0);
@@ -36,7 +35,7 @@ export class Wakes {
             const named = Object.entries(stage.map(`wave${k}`).uniforms);
             // Under one name, the three share a program.
             const uniforms = Object.fromEntries(named.map(([name, each]) => [name.replace(/\d/, ""), each]));
-            return new Pass([liveMap, SLOPES], uniforms);
+            return new Pass([liveMapChunk("wave"), SLOPES], uniforms);
         });
     }
 

@@ -5,7 +5,7 @@ import { Pass } from "../air/pass";
 import { rayChunk, rayUniforms } from "../air/rays";
 import { heightsChunk, landChunk } from "../ground/chunks";
 import type { Ground } from "../ground/ground";
-import liveMap from "../live_map.glsl";
+import { liveMapChunk } from "../live_map";
 import { byQuality } from "../quality";
 import type { Part, Stage } from "../stage";
 import above from "./above.glsl";
@@ -60,7 +60,14 @@ export class Water implements Part {
             water_wakes: { value: this.wakes.layers.texture },
             water_wake_windows: { value: this.wakes.windows },
         };
-        const waves = [heightsChunk, landChunk, liveMap, pool, swell].join("\n");
+        const waves = [
+            heightsChunk,
+            landChunk,
+            liveMapChunk("ground"),
+            liveMapChunk("flow"),
+            pool,
+            swell,
+        ].join("\n");
         const seen = (...chunks: string[]): THREE.Mesh =>
             new Pass([lightChunk, rayChunk, waves, rings, surface, optics, ...chunks], uniforms, {
                 name: "water",
@@ -80,7 +87,12 @@ export class Water implements Part {
         const wind = new THREE.Vector2(...wind_m_s);
         const downwind = wind.length() > 1e-3 ? wind.clone().normalize() : new THREE.Vector2(1, 0);
         uniforms.water_sea_level.value = world.sea_level_m;
-        uniforms.water_wind.value.set(downwind.x, downwind.y, wind.length(), clamp(look.number("swell", 1), 0, 3));
+        uniforms.water_wind.value.set(
+            downwind.x,
+            downwind.y,
+            wind.length(),
+            clamp(look.number("swell", 1), 0, 3),
+        );
         const shifts = [origin.x, origin.z, wind_drift_m[0] / 2, wind_drift_m[1] / 2];
         uniforms.water_shifts.value.fromArray(shifts.map((shift) => modulo(shift, PERIOD_M)));
         uniforms.water_rain.value = Math.max(precipitation_mm_h * (1 - snow_fraction), 0);
@@ -91,7 +103,9 @@ export class Water implements Part {
         uniforms.water_mirror.value.set(steps, world.highest_m + 50);
 
         const { x, y, z } = camera.position;
-        const [bed = 0, level = -Infinity] = [0, 1].map((channel) => this.ground.levels.heightAt(x, z, channel));
+        const [bed = 0, level = -Infinity] = [0, 1].map((channel) =>
+            this.ground.levels.heightAt(x, z, channel),
+        );
         const submerged = !parallel && level > bed && y < level;
         uniforms.water_overhead.value = submerged ? level : 0;
         const shown = look.on("water");
