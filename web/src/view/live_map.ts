@@ -50,7 +50,7 @@ export function liveMapChunk(name: string): string {
 }
 
 export class LiveMap {
-    /** For a material whose shader says `LIVE_MAP(name)`. */
+    /** For a material whose shader has `liveMapChunk(name)`. */
     readonly uniforms: Record<string, THREE.IUniform>;
     /** Null while the runtime has no such map. */
     head: MapHead | null = null;
