@@ -13,6 +13,7 @@
 #ifdef _WIN32
 #include <io.h>
 #else
+#include <fcntl.h>
 #include <unistd.h>
 #endif
 
@@ -53,6 +54,37 @@ bool write_through(const std::filesystem::path& file, const Bytes& bytes) {
     const bool written = std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() &&
                          std::fflush(stream) == 0 && sync() == 0;
     return std::fclose(stream) == 0 && written;
+}
+
+std::filesystem::path folder_of(const std::filesystem::path& file) {
+    return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+/// So that a new name outlasts a cut in the power. Not every file system can, and the save is whole anyway.
+void sync_folder([[maybe_unused]] const std::filesystem::path& folder) {
+#ifndef _WIN32
+    const int opened = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
+    if (opened < 0) return;
+    fsync(opened);
+    close(opened);
+#endif
+}
+
+/// Those of writers that were killed. A younger one may have a writer still.
+void remove_old_drafts(const std::filesystem::path& file) {
+    namespace fs = std::filesystem;
+    const auto long_ago = fs::file_time_type::clock::now() - std::chrono::minutes(10);
+    std::error_code failure;
+    for (fs::directory_iterator each(folder_of(file), failure), end; !failure && each != end;
+         each.increment(failure)) {
+        const fs::path& draft = each->path();
+        const std::string mark = name_of(draft.stem().extension());
+        if (draft.extension() != ".part" || draft.stem().stem() != file.filename() || mark.size() != 9 ||
+            mark.find_first_not_of("0123456789abcdef", 1) != std::string::npos)
+            continue;
+        std::error_code ignored;
+        if (fs::last_write_time(draft, ignored) < long_ago) fs::remove(draft, ignored);
+    }
 }
 
 }  // namespace
@@ -102,10 +134,11 @@ void write_save(const std::filesystem::path& file, const Bytes& sealed) {
     const auto now = static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
     std::filesystem::path draft = file;
     draft += fmt::format(".{:08x}.part", mix(now ^ reinterpret_cast<std::uintptr_t>(&draft)) >> 32U);
+    remove_old_drafts(file);
     std::error_code failure;
     if (write_through(draft, sealed)) {
         std::filesystem::rename(draft, file, failure);
-        if (!failure) return;
+        if (!failure) return sync_folder(folder_of(file));
     } else {
         failure = {errno, std::generic_category()};
     }

@@ -1,6 +1,7 @@
 #include "view/frame_state.hpp"
 
 #include "view/air_routes.hpp"
+#include "view/live_scene.hpp"
 
 namespace thalweg::view {
 namespace {
@@ -94,6 +95,7 @@ Json frame_state(const Scene& scene) {
                          {"transmittance", sky.mean_transmittance()},
                          {"weather", weather_of(scene)},
                          {"air", air_state(sky)},
+                         {"live", scene.live()->state()},
                          {"flashes", flashes_of(sky)},
                          {"pack", Json::object({{"snow_m", pack.depth_m}, {"wetness", pack.wetness}})},
                          {"packs", packs_of(environment, pack)},

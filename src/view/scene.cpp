@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "view/live_scene.hpp"
 #include "view/tools.hpp"
 
 namespace thalweg::view {
@@ -102,6 +103,7 @@ Scene::Scene(environment::Settings settings, const Footing& footing, const Query
     soak(address, time);
     force(sky, preset, 0);
 
+    live_ = std::make_shared<LiveScene>(footing, address);
     use_tools(*environment_, address);
     sky.set_paused(true);
     for (double passed = kStepS; passed < seconds; passed += kStepS) step();
@@ -135,6 +137,7 @@ void Scene::set(const Query& query) {
     }
     if (query.has("preset"))
         force(sky, preset_named(query.text("preset")), running_ ? kBlendS * sky.clock().scale / 3600 : 0);
+    live_->set(query);
     if (!running_) sky.refresh_shadows();
 }
 

@@ -8,6 +8,8 @@
 
 namespace thalweg::view {
 
+class LiveScene;
+
 /// One thread at a time may use it.
 class Scene {
 public:
@@ -22,6 +24,8 @@ public:
 
     environment::Environment& environment() { return *environment_; }
     const environment::Environment& environment() const { return *environment_; }
+    /// Any thread may use it, even after the scene has gone.
+    const std::shared_ptr<LiveScene>& live() const { return live_; }
     bool running() const { return running_; }
     /// How far the wind has blown in the real time that has passed.
     Vec2 wind_drift_m() const { return wind_drift_m_; }
@@ -36,6 +40,7 @@ private:
     bool running_ = false;
     Vec2 wind_drift_m_;
     std::unique_ptr<environment::Environment> environment_;
+    std::shared_ptr<LiveScene> live_;
 };
 
 /// The `x` and `y` of a query, and its `z` too.

@@ -4,6 +4,7 @@
 
 #include "view/frame_maps.hpp"
 #include "view/frame_state.hpp"
+#include "view/live_scene.hpp"
 #include "view/tools.hpp"
 
 namespace thalweg::view {
@@ -81,6 +82,13 @@ std::optional<Reply> Session::answer(std::string_view route, const Query& query)
             return true;
         };
         return reply;
+    }
+    if (route == "live") {
+        std::unique_lock lock(mutex_);
+        const std::shared_ptr<LiveScene> live = scene().live();
+        const LiveScene::Moment now(scene().environment().sky());
+        lock.unlock();
+        return live->meshes(query, now);
     }
     // Made outside the lock, so that the present scene goes on meanwhile, and stays if this one is refused.
     std::unique_ptr<Scene> fresh =

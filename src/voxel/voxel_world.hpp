@@ -3,8 +3,8 @@
 //   LiveLand land(footing);                         VoxelWorld voxels(land.ground(), {.radius_m = 96});
 //   about once a second, on any thread:             land.beat({rain_mm_h, waves_m});
 //   on workers:                                     while (voxels.work()) {}
-//   each frame:                                     voxels.set_focus(camera); voxels.frame(land.ground(),
-//   0.5);
+//   each frame:                                     voxels.set_focus(camera);
+//                                                   voxels.frame(land.ground(), 0.5);
 //                                                   for (const Change& change : voxels.take_changes()) ...
 #pragma once
 

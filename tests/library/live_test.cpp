@@ -207,6 +207,22 @@ TEST_F(Live, AKillDuringASaveLeavesTheLastOneWhole) {
     EXPECT_EXIT(die_saving(), testing::KilledBySignal(SIGKILL), "");
     ASSERT_TRUE(live.load(file.c_str()));
     EXPECT_EQ(hash_of(live), hash);
+
+    // What it left goes at a later save, once no writer can still be at it.
+    const fs::path theirs = write_bytes(file.string() + ".download.part", "not a draft");
+    const auto drafts = [&] {
+        std::vector<fs::path> found;
+        for (const fs::path& each : fs::directory_iterator(file.parent_path())) {
+            if (each.extension() == ".part") found.push_back(each);
+        }
+        return found;
+    };
+    ASSERT_TRUE(live.save(file.c_str()));
+    ASSERT_EQ(drafts().size(), 2U);
+    for (const fs::path& each : drafts())
+        fs::last_write_time(each, fs::last_write_time(each) - std::chrono::hours(1));
+    ASSERT_TRUE(live.save(file.c_str()));
+    EXPECT_EQ(drafts(), std::vector{theirs});
 }
 
 TEST_F(Live, MistakesAreRefusedWithTheirCureAndChangeNothing) {

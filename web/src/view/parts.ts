@@ -1,12 +1,13 @@
 import { Air } from "./air/air";
 import { Ground } from "./ground/ground";
 import type { Part, Pipeline, Stage } from "./stage";
+import { Voxels } from "./voxels/voxels";
 import { Water } from "./water/water";
 
 /** Everything that a world is drawn with, in the order of their updates. */
 export function makeParts(stage: Stage): { pipeline: Pipeline; parts: Part[] } {
     const pipeline = new Air(stage);
     const ground = new Ground(stage);
-    const parts: Part[] = [pipeline, ground, new Water(stage, ground)];
+    const parts: Part[] = [pipeline, new Voxels(stage, ground), ground, new Water(stage, ground)];
     return { pipeline, parts };
 }

@@ -6,7 +6,8 @@ import type { FrameState, WorldFacts } from "./state";
 /** The names in an address that the runtime reads. The rest change only the drawing. */
 const SCENE_NAMES = [
     "preset hour date climate seed soak seconds strike",
-    "path path_kind path_width tracks tracks_kind hull drop dig beats",
+    "path path_kind path_width tracks tracks_kind hull drop",
+    "dig fill policy beats strength erosion",
 ].flatMap((names) => names.split(" "));
 
 /** Whether the address asks for one picture, and not for a world that goes on. */

@@ -92,6 +92,18 @@ export interface AirState {
     sidereal_deg: number;
 }
 
+/** Digs, fills and erosion. src/view/live_scene.cpp writes it. */
+export interface LiveState {
+    /** It grows whenever the ground changes, from 0. */
+    revision: number;
+    beats: number;
+    edits: number;
+    erosion: "off" | "weather" | "downpour";
+    strength: number;
+    brush_m: number;
+    policy: string;
+}
+
 /** One moment. src/view/frame_state.cpp writes it; a part that needs more adds it there and here. */
 export interface FrameState {
     /** Counts the scenes that the server has set up. */
@@ -115,6 +127,7 @@ export interface FrameState {
     transmittance: number;
     weather: Weather;
     air: AirState;
+    live: LiveState;
     flashes: Flash[];
     /** For ground outside the map `ground`. */
     pack: { snow_m: number; wetness: number };

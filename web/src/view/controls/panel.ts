@@ -2,6 +2,7 @@
 import { el, icon, isTyping, setText } from "../../common/dom";
 import { type Mode, MODES } from "../pose";
 import type { WorldView } from "../world_view";
+import { ErosionControls } from "./erosion";
 import { pictureControls } from "./picture";
 import { Remote } from "./remote";
 import { TimeControls } from "./time";
@@ -25,6 +26,7 @@ export function addControls(view: WorldView): void {
         new WeatherControls(remote),
         new ToolControls(view),
     ];
+    const erosion = new ErosionControls(remote);
     const cameras = MODES.map((mode, index) =>
         el(
             "button",
@@ -55,6 +57,7 @@ export function addControls(view: WorldView): void {
             time.element,
             weather.element,
             tools.element,
+            erosion.element,
             pictureControls(view),
         ),
         el("footer", { class: "status floating muted" }, place, hint),
@@ -76,6 +79,7 @@ export function addControls(view: WorldView): void {
         if (view.link.lost) return;
         time.show(stage.state);
         weather.show(stage.state);
+        erosion.show(stage.state, tools.editing);
         tools.tread();
     }
     setInterval(refresh, REFRESH_MS);

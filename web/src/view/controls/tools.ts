@@ -3,6 +3,7 @@ import type { Vector3 } from "three";
 import { el, icon, setText } from "../../common/dom";
 import { forward } from "../pose";
 import { post, type Query } from "../server";
+import { VOXEL_TOOLS } from "../voxels/tools";
 import type { WorldView } from "../world_view";
 import { press, section } from "./widgets";
 
@@ -51,6 +52,7 @@ const TOOLS: Tool[] = [
         hint: "Click where lightning is to strike.",
         use: (place) => ({ strike: places(place) }),
     },
+    ...VOXEL_TOOLS,
 ];
 const STRIDE_M = 0.72;
 
@@ -73,6 +75,11 @@ export class ToolControls {
         view.steering.onClick = (x, y) => this.click(x, y);
         this.element = section("Tools", el("div", { class: "tools" }, ...this.buttons), this.hint);
         this.choose(-1);
+    }
+
+    /** Whether the tool in hand digs or fills. */
+    get editing(): boolean {
+        return VOXEL_TOOLS.some((tool) => tool === TOOLS[this.chosen]);
     }
 
     /** -1 puts the tool away. */

@@ -1,10 +1,17 @@
 varying vec3 scene_place;
 varying float water_level;
 
+#ifdef GROUND_VOXELS
+void layVoxels(inout Land land, inout Weather weather);
+#endif
+
 void main() {
     Mottle mottle = mottleAt(scene_place, groundFootprint(dFdx(scene_place), dFdy(scene_place)));
     Land land = landAt(scene_place.xz, mottle.astray);
     Weather weather = weatherAt(scene_place, land.normal.y);
+#ifdef GROUND_VOXELS
+    layVoxels(land, weather);
+#endif
     Surface surface = groundSurface(scene_place, land, mottle, weather, scene_place.y - water_level);
     gl_FragColor = vec4(throughAir(shadeSurface(surface), scene_place), 1.0);
 }

@@ -31,7 +31,7 @@ export class Ground implements Part {
     /** The scene's x and z, and the radius, of a disc that another mesh draws. Set it before `update`. */
     readonly hole = new THREE.Vector3();
 
-    private readonly material: THREE.ShaderMaterial;
+    readonly material: THREE.ShaderMaterial;
     private readonly shadow: THREE.ShaderMaterial;
     private readonly extensions = new Map<string, Extension>();
     private readonly seen: Patches;
@@ -45,11 +45,21 @@ export class Ground implements Part {
         this.casters = new Patches(this.levels);
         stage.heightAt = (x, z) => this.levels.heightAt(x, z);
 
-        const uniforms = { ...stage.uniforms, ...lightUniforms, ...this.uniforms, ground_hole: { value: this.hole } };
+        const uniforms = {
+            ...stage.uniforms,
+            ...lightUniforms,
+            ...this.uniforms,
+            ground_hole: { value: this.hole },
+        };
         const vertexShader = patchChunk + vertex;
         this.material = new THREE.ShaderMaterial({ name: "ground", uniforms, vertexShader });
         const fragmentShader = "void main() { gl_FragColor = vec4(1.0); }";
-        this.shadow = new THREE.ShaderMaterial({ name: "ground shadow", uniforms, vertexShader, fragmentShader });
+        this.shadow = new THREE.ShaderMaterial({
+            name: "ground shadow",
+            uniforms,
+            vertexShader,
+            fragmentShader,
+        });
         this.compose();
         const mesh = new THREE.Mesh(this.seen.geometry, this.material);
         // Last among the opaque, since its pixels are the dearest.
@@ -112,7 +122,11 @@ export class Ground implements Part {
 
     private compose(): void {
         const extensions = [...this.extensions].map(([name, { chunk }]) => `#define ${name}\n${chunk}`);
-        this.material.fragmentShader = [lightChunk, materialChunk(extensions.sort().join("\n")), fragment].join("\n");
+        this.material.fragmentShader = [
+            lightChunk,
+            materialChunk(extensions.sort().join("\n")),
+            fragment,
+        ].join("\n");
         this.material.needsUpdate = true;
     }
 

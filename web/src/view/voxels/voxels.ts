@@ -1,0 +1,126 @@
+// The voxel ground, which takes the height field's place round the focus once a scene has been dug or eroded.
+// See docs/live.md.
+import * as THREE from "three";
+import type { Ground } from "../ground/ground";
+import type { Part, Stage } from "../stage";
+import { Cluster, CLUSTER } from "./cluster";
+import { Feed, STEP_M } from "./feed";
+import { FADE_FROM, Materials } from "./materials";
+import { BLOCK, type Reply } from "./reply";
+
+/** The runtime's layout lags by 8 m, and the rim tucks its last two voxels under the height field. */
+const SPARE_M = 8 + 16;
+/** The rim glides with the focus, which may be this far ahead of the blocks. */
+const GLIDE_M = 2 * STEP_M;
+/** Coarser levels cast no shadow into the cascades, as the height field at their distance does not. */
+const MOST_CASTER_LEVEL = 1;
+
+export class Voxels implements Part {
+    private readonly feed: Feed;
+    private readonly clusters = new Map<string, Cluster>();
+    private readonly group = new THREE.Group();
+    private readonly materials: Materials;
+    /** Of the last reply. */
+    private held = { focus: new THREE.Vector2(), reach_m: 0, voxel_m: 1 };
+    /** The scene's x and z, and the radius within which the height field gives way. */
+    private readonly hole: THREE.Vector3;
+
+    constructor(
+        private readonly stage: Stage,
+        ground: Ground,
+    ) {
+        this.feed = new Feed(stage, (reply) => this.receive(reply));
+        this.hole = ground.hole;
+        this.materials = new Materials(ground);
+        const heightField = stage.heightAt;
+        stage.heightAt = (x, z) => this.heightAt(x, z, heightField(x, z));
+    }
+
+    update(): void {
+        const { stage, held } = this;
+        if (this.wanted()) this.feed.update();
+        else if (this.clusters.size > 0) this.clear();
+        if (this.clusters.size === 0) return;
+
+        this.materials.update();
+        const centre = this.feed.focus().sub(held.focus).clampLength(0, GLIDE_M).add(held.focus);
+        const { origin } = stage;
+        this.hole.set(centre.x - origin.x, centre.y - origin.z, held.reach_m - SPARE_M - GLIDE_M);
+        for (const { mesh, west_m, north_m } of this.clusters.values()) {
+            mesh.position.set(west_m - origin.x, 0, north_m - origin.z);
+        }
+    }
+
+    ready(): boolean {
+        return !this.wanted() || this.feed.ready();
+    }
+
+    private wanted(): boolean {
+        const { state, focus, lodCentre } = this.stage;
+        // From further off, the whole of it would be a speck.
+        const near = lodCentre.distanceTo(focus) < 8000;
+        return near && (state.live.revision > 0 || state.live.erosion !== "off");
+    }
+
+    private clear(): void {
+        for (const key of this.clusters.keys()) this.drop(key);
+        this.group.removeFromParent();
+        this.hole.z = 0;
+        this.feed.shown = undefined;
+    }
+
+    private drop(key: string): void {
+        this.clusters.get(key)?.mesh.removeFromParent().geometry.dispose();
+        this.clusters.delete(key);
+    }
+
+    private receive({ afresh, blocks, reach_m, voxel_m }: Reply): void {
+        if (afresh) for (const key of this.clusters.keys()) this.drop(key);
+        this.held = { focus: this.feed.shown?.focus ?? this.held.focus, reach_m, voxel_m };
+        const changed = new Set<string>();
+        for (const block of blocks) {
+            const [x, y] = [block.x, block.y].map((at) => Math.floor(at / CLUSTER));
+            const key = [block.level, x, y].join();
+            const cluster = this.clusters.get(key) ?? this.makeCluster(block.level, x, y);
+            this.clusters.set(key, cluster);
+            const name = [block.x, block.y, block.z].join();
+            if (block.indices.length > 0) cluster.blocks.set(name, block);
+            else cluster.blocks.delete(name);
+            changed.add(key);
+        }
+        for (const key of changed) {
+            const cluster = this.clusters.get(key);
+            if (cluster?.blocks.size) cluster.rebuild();
+            else this.drop(key);
+        }
+        this.stage.opaque.add(this.group);
+    }
+
+    private makeCluster(level: number, x: number, y: number): Cluster {
+        const voxel_m = this.held.voxel_m * 2 ** level;
+        const side_m = CLUSTER * BLOCK * voxel_m;
+        const cluster = new Cluster(x * side_m, y * side_m, voxel_m);
+        const { seen, shadow } = this.materials;
+        const { mesh } = cluster;
+        mesh.material = seen;
+        mesh.customDepthMaterial = shadow;
+        mesh.castShadow = level <= MOST_CASTER_LEVEL;
+        this.group.add(mesh);
+        return cluster;
+    }
+
+    /** As voxels.vert.glsl draws it. */
+    private heightAt(x: number, z: number, heightField: number | undefined): number | undefined {
+        const { hole, held } = this;
+        if (hole.z === 0) return heightField;
+        const fade = THREE.MathUtils.smoothstep(Math.hypot(x - hole.x, z - hole.y) / hole.z, FADE_FROM, 1);
+        const [east, south] = [x + this.stage.origin.x, z + this.stage.origin.z];
+        for (let level = 0; fade < 1 && held.voxel_m * BLOCK * 2 ** level < held.reach_m; level++) {
+            const side_m = CLUSTER * BLOCK * held.voxel_m * 2 ** level;
+            const key = [level, Math.floor(east / side_m), Math.floor(south / side_m)].join();
+            const height = this.clusters.get(key)?.heightAt(east, south);
+            if (height !== undefined) return THREE.MathUtils.lerp(height, heightField ?? height, fade);
+        }
+        return heightField;
+    }
+}
