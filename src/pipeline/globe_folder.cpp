@@ -270,13 +270,14 @@ Json globe_meta(const MadeGlobe& made) {
     meta.set("heights",
              Json::object(
                  {{"from_m", AtlasFigures::kLowestM}, {"step_m", AtlasFigures::kStepM}, {"shares", shares}}));
-    Json& climate = meta.set("climate", {});
+    Json climate;
     if (atlas.climate) {
         climate = Json::object({{"mean_temperature_c", rounded(figures.mean_temperature_c, 100)},
                                 {"land_rain_mm_yr", rounded(figures.land_rain_mm_yr, 10)},
                                 {"koppen", classes_json(koppen_classes(), figures.koppen_shares)},
                                 {"biomes", classes_json(biomes(), figures.biome_shares)}});
     }
+    meta.set("climate", std::move(climate));
     Json& places = meta.set("places", Json::array());
     for (const GlobePlace& place : made.places) {
         places.items.push_back(Json::object({{"name", place.name},

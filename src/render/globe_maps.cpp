@@ -14,7 +14,6 @@
 namespace thalweg {
 namespace {
 
-constexpr int kWidestMapPx = 1080;
 constexpr int kPreviewPlatePx = 1600;
 constexpr int kMapPlatePx = 720;
 constexpr Colour kInk = rgb(0x23292e);
@@ -76,7 +75,7 @@ public:
     Cartographer(const Context& ctx, const Atlas& atlas)
         : ctx_(&ctx),
           atlas_(&atlas),
-          frame_(atlas.map_frame(std::min(atlas.elevation_m.width(), kWidestMapPx))),
+          frame_(atlas.map_frame(std::min(atlas.elevation_m.width(), kWidestGlobeMapPx))),
           height_m_(fit(atlas.elevation_m)),
           shade_(shade_planet(ctx, height_m_, atlas.radius_km)) {}
 

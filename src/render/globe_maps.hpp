@@ -7,6 +7,9 @@
 
 namespace thalweg {
 
+/// Of those in maps/.
+constexpr int kWidestGlobeMapPx = 1080;
+
 /// The arguments that make a place's ground: "--at 12.5 -40.25 --extent 40".
 std::string place_flags(const GlobePlace& place);
 

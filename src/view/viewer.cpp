@@ -39,11 +39,14 @@ struct Viewer::State {
 };
 
 Viewer::Viewer(const std::filesystem::path& folder, Context context)
-    : state_(std::make_unique<State>(folder, std::move(context))) {}
+    : globe_(GlobeRoutes::open(folder, context)) {
+    if (!globe_) state_ = std::make_unique<State>(folder, std::move(context));
+}
 
 Viewer::~Viewer() = default;
 
 std::optional<Reply> Viewer::answer(std::string_view route, const Query& query, std::string_view /*body*/) {
+    if (globe_) return globe_->answer(route, query);
     if (route == "facts") return json_reply(world_facts(state_->fine));
     if (route == "place") return json_reply(surface_facts(state_->footing, place_of(query)));
     if (route == "ground/tile") return state_->tiles.tile(query);

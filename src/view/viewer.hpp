@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/context.hpp"
+#include "view/globe_routes.hpp"
 #include "view/reply.hpp"
 
 namespace thalweg::view {
@@ -25,7 +26,9 @@ public:
 
 private:
     struct State;
+    /// One of the two.
     std::unique_ptr<State> state_;
+    std::optional<GlobeRoutes> globe_;
 };
 
 }  // namespace thalweg::view

@@ -30,6 +30,7 @@ TEST_F(Globe, WritesAFolderThatItsManifestMakesAgain) {
     const Outcome made = run("thalweg globe --seed 3 --regions 4000 --plates 9 --land 0.4 --size 128 --json");
     EXPECT_NEAR(json_at(made.out, "meta.land_share").real, 0.4, 0.03);
     EXPECT_EQ(json_at(here.read("globe/meta.json"), "regions").integer, 4000);
+    EXPECT_GT(json_at(here.read("globe/meta.json"), "climate.land_rain_mm_yr").real, 0);
     const std::string record = here.read("globe/run.json");
     EXPECT_GT(json_at(record, "compute_seconds").real, json_at(record, "stages.climate.seconds").real);
     for (const char* name :

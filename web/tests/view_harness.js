@@ -71,6 +71,7 @@ export async function openView(world, { size = "480x270", quality = "medium" } =
         viewport: { width: 160, height: 90 },
     });
     return {
+        browser,
         page,
         studio,
         errors,

@@ -3,6 +3,8 @@ import * as THREE from "three";
 import { el } from "../common/dom";
 import { showNotice } from "./notice";
 
+const MOST_SIDE_PX = 8192;
+
 /** After a lost context the page loads again, at the address that `resume` gives. The runtime has the rest. */
 export function openScreen(resume: () => URLSearchParams): THREE.WebGLRenderer {
     const canvas = el("canvas", { tabindex: 0, role: "img", "aria-label": "The world, in 3D" });
@@ -33,4 +35,31 @@ export function openScreen(resume: () => URLSearchParams): THREE.WebGLRenderer {
 export function reload(address: URLSearchParams): void {
     address.set("resume", "");
     location.replace(`?${address.toString()}`);
+}
+
+/** Gives the picture, and `size`, the address's size, or else the window's at this density. */
+export function fitPicture(
+    renderer: THREE.WebGLRenderer,
+    size: THREE.Vector2,
+    address: URLSearchParams,
+    density: number,
+): void {
+    const named = /^(\d+)x(\d+)$/.exec(address.get("size") ?? "");
+    const [width, height] = (named?.slice(1) ?? [innerWidth * density, innerHeight * density]).map((side) =>
+        Math.min(Math.max(Math.round(Number(side)), 1), MOST_SIDE_PX),
+    );
+    if (width === size.x && height === size.y) return;
+    size.set(width, height);
+    renderer.setSize(width, height, false);
+}
+
+export function reportShaderErrors(renderer: THREE.WebGLRenderer, fail: (error: Error) => void): void {
+    renderer.debug.onShaderError = (gl, program, vertex, fragment) => {
+        const logs = [
+            gl.getProgramInfoLog(program),
+            gl.getShaderInfoLog(vertex),
+            gl.getShaderInfoLog(fragment),
+        ];
+        fail(new Error(`This graphics driver refused a shader: ${logs.join(" ")}`));
+    };
 }

@@ -7,13 +7,13 @@ import { type Pose, writePose } from "./pose";
 import { byQuality } from "./quality";
 import { Rig } from "./rig";
 import { findPose, namesPicture, setScene } from "./scene";
+import { fitPicture, reportShaderErrors } from "./screen";
 import { Refusal } from "./server";
 import type { Part, Pipeline, Stage } from "./stage";
 import { Steering } from "./steering";
 
 /** The page's time runs no further ahead of the runtime's than this. */
 const MOST_AHEAD_S = 0.1;
-const MOST_SIDE_PX = 8192;
 
 export class WorldView {
     readonly rig: Rig;
@@ -38,14 +38,7 @@ export class WorldView {
         stage.invalidate = () => (this.stale = true);
         stage.fail = (error) => this.fail(error);
         stage.renderer.info.autoReset = false;
-        stage.renderer.debug.onShaderError = (gl, program, vertex, fragment) => {
-            const logs = [
-                gl.getProgramInfoLog(program),
-                gl.getShaderInfoLog(vertex),
-                gl.getShaderInfoLog(fragment),
-            ];
-            this.fail(new Error(`This graphics driver refused a shader: ${logs.join(" ")}`));
-        };
+        reportShaderErrors(stage.renderer, stage.fail);
         this.rig = new Rig(stage, pose);
         this.link = new Link(stage);
         this.steering = new Steering(stage.renderer.domElement, this.rig, () => this.wake());
@@ -163,17 +156,9 @@ export class WorldView {
         };
     }
 
-    /** The picture has the address's size, or the window's at a density that the quality allows. */
     private fit(): void {
         const { renderer, look, quality, size } = this.stage;
-        const density = Math.min(devicePixelRatio, byQuality(quality, 0.75, 1, 2));
-        const named = /^(\d+)x(\d+)$/.exec(look.values.get("size") ?? "");
-        const [width, height] = (named?.slice(1) ?? [innerWidth * density, innerHeight * density]).map(
-            (side) => Math.min(Math.max(Math.round(Number(side)), 1), MOST_SIDE_PX),
-        );
-        if (width === size.x && height === size.y) return;
-        size.set(width, height);
-        renderer.setSize(width, height, false);
+        fitPicture(renderer, size, look.values, Math.min(devicePixelRatio, byQuality(quality, 0.75, 1, 2)));
     }
 
     private fail(error: unknown): void {

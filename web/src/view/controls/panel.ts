@@ -1,5 +1,5 @@
 // The controls that lie over the picture.
-import { el, icon, isTyping, setText } from "../../common/dom";
+import { el, isTyping, setText } from "../../common/dom";
 import { type Mode, MODES } from "../pose";
 import type { WorldView } from "../world_view";
 import { ErosionControls } from "./erosion";
@@ -8,7 +8,7 @@ import { Remote } from "./remote";
 import { TimeControls } from "./time";
 import { ToolControls } from "./tools";
 import { WeatherControls } from "./weather";
-import { press } from "./widgets";
+import { press, titleBar } from "./widgets";
 
 const CAMERAS: Record<Mode, [label: string, hint: string]> = {
     orbit: ["Orbit", "Drag to circle · right-drag or WASD to move · scroll to zoom"],
@@ -36,21 +36,10 @@ export function addControls(view: WorldView): void {
     );
     const hint = el("span");
     const place = el("span", { class: "place" });
-    const back = el(
-        "a",
-        { href: "/", class: "button", title: "The studio", "aria-label": "The studio" },
-        icon("M14 6l-6 6 6 6"),
-    );
     const controls = el(
         "div",
         {},
-        el(
-            "nav",
-            { class: "bar floating", "aria-label": "Camera" },
-            back,
-            el("h2", {}, stage.world.name),
-            ...cameras,
-        ),
+        titleBar(stage.world.name, ...cameras),
         el(
             "aside",
             { class: "panel floating", "aria-label": "Scene" },

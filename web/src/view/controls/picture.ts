@@ -5,19 +5,33 @@ import { reload } from "../screen";
 import type { WorldView } from "../world_view";
 import { capitalised, field, menu, section } from "./widgets";
 
-async function save(view: WorldView): Promise<void> {
-    const { world, state } = view.stage;
+type View = Pick<WorldView, "address" | "capture">;
+
+async function save(view: View, name: string): Promise<void> {
     const picture = await view.capture((canvas) => new Promise<Blob | null>((made) => canvas.toBlob(made)));
     if (!picture) throw new Error("The browser could not make a PNG of this size. Try a smaller window.");
     const href = URL.createObjectURL(picture);
-    el("a", { href, download: `${world.name} ${state.date} ${state.weather.preset}.png` }).click();
+    el("a", { href, download: `${name}.png` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-async function copyLink(view: WorldView): Promise<void> {
+async function copyLink(view: View): Promise<void> {
     history.replaceState(null, "", `?${view.address().toString().replaceAll("%2C", ",")}`);
     await navigator.clipboard.writeText(location.href);
-    showNotice("Copied the link to this camera, hour and weather.", 3);
+    showNotice("Copied the link to this picture.", 3);
+}
+
+export function pictureButtons(view: View, name: () => string, fail: (error: unknown) => void): HTMLElement {
+    return el(
+        "div",
+        { class: "row" },
+        el(
+            "button",
+            { class: "primary", on: { click: () => void save(view, name()).catch(fail) } },
+            "Save picture",
+        ),
+        el("button", { on: { click: () => void copyLink(view).catch(fail) } }, "Copy link"),
+    );
 }
 
 export function pictureControls(view: WorldView): HTMLElement {
@@ -30,11 +44,9 @@ export function pictureControls(view: WorldView): HTMLElement {
         },
     );
     quality.value = view.stage.quality;
-    const button = (label: string, act: typeof save, kind = ""): HTMLElement =>
-        el("button", { class: kind, on: { click: () => void act(view).catch(view.stage.fail) } }, label);
-    return section(
-        "Picture",
-        field("Quality", quality),
-        el("div", { class: "row" }, button("Save picture", save, "primary"), button("Copy link", copyLink)),
-    );
+    const name = (): string => {
+        const { world, state } = view.stage;
+        return `${world.name} ${state.date} ${state.weather.preset}`;
+    };
+    return section("Picture", field("Quality", quality), pictureButtons(view, name, view.stage.fail));
 }

@@ -1,5 +1,14 @@
 // The few kinds of control that the panel is made of.
-import { type Child, el } from "../../common/dom";
+import { type Child, el, icon } from "../../common/dom";
+
+export function titleBar(title: string, ...children: Child[]): HTMLElement {
+    const back = el(
+        "a",
+        { href: "/", class: "button", title: "The studio", "aria-label": "The studio" },
+        icon("M14 6l-6 6 6 6"),
+    );
+    return el("nav", { class: "bar floating", "aria-label": "View" }, back, el("h2", {}, title), ...children);
+}
 
 export function section(title: string, ...children: Child[]): HTMLElement {
     return el("section", {}, el("h3", {}, title), ...children);
