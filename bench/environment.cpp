@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <ctime>
 #include <numeric>
+#include <string_view>
 #include <vector>
 
 #include "support/busy_shore.hpp"
@@ -14,7 +15,19 @@ using thalweg::test::make_env;
 using thalweg::test::must;
 using Point = std::array<double, 3>;
 
+/// A minute, which is an hour of game time.
 constexpr int kUpdates = 3600;
+constexpr double kMeanMs = 2;
+constexpr double kP99Ms = 4;
+constexpr double kQueryNs = 200;
+
+struct Scene {
+    const char* name;
+    double speed_m_s = 2;
+    /// Hours of it fill the soil, so that water runs on all the land.
+    bool storm = false;
+    int simd = THALWEG_SIMD_BEST;
+};
 
 /// Of this thread's processor time, which a busy machine leaves nearly unchanged.
 template <class Work>
@@ -32,8 +45,9 @@ double milliseconds(const Work& work) {
 void report(const char* name, std::vector<double> times) {
     std::ranges::sort(times);
     const double mean = std::accumulate(times.begin(), times.end(), 0.0) / static_cast<double>(times.size());
-    std::printf("%-34s mean %.4f ms, p99 %.3f, most %.3f\n", name, mean, times[times.size() * 99 / 100],
-                times.back());
+    const double p99 = times[times.size() * 99 / 100];
+    std::printf("%-34s mean %.4f ms, p99 %.3f, most %.3f%s\n", name, mean, p99, times.back(),
+                mean > kMeanMs || p99 > kP99Ms ? "  MISSED" : "");
 }
 
 /// What shows that the scene is as busy as it is said to be.
@@ -47,9 +61,9 @@ void describe(const Env& env) {
     };
     thalweg_ledger ledger = THALWEG_LEDGER_INIT;
     must(thalweg_env_ledger, env.get(), &ledger);
-    std::printf("  texels with waves %ld, %ld and %ld, with trails %ld; %.0f m3 of runoff on the maps\n",
+    std::printf("  texels with waves %ld, %ld and %ld, with trails %ld; cells with water %ld; %.0f m3 of runoff\n",
                 stirred(THALWEG_AT_WAVE_HEIGHT, 0), stirred(THALWEG_AT_WAVE_HEIGHT, 1),
-                stirred(THALWEG_AT_WAVE_HEIGHT, 2), stirred(THALWEG_AT_TRAIL_DEPTH, 0), ledger.stored);
+                stirred(THALWEG_AT_WAVE_HEIGHT, 2), stirred(THALWEG_AT_TRAIL_DEPTH, 0), stirred(THALWEG_AT_WATER_DEPTH, 0), ledger.stored);
 }
 
 std::vector<Point> points_round(Point focus, double reach_m) {
@@ -64,12 +78,13 @@ std::vector<Point> points_round(Point focus, double reach_m) {
 }
 
 template <class Query>
-void time_query(const char* name, const std::vector<Point>& points, const Query& query) {
+void time_query(const char* name, const std::vector<Point>& points, const Query& query, double most_ns = kQueryNs) {
     const auto all = [&] {
         for (const Point& point : points) query(point);
     };
     all();
-    std::printf("%-34s %.0f ns\n", name, 1e6 * milliseconds(all) / static_cast<double>(points.size()));
+    const double nanoseconds = 1e6 * milliseconds(all) / static_cast<double>(points.size());
+    std::printf("%-34s %.0f ns%s\n", name, nanoseconds, nanoseconds > most_ns ? "  MISSED" : "");
 }
 
 void time_queries(const Env& env, Point focus) {
@@ -100,20 +115,35 @@ void time_queries(const Env& env, Point focus) {
     }
     thalweg_path_point found = THALWEG_PATH_POINT_INIT;
     time_query("nearest of 40 paths", wide,
-               [&](const Point& at) { must(thalweg_env_nearest_path, env.get(), at[0], at[1], &found); });
+               [&](const Point& at) { must(thalweg_env_nearest_path, env.get(), at[0], at[1], &found); }, INFINITY);
 }
 
-void time_shore(const thalweg_world* world, const char* name, double speed_m_s, bool with_queries) {
-    BusyShore shore(world, speed_m_s);
-    const Env env = shore.start();
+void time_shore(const thalweg_world* world, const Scene& scene, bool with_queries = false) {
+    thalweg_env_desc desc = THALWEG_ENV_DESC_INIT;
+    desc.simd = scene.simd;
+    BusyShore shore(world, scene.speed_m_s);
+    const Env env = shore.start(desc);
+    if (scene.storm) {
+        must(thalweg_env_force, env.get(), THALWEG_WEATHER_THUNDERSTORM, 0);
+        must(thalweg_env_fast_forward, env.get(), 6);
+    }
     std::vector<double> times(kUpdates);
     for (double& time : times) {
         shore.move();
         time = milliseconds([&] { shore.update(env); });
     }
-    report(name, times);
+    report(scene.name, times);
     describe(env);
     if (with_queries) time_queries(env, shore.focus());
+}
+
+bool has(int simd) {
+    thalweg_env_desc desc = THALWEG_ENV_DESC_INIT;
+    desc.simd = simd;
+    thalweg_env* made = nullptr;
+    const thalweg_status status = thalweg_env_create(nullptr, &desc, &made, nullptr);
+    thalweg_env_destroy(made);
+    return status == THALWEG_OK;
 }
 
 void time_bare(const thalweg_world* world) {
@@ -133,12 +163,17 @@ void time_bare(const thalweg_world* world) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-    if (argc != 2) throw std::runtime_error("Usage: thalweg_bench_environment WORLD");
+    const bool brief = argc == 3 && std::string_view(argv[2]) == "brief";
+    if (argc != 2 && !brief) throw std::runtime_error("Usage: thalweg_bench_environment WORLD [brief]");
     thalweg_world* world = nullptr;
     must(thalweg_world_open, argv[1], nullptr, &world);
-    time_shore(world, "update, everything on, at 2 m/s", 2, true);
-    time_shore(world, "update, everything on, at 20 m/s", 20, false);
-    time_bare(world);
+    std::printf("Wanted: a mean of %g ms, %g ms at p99, and %g ns for a point query.\n", kMeanMs, kP99Ms, kQueryNs);
+    time_shore(world, {"everything on, in rain, at 2 m/s"}, true);
+    if (!brief) {
+        time_shore(world, {"in a storm, at 20 m/s", 20, true});
+        if (has(THALWEG_SIMD_AVX2)) time_shore(world, {"the same, with AVX2 alone", 20, true, THALWEG_SIMD_AVX2});
+        time_bare(world);
+    }
     thalweg_world_close(world);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

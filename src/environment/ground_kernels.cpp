@@ -159,7 +159,7 @@ void push_kernel(GroundCells& cells, TileRun run, float seconds) {
     const F full_kick = all(kGravity * seconds);
     const F most_kick_m = all(0.25 * kCellM * kCellM / seconds);
     const F kept = all(1 / (1 + seconds / kSloshS));
-    const F fastest = all(0.9 * kCellM / seconds);
+    const F fastest = all(std::min(0.9 * kCellM / seconds, 50.0));
     const F to_drops = all(seconds / kCellM * environment::kDropsPerM);
     const std::ptrdiff_t stride = cells.stride;
     const float* bed = cells.bed_m.data();

@@ -255,11 +255,13 @@ struct GroundMaps::State {
         for (Spell& band : bands) band.add(tick.mean, seconds);
         ladder_spell.add(tick.mean, seconds);
 
-        if (seconds <= SurfaceWater::kLongestStepS * settings.most_steps) {
-            unrouted_s = 0;
+        if (const double spare_s = SurfaceWater::kLongestStepS * settings.most_steps - seconds; spare_s >= 0) {
+            // The water makes up for a slow frame over the next few.
+            const double late_s = std::min({unrouted_s, seconds, spare_s});
+            unrouted_s -= late_s;
             const int due = std::clamp(static_cast<int>(seconds + 0.5), 1, kBands);
             for (int k = 0; k < due; ++k) weather_next_band(shelter, nullptr);
-            if (settings.water) water.flow(cells, seconds, settings.most_steps);
+            if (settings.water) water.flow(cells, seconds + late_s, settings.most_steps);
             return;
         }
         unrouted_s += seconds;

@@ -5,17 +5,12 @@
 #include <numeric>
 
 #include "core/hash.hpp"
+#include "environment/measured.hpp"
 #include "environment/point_pack.hpp"
 #include "environment/volume_snow.hpp"
 
 namespace thalweg::environment {
 namespace {
-
-/// Shows a measured value in the results that `--gtest_output` writes.
-double noted(const char* name, double value) {
-    testing::Test::RecordProperty(name, std::to_string(value));
-    return value;
-}
 
 struct Field : TrailGround {
     Underfoot under{.material = Material::granite};
