@@ -118,10 +118,42 @@ void time_queries(const Env& env, Point focus) {
                [&](const Point& at) { must(thalweg_env_nearest_path, env.get(), at[0], at[1], &found); }, INFINITY);
 }
 
-void time_shore(const thalweg_world* world, const Scene& scene, bool with_queries = false) {
+/// Of all open water, that with the most land within the ground maps round it, since the sea costs them little.
+BusyShore::Place inland_water(const thalweg_world* world) {
+    constexpr int kApartM = 256;
+    constexpr int kReach = 4;
+    thalweg_facts facts = THALWEG_FACTS_INIT;
+    must(thalweg_world_facts, world, &facts);
+    const auto across = static_cast<int>(std::min(facts.width_m / kApartM, 64.0));
+    const auto down = static_cast<int>(std::min(facts.height_m / kApartM, 64.0));
+    std::vector<thalweg_column> columns(static_cast<std::size_t>(across) * down);
+    for (int y = 0; y < down; ++y) {
+        for (int x = 0; x < across; ++x)
+            must(thalweg_world_column, world, 1.0 * x * kApartM, 1.0 * y * kApartM, &columns[y * across + x]);
+    }
+    BusyShore::Place best{};
+    int most = 0;
+    for (int y = kReach; y < down - kReach; ++y) {
+        for (int x = kReach; x < across - kReach; ++x) {
+            const thalweg_column& here = columns[y * across + x];
+            if (here.water_m < here.height_m + 3) continue;
+            int land = 0;
+            for (int j = y - kReach; j <= y + kReach; ++j) {
+                for (int i = x - kReach; i <= x + kReach; ++i)
+                    land += columns[j * across + i].water_m == THALWEG_NO_WATER ? 1 : 0;
+            }
+            if (land > most) best = {1.0 * x * kApartM, 1.0 * y * kApartM};
+            most = std::max(most, land);
+        }
+    }
+    if (most == 0) throw std::runtime_error("The world has no shore in its first 16 km. Give a small island.");
+    return best;
+}
+
+void time_shore(const thalweg_world* world, BusyShore::Place afloat, const Scene& scene, bool with_queries = false) {
     thalweg_env_desc desc = THALWEG_ENV_DESC_INIT;
     desc.simd = scene.simd;
-    BusyShore shore(world, scene.speed_m_s);
+    BusyShore shore(world, scene.speed_m_s, afloat);
     const Env env = shore.start(desc);
     if (scene.storm) {
         must(thalweg_env_force, env.get(), THALWEG_WEATHER_THUNDERSTORM, 0);
@@ -168,10 +200,11 @@ int main(int argc, char** argv) try {
     thalweg_world* world = nullptr;
     must(thalweg_world_open, argv[1], nullptr, &world);
     std::printf("Wanted: a mean of %g ms, %g ms at p99, and %g ns for a point query.\n", kMeanMs, kP99Ms, kQueryNs);
-    time_shore(world, {"everything on, in rain, at 2 m/s"}, true);
+    const BusyShore::Place afloat = inland_water(world);
+    time_shore(world, afloat, {"everything on, in rain, at 2 m/s"}, true);
     if (!brief) {
-        time_shore(world, {"in a storm, at 20 m/s", 20, true});
-        if (has(THALWEG_SIMD_AVX2)) time_shore(world, {"the same, with AVX2 alone", 20, true, THALWEG_SIMD_AVX2});
+        time_shore(world, afloat, {"in a storm, at 20 m/s", 20, true});
+        if (has(THALWEG_SIMD_AVX2)) time_shore(world, afloat, {"the same, with AVX2 alone", 20, true, THALWEG_SIMD_AVX2});
         time_bare(world);
     }
     thalweg_world_close(world);

@@ -9,6 +9,9 @@ constexpr int kOutside = 0;
 constexpr int kUnseen = -1;
 /// Level ground still drains, as if it had this slope.
 constexpr float kLeastSlope = 1e-4F;
+/// This many passes of `spread_floods` level a flood across about so many cells.
+constexpr int kSpreadPasses = 12;
+constexpr float kSpreadCells = 9;
 
 /// The loaded cells, lowest first, and in the order of their tiles where they are level. A radix sort.
 std::vector<int> by_height(const GroundCells& cells) {
@@ -189,6 +192,19 @@ void Drainage::survey(const GroundCells& cells) {
     survey.lower.reserve(order.size());
     for (const int cell : order) survey.add(cell);
     survey.list();
+
+    river_faces_.clear();
+    cells.for_loaded_tiles([&](int x, int y) {
+        const auto in_river = [&](std::ptrdiff_t cell) {
+            return cells.own_depth_m[cell] > 0 && cells.own[cell].river_cells > 0;
+        };
+        cells.for_cells_of(x, y, [&](std::ptrdiff_t cell) {
+            for (const std::ptrdiff_t next : {cell + 1, cell + cells.stride}) {
+                if (in_river(cell) && in_river(next))
+                    river_faces_.push_back({static_cast<int>(cell), static_cast<int>(next)});
+            }
+        });
+    });
     surveyed_ = cells.terrain_revision;
 }
 
@@ -210,7 +226,7 @@ void Drainage::find_level(const GroundCells& cells, Basin& basin) const {
     basin.odd = (basin.held + bed_sum) % count;
 }
 
-std::int64_t Drainage::fill(const GroundCells& cells, const Hollow& hollow, std::int64_t* water) {
+std::int64_t Drainage::fill(GroundCells& cells, const Hollow& hollow, std::int64_t* water) {
     for (int k = hollow.end - 1; k > hollow.first; --k)
         basins_[basins_[basin_order_[k]].parent].held += basins_[basin_order_[k]].held;
     Basin& top = basins_[basin_order_[hollow.first]];
@@ -234,7 +250,10 @@ std::int64_t Drainage::fill(const GroundCells& cells, const Hollow& hollow, std:
                 if (depth < 0) break;
                 const int odd = lake.odd > 0 ? 1 : 0;
                 lake.odd -= odd;
-                water[steps_[step].cell] += depth + odd;
+                const int cell = steps_[step].cell;
+                water[cell] += depth + odd;
+                cells.speed_x[cell] = cells.speed_x[cell - 1] = 0;
+                cells.speed_y[cell] = cells.speed_y[cell - cells.stride] = 0;
             }
             continue;
         }
@@ -251,7 +270,20 @@ std::int64_t Drainage::fill(const GroundCells& cells, const Hollow& hollow, std:
     return spilt;
 }
 
-std::int64_t Drainage::route(const GroundCells& cells, double seconds, std::int64_t* water,
+// The steepest way down gathers a flood into one line of cells, but it lies over the river's whole width.
+void Drainage::spread_floods(std::int64_t* water) const {
+    const auto share = [&](const std::array<int, 2>& face) {
+        const std::int64_t moved = (water[face[0]] - water[face[1]]) * 3 / 8;
+        water[face[0]] -= moved;
+        water[face[1]] += moved;
+    };
+    for (int pass = 0; pass < kSpreadPasses; pass += 2) {
+        std::for_each(river_faces_.begin(), river_faces_.end(), share);
+        std::for_each(river_faces_.rbegin(), river_faces_.rend(), share);
+    }
+}
+
+std::int64_t Drainage::route(GroundCells& cells, double seconds, std::int64_t* water,
                              std::int32_t* thirst) {
     if (surveyed_ != cells.terrain_revision) survey(cells);
     for (Basin& basin : basins_) basin.held = 0;
@@ -269,15 +301,12 @@ std::int64_t Drainage::route(const GroundCells& cells, double seconds, std::int6
             if (drowned) return 0;
         }
         if (cells.own_depth_m[cell] > 0) {
-            // One line of cells carries the whole flood here, so it stands only as high as the whole width
-            // would.
             const OwnWater own = cells.own[cell];
             if (own.river_cells == 0) return 0;
             const float speed =
                 std::max(0.3F, OwnWater::kSpeedStep * math::hypot<float>(own.current_x, own.current_y));
-            return static_cast<std::int64_t>(
-                static_cast<double>(given) /
-                (1 + cells_per_m_s * speed * static_cast<float>(own.river_cells)));
+            const float wider = std::max(1.0F, static_cast<float>(own.river_cells) / kSpreadCells);
+            return static_cast<std::int64_t>(static_cast<double>(given) / (1 + cells_per_m_s * speed * wider));
         }
         if (given <= kFilmDrops) return given;
         const float given_m = static_cast<float>(given - kFilmDrops) * kMetres;
@@ -314,6 +343,7 @@ std::int64_t Drainage::route(const GroundCells& cells, double seconds, std::int6
                 water[hollow->outlet] += spilt;
         }
     }
+    spread_floods(water);
     return gone;
 }
 

@@ -11,8 +11,8 @@ class Drainage {
 public:
     /// Both are in drops, and indexed as the planes are. `water` goes in as what each cell has and gains in
     /// `seconds`, and comes out as what stays there. Passing water fills `thirst`, which is lowered by as
-    /// much. Gives the drops that left the window or reached the sea.
-    std::int64_t route(const GroundCells& cells, double seconds, std::int64_t* water, std::int32_t* thirst);
+    /// much. Gives the drops that left the window or reached the sea. It brings the ponds of `cells` to rest.
+    std::int64_t route(GroundCells& cells, double seconds, std::int64_t* water, std::int32_t* thirst);
 
 private:
     /// A cell, and the neighbours that it drains to: one along each axis at most.
@@ -64,7 +64,8 @@ private:
     std::int64_t bed_of(const GroundCells& cells, int cell) const;
     void find_level(const GroundCells& cells, Basin& basin) const;
     /// Gives what spills.
-    std::int64_t fill(const GroundCells& cells, const Hollow& hollow, std::int64_t* water);
+    std::int64_t fill(GroundCells& cells, const Hollow& hollow, std::int64_t* water);
+    void spread_floods(std::int64_t* water) const;
 
     std::uint64_t surveyed_ = 0;
     double lowest_m_ = 0;
@@ -75,6 +76,8 @@ private:
     std::vector<Hollow> hollows_;
     /// For each cell. 0 is the outside, and all that drains freely to it.
     std::vector<int> basin_of_;
+    /// The pairs of neighbours that both lie in a river.
+    std::vector<std::array<int, 2>> river_faces_;
 };
 
 }  // namespace thalweg::environment

@@ -34,6 +34,24 @@ Point3 drag(const Body& body, const Immersion& immersion, double speed_m_s) {
             along(radii.z, radii.x, radii.y)};
 }
 
+/// Of a unit sphere, the part over a ring of its plan: where its half height runs from `least` to `most`.
+struct Ring {
+    double least;
+    double most;
+
+    /// In areas of the whole plan.
+    double area_at(double height) const { return most * most - math::square(cut(height)); }
+    double volume_below(double height) const {
+        return height < 0 ? beyond(height) : 2 * beyond(0) - beyond(height);
+    }
+
+private:
+    double cut(double height) const { return std::clamp(std::abs(height), least, most); }
+    double beyond(double height) const {
+        return 2 * (most * most * most - cut(height) * math::square(cut(height))) / 3 - std::abs(height) * area_at(height);
+    }
+};
+
 }  // namespace
 
 bool possible(const Body& body) {
@@ -58,7 +76,7 @@ Patch pressure_of(const Body& body, const WaterPoint& water, double texel_m) {
         return {};
 
     // A body too small for the texels is spread over a few, with its volume kept.
-    const Vec2 spread_m{std::max(radii.x, 1.5 * texel_m), std::max(radii.y, 1.5 * texel_m)};
+    const Vec2 spread_m{std::max(radii.x, 2 * texel_m), std::max(radii.y, 2 * texel_m)};
     const double thinned = radii.x * radii.y / (spread_m.x * spread_m.y);
     const Vec2 forward = Vec2::heading(body.heading);
     const Vec2 extent = Vec2{math::hypot(forward.x * spread_m.x, forward.y * spread_m.y),
@@ -96,8 +114,7 @@ Patch pressure_of(const Body& body, const WaterPoint& water, double texel_m) {
 }
 
 Immersion immerse(const Body& body, const WaterSource& water, const std::function<float(Vec2)>& wave_m) {
-    // Eight columns on each of three rings of equal area, scaled so that together they have the body's
-    // volume.
+    // The water is read at eight places on each of three rings of equal area. Where it is level, the sum is exact.
     constexpr int kRings = 3;
     constexpr double kDiagonal = std::numbers::sqrt2 / 2;
     constexpr std::array<Vec2, 8> kSpokes{{{1, 0},
@@ -108,25 +125,24 @@ Immersion immerse(const Body& body, const WaterSource& water, const std::functio
                                            {-kDiagonal, -kDiagonal},
                                            {kDiagonal, -kDiagonal},
                                            {-kDiagonal, kDiagonal}}};
-    const double heights = std::sqrt(5.0 / 6) + std::sqrt(0.5) + std::sqrt(1.0 / 6);
-    const double area_m2 = volume_m3(body) / (2 * body.radii_m.z * heights * kSpokes.size());
+    const double area_m2 = math::kPi * body.radii_m.x * body.radii_m.y / kSpokes.size();
     const Vec2 forward = Vec2::heading(body.heading);
     Immersion sum;
     for (int ring = 0; ring < kRings; ++ring) {
         const double out = std::sqrt((ring + 0.5) / kRings);
-        const double half_m = body.radii_m.z * std::sqrt(1 - out * out);
+        const Ring part{std::sqrt(1 - (ring + 1.0) / kRings), std::sqrt(1 - 1.0 * ring / kRings)};
         for (const Vec2 spoke : kSpokes) {
             const Vec2 own{spoke.x * out * body.radii_m.x, spoke.y * out * body.radii_m.y};
             const Vec2 place = body.position.flat() + forward * own.x + forward.right() * own.y;
             const std::optional<WaterPoint> found = water.water_at(place);
             if (!found || !(found->depth_m > 0)) continue;
-            const double keel_m = body.position.z + own.dot(body.tilt) - half_m;
-            const double surface_m = static_cast<double>(found->level_m) + wave_m(place);
-            const double wet_m = std::min(surface_m, keel_m + 2 * half_m) -
-                                 std::max<double>(keel_m, found->level_m - found->depth_m);
+            const double calm_m = found->level_m - body.position.z - own.dot(body.tilt);
+            const double surface = (calm_m + wave_m(place)) / body.radii_m.z;
+            const double bed = (calm_m - found->depth_m) / body.radii_m.z;
+            const double wet_m = body.radii_m.z * (part.volume_below(surface) - part.volume_below(bed));
             if (!(wet_m > 0)) continue;
             sum.volume_m3 += wet_m * area_m2;
-            if (surface_m < keel_m + 2 * half_m) sum.waterplane_m2 += area_m2;
+            sum.waterplane_m2 += part.area_at(surface) * area_m2;
             sum.moment_m4 = sum.moment_m4 + own * (wet_m * area_m2);
             sum.current_m_s =
                 sum.current_m_s + Vec2{found->velocity_x_m_s, found->velocity_y_m_s} * (wet_m * area_m2);

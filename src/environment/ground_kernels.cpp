@@ -160,6 +160,8 @@ void push_kernel(GroundCells& cells, TileRun run, float seconds) {
     const F most_kick_m = all(0.25 * kCellM * kCellM / seconds);
     const F kept = all(1 / (1 + seconds / kSloshS));
     const F fastest = all(std::min(0.9 * kCellM / seconds, 50.0));
+    // So that what crosses a face fits in its integer.
+    const F deepest_m = all(16);
     const F to_drops = all(seconds / kCellM * environment::kDropsPerM);
     const std::ptrdiff_t stride = cells.stride;
     const float* bed = cells.bed_m.data();
@@ -180,15 +182,19 @@ void push_kernel(GroundCells& cells, TileRun run, float seconds) {
                 const I there = hn::LoadU(di, drops + next);
                 const F drop_m = hn::LoadU(d, bed + at) - hn::LoadU(d, bed + next);
                 const F head_m = drop_m + hn::ConvertTo(d, here - there) * metres;
-                const F deep_m = hn::Max(hn::ConvertTo(d, here) * metres + hn::Min(drop_m, zero),
-                                         hn::ConvertTo(d, there) * metres - hn::Max(drop_m, zero)) -
-                                 film_m;
+                const F from_here_m = hn::ConvertTo(d, here) * metres + hn::Min(drop_m, zero) - film_m;
+                const F from_there_m = hn::ConvertTo(d, there) * metres - hn::Max(drop_m, zero) - film_m;
+                const F deep_m = hn::Max(from_here_m, from_there_m);
                 const F safe_m = hn::Max(deep_m, all(1e-7));
-                const F inverse = hn::BitCast(d, hn::Set(di, 0x7ef311c7) - hn::BitCast(di, safe_m));
+                // Added water rides on the world's own, and feels the bed through both. A level lake moves
+                // with it, whereas a river's own flow is not counted.
+                const F own_m = hn::Min(hn::LoadU(d, own + at), hn::LoadU(d, own + next));
+                const F lake_m = hn::IfThenElseZero(drop_m == zero, own_m);
+                const F inverse = hn::BitCast(
+                    d, hn::Set(di, 0x7ef311c7) - hn::BitCast(di, hn::Min(safe_m + lake_m, deepest_m)));
                 const F kick = hn::Min(full_kick, most_kick_m * inverse);
                 const F free = hn::LoadU(d, speed_at) * kept + kick * head_m * all(1 / kCellM);
-                // Added water rides on the world's own, and feels the bed through both.
-                const F radius_m = safe_m + hn::Min(hn::LoadU(d, own + at), hn::LoadU(d, own + next));
+                const F radius_m = safe_m + own_m;
                 const F ease = hn::BitCast(
                     d, hn::ConvertTo(di, hn::ConvertTo(d, hn::BitCast(di, radius_m)) * all(2.0 / 3)) +
                            hn::Set(di, environment::rough_power_bias(2.0 / 3)));
@@ -196,7 +202,9 @@ void push_kernel(GroundCells& cells, TileRun run, float seconds) {
                 F speed = (free + free) * ease / (ease + hn::Sqrt(ease * ease + drag));
                 speed = clamp(speed, hn::Neg(fastest), fastest);
                 speed = hn::IfThenElseZero(hn::And(deep_m > zero, hn::Abs(speed) > all(1e-9)), speed);
-                const F want = speed * hn::Min(safe_m, all(16)) * to_drops;
+                // With the greater depth in place of the upstream one, a fast sheet breaks into ridges.
+                const F upstream_m = hn::Max(hn::IfThenElse(speed > zero, from_here_m, from_there_m), zero);
+                const F want = speed * hn::Min(upstream_m + lake_m, deepest_m) * to_drops;
                 const F moving = hn::IfThenElseZero(hn::Abs(want) >= all(1), want);
                 hn::StoreU(speed, d, speed_at);
                 hn::StoreU(moving, d, want_at);

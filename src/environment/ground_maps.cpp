@@ -327,8 +327,13 @@ struct GroundMaps::State {
             OwnWater::kSpeedStep * static_cast<float>(axis == 0 ? own.current_x : own.current_y);
         if (cells.drops[cell] <= kFilmDrops) return current;
         const Sliding<float>& speed = axis == 0 ? cells.speed_x : cells.speed_y;
-        const float added = (speed[cell] + speed[cell - (axis == 0 ? 1 : cells.stride)]) / 2;
-        return math::lerp(current, added, added_m(cell) / (added_m(cell) + cells.own_depth_m[cell]));
+        const std::ptrdiff_t step = axis == 0 ? 1 : cells.stride;
+        const float share = added_m(cell) / (added_m(cell) + cells.own_depth_m[cell]);
+        const auto through = [&](std::ptrdiff_t face, std::ptrdiff_t other) {
+            const bool in_lake = cells.bed_m[other] == cells.bed_m[cell] && cells.own_depth_m[other] > 0;
+            return in_lake ? current + speed[face] : math::lerp(current, speed[face], share);
+        };
+        return (through(cell, cell + step) + through(cell - step, cell - step)) / 2;
     }
 
     /// What there is of a puddle: none on the world's water, and none in a sheet that runs.

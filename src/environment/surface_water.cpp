@@ -253,7 +253,7 @@ void SurfaceWater::route(GroundCells& cells, double seconds) {
     });
     for (const Drain& drain : drains) sunk_ += drain_pond(cells, drain.i, drain.j, drain.wanted);
 
-    // A little flow with no sources gives the water its speeds, and spreads floods across their rivers.
+    // A little flow with no sources gives the water its speeds.
     std::vector<Source> sources = std::exchange(sources_, {});
     const double runoff_mm = std::exchange(runoff_mm_, 0);
     for (int k = 0; k < 2; ++k) step(cells, 0.5);

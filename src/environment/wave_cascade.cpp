@@ -223,7 +223,7 @@ void Cascade::survey_row(int y) {
 void Cascade::read_water(const WaterSource& water, int x0, int x1, int y0, int y1) {
     // Water is known to the metre at best, so a block of fine texels shares one reading.
     const int block = texel_m_ <= 0.125 ? 4 : texel_m_ <= 0.5 ? 2 : 1;
-    const auto texels_per_m = static_cast<float>(1 / texel_m_);
+    const auto texels_per_m = static_cast<float>(texels_per_m_);
     const auto current = [](float m_s) { return std::abs(m_s) > 0.02F && std::abs(m_s) < 100 ? m_s : 0; };
     for (int y = y0; y < y1; y += block) {
         for (int x = x0; x < x1; x += block) {
@@ -382,34 +382,23 @@ void Cascade::step(std::uint64_t number) {
     }
 }
 
-Vec2 Cascade::texels_of(Vec2 place) const {
-    return place * (1 / texel_m_) -
-           Vec2{static_cast<double>(first_x_) + 0.5, static_cast<double>(first_y_) + 0.5};
-}
-
-float Cascade::bilinear(Plane plane, Vec2 texels) const {
-    const double inside = std::min(std::min(texels.x, texels.y), side_ - 1 - std::max(texels.x, texels.y));
-    if (idle_ || !(inside > 0) || !std::isfinite(texels.x + texels.y)) return 0;
+std::optional<Cascade::Sample> Cascade::sample(Vec2 place, bool foam) const {
+    const Vec2 texels =
+        place * texels_per_m_ - Vec2{static_cast<double>(first_x_) + 0.5, static_cast<double>(first_y_) + 0.5};
+    if (!(placed_ && texels.x >= 0 && texels.y >= 0 && texels.x <= side_ - 1 && texels.y <= side_ - 1))
+        return std::nullopt;
+    const bool dry =
+        plane_[kPace][static_cast<int>(texels.y + 0.5) * stride_ + static_cast<int>(texels.x + 0.5)] == 0;
+    if (idle_ || (foam && !foaming_)) return Sample{0, dry};
     const auto x = static_cast<int>(texels.x);
     const auto y = static_cast<int>(texels.y);
     const auto u = static_cast<float>(texels.x - x);
-    const float* at = plane_[plane] + y * stride_ + x;
-    const float value = math::lerp(math::lerp(at[0], at[1], u), math::lerp(at[stride_], at[stride_ + 1], u),
-                                   static_cast<float>(texels.y - y));
-    return value * math::smoothstep<float>(0, Waves::kFadeTexels, static_cast<float>(inside));
-}
-
-std::optional<Cascade::Sample> Cascade::sample(Vec2 place) const {
-    const Vec2 texels = texels_of(place);
-    if (!(placed_ && texels.x >= 0 && texels.y >= 0 && texels.x <= side_ - 1 && texels.y <= side_ - 1))
-        return std::nullopt;
-    const float pace =
-        plane_[kPace][static_cast<int>(texels.y + 0.5) * stride_ + static_cast<int>(texels.x + 0.5)];
-    return Sample{bilinear(kHeight, texels), pace == 0};
-}
-
-float Cascade::foam(Vec2 place) const {
-    return foaming_ ? bilinear(kFoam, texels_of(place)) : 0;
+    const float* at = plane_[foam ? kFoam : kHeight] + y * stride_ + x;
+    float value = math::lerp(math::lerp(at[0], at[1], u), math::lerp(at[stride_], at[stride_ + 1], u),
+                             static_cast<float>(texels.y - y));
+    const double inside = std::min(std::min(texels.x, texels.y), side_ - 1 - std::max(texels.x, texels.y));
+    if (inside < Waves::kFadeTexels) value *= math::smoothstep<float>(0, Waves::kFadeTexels, static_cast<float>(inside));
+    return Sample{value, dry};
 }
 
 CascadeView Cascade::view() const {

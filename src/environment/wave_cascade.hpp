@@ -41,11 +41,11 @@ public:
     void step(std::uint64_t number);
 
     struct Sample {
-        float height_m = 0;
+        float value = 0;
         bool dry = false;
     };
-    std::optional<Sample> sample(Vec2 place) const;
-    float foam(Vec2 place) const;
+    /// Of the height, or of the foam.
+    std::optional<Sample> sample(Vec2 place, bool foam = false) const;
     CascadeView view() const;
 
     void keep(Keeper& keeper);
@@ -60,12 +60,11 @@ private:
     void refit();
     void lift();
     void rest();
-    float bilinear(Plane plane, Vec2 texels) const;
-    Vec2 texels_of(Vec2 place) const;
 
     int side_;
     std::ptrdiff_t stride_;
     double texel_m_;
+    double texels_per_m_ = 1 / texel_m_;
     Simd simd_;
     Buffer<float> memory_;
     std::array<float*, kPlanes> plane_{};

@@ -132,7 +132,8 @@ float break_kernel(const WavePlanes& given, float texel_m, float seconds, float*
     return hn::GetLane(hn::MaxOfLanes(d, most));
 }
 
-// The quartic through five texels. A linear blend would wipe out the short waves within a metre.
+// The quartic through five texels. A linear blend would wipe out the short waves within a metre. Shear
+// damps them as fast as it strains them, or else they would feed on it without end.
 void carry_kernel(const WavePlanes& given, const float* in, const float* current, float scale,
                   std::ptrdiff_t step, bool share, float* out) {
     const WavePlanes planes = given;
@@ -153,7 +154,11 @@ void carry_kernel(const WavePlanes& given, const float* in, const float* current
             const F fourth = far_forth + far_back - twice - second * all(4);
             const F low = (first + t * second) * all(0.5F);
             const F high = (third + t * fourth * all(0.5F)) * ((t * t - all(1)) * all(1.0F / 12));
-            F moved = flushed(here + t * (low + high));
+            const auto across = [&](std::ptrdiff_t apart) HWY_ATTR {
+                return hn::Abs(hn::LoadU(d, current + at + apart) - hn::LoadU(d, current + at - apart));
+            };
+            const F strain = hn::Min((across(1) + across(planes.stride)) * all(share ? 0 : scale / 2), all(0.5F));
+            F moved = flushed((here + t * (low + high)) * (all(1) - strain));
             if (share) moved = hn::Min(hn::Max(moved, hn::Zero(d)), all(1));
             hn::StoreU(hn::IfThenElseZero(hn::LoadU(d, planes.pace + at) > hn::Zero(d), moved), d, out + at);
         }

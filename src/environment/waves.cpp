@@ -55,19 +55,22 @@ struct Waves::State {
         return found != bodies.end() && found->id == id ? &*found : nullptr;
     }
 
-    std::optional<float> height_m(Vec2 place) const {
-        std::optional<float> sum;
+    /// The finest cascade that reaches a place says whether it is dry.
+    std::optional<float> sum_at(Vec2 place, bool foam) const {
+        float sum = 0;
+        bool reached = false;
         for (const Cascade& cascade : cascades) {
-            const std::optional<Cascade::Sample> found = cascade.sample(place);
+            const std::optional<Cascade::Sample> found = cascade.sample(place, foam);
             if (!found) continue;
-            if (!sum && found->dry) return 0.0F;
-            sum = sum.value_or(0) + found->height_m;
+            if (!reached && found->dry) return 0.0F;
+            reached = true;
+            sum += found->value;
         }
-        return sum;
+        return reached ? std::optional(sum) : std::nullopt;
     }
 
     Immersion immersion(const Body& body, const WaterSource& water) const {
-        return immerse(body, water, [&](Vec2 place) { return height_m(place).value_or(0); });
+        return immerse(body, water, [&](Vec2 place) { return sum_at(place, false).value_or(0); });
     }
 
     void press(const Body& body, const WaterSource& water) {
@@ -79,6 +82,12 @@ struct Waves::State {
             ++finest;
         Patch patch = pressure_of(body, *found, cascades[finest].texel_m());
         if (patch.head_m.empty()) return;
+        // A splash that is smaller than a coarser texel would make square rings there.
+        if (std::abs(body.velocity_m_s.z) > 1 && std::max(body.radii_m.x, body.radii_m.y) < 4 * settings.texel_m &&
+            cascades[0].sample(body.position.flat())) {
+            cascades[0].press(patch);
+            return;
+        }
         for (int k = finest; k < kCascades; ++k) {
             Patch coarse = k + 1 < kCascades ? split_coarse(patch) : Patch{};
             cascades[k].press(patch);
@@ -181,18 +190,12 @@ Buoyancy Waves::buoyancy(const WaterSource& water, const Body& body) const {
 }
 
 std::optional<float> Waves::height_m(Vec2 place) const {
-    return state_->height_m(place);
+    return state_->sum_at(place, false);
 }
 
 std::optional<float> Waves::foam(Vec2 place) const {
-    std::optional<float> sum;
-    for (const Cascade& cascade : state_->cascades) {
-        const std::optional<Cascade::Sample> found = cascade.sample(place);
-        if (!found) continue;
-        if (!sum && found->dry) return 0.0F;
-        sum = std::min(sum.value_or(0) + cascade.foam(place), 1.0F);
-    }
-    return sum;
+    const std::optional<float> sum = state_->sum_at(place, true);
+    return sum ? std::min(*sum, 1.0F) : sum;
 }
 
 CascadeView Waves::cascade(int index) const {

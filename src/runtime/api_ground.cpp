@@ -93,7 +93,7 @@ std::optional<double> cast_in_chunk(const Chunk& chunk, const Triple& origin, co
 
 /// The square metre round a place: its north-west column, and how far into it the place lies.
 struct FineGround::Cell {
-    std::shared_ptr<const KeptChunk> kept;
+    const Chunk& chunk;
     int i;
     int j;
     double u;
@@ -102,8 +102,8 @@ struct FineGround::Cell {
     /// Of the ground `east` and `south` whole metres away, each from -1 to 1.
     double height_m(int east, int south) const {
         const auto along = [&](int row) {
-            return (1 - u) * kept->chunk.height_m(i + east, row) +
-                   u * kept->chunk.height_m(i + east + 1, row);
+            return (1 - u) * chunk.height_m(i + east, row) +
+                   u * chunk.height_m(i + east + 1, row);
         };
         return (1 - v) * along(j + south) + v * along(j + south + 1);
     }
@@ -160,36 +160,44 @@ void FineGround::GiveBack::operator()(Workspace* workspace) const {
     ground->idle_.emplace_back(workspace);
 }
 
-std::shared_ptr<const FineGround::KeptChunk> FineGround::kept_chunk(int x, int y) const {
-    return chunks_.get(x, y, [&](KeptChunk& kept) {
-        world_.chunk(x, y, borrow()->scratch, kept.chunk);
-        kept.highest_m = std::ranges::max(kept.chunk.skirted_m);
-        ++chunks_made_;
-    });
+void FineGround::make_kept(int x, int y, KeptChunk& kept) const {
+    world_.chunk(x, y, borrow()->scratch, kept.chunk);
+    kept.highest_m = std::ranges::max(kept.chunk.skirted_m);
+    ++chunks_made_;
 }
 
-FineGround::Cell FineGround::cell_at(double x_m, double y_m) const {
+std::shared_ptr<const FineGround::KeptChunk> FineGround::kept_chunk(int x, int y) const {
+    return chunks_.get(x, y, [&](KeptChunk& kept) { make_kept(x, y, kept); });
+}
+
+template <class Use>
+auto FineGround::with_cell_at(double x_m, double y_m, const Use& use) const {
     const int column = std::min(floor_of(x_m), chunks_across_ * kChunkSide - 1);
     const int row = std::min(floor_of(y_m), chunks_down_ * kChunkSide - 1);
-    return {kept_chunk(column / kChunkSide, row / kChunkSide), column % kChunkSide, row % kChunkSide,
-            x_m - column, y_m - row};
+    const int x = column / kChunkSide;
+    const int y = row / kChunkSide;
+    return chunks_.read(
+        x, y, [&](KeptChunk& kept) { make_kept(x, y, kept); },
+        [&](const KeptChunk& kept) {
+            return use(Cell{kept.chunk, column % kChunkSide, row % kChunkSide, x_m - column, y_m - row});
+        });
 }
 
 float FineGround::height_m(double x_m, double y_m) const {
-    return static_cast<float>(cell_at(x_m, y_m).height_m(0, 0));
+    return with_cell_at(x_m, y_m, [](const Cell& cell) { return static_cast<float>(cell.height_m(0, 0)); });
 }
 
 std::array<float, 3> FineGround::normal(double x_m, double y_m) const {
-    const Cell cell = cell_at(x_m, y_m);
-    const double east = (cell.height_m(-1, 0) - cell.height_m(1, 0)) / 2;
-    const double south = (cell.height_m(0, -1) - cell.height_m(0, 1)) / 2;
+    const auto [east, south] = with_cell_at(x_m, y_m, [](const Cell& cell) {
+        return Vec2{(cell.height_m(-1, 0) - cell.height_m(1, 0)) / 2, (cell.height_m(0, -1) - cell.height_m(0, 1)) / 2};
+    });
     const double up = 1 / std::sqrt(east * east + south * south + 1);
     return {static_cast<float>(east * up), static_cast<float>(south * up), static_cast<float>(up)};
 }
 
 VoxelColumn FineGround::nearest_column(double x_m, double y_m) const {
-    const Cell cell = cell_at(wraps() && x_m + 0.5 >= width_m_ ? 0 : x_m + 0.5, y_m + 0.5);
-    return cell.kept->chunk.column(cell.i, cell.j);
+    return with_cell_at(wraps() && x_m + 0.5 >= width_m_ ? 0 : x_m + 0.5, y_m + 0.5,
+                        [](const Cell& cell) { return cell.chunk.column(cell.i, cell.j); });
 }
 
 /// From the geology alone, so that a ray through the air needs no detail. Landforms cut a cliff as high as

@@ -43,6 +43,23 @@ public:
         return value;
     }
 
+    /// Gives `use(value)`, which must be brief. It is quicker than `get` for a value that has been read since any
+    /// was last made or dropped.
+    template <class Make, class Use>
+    auto read(int x, int y, const Make& make, const Use& use) {
+        Handy& handy = handy_[(y & (kHandySide - 1)) * kHandySide + (x & (kHandySide - 1))];
+        std::uint64_t edition = 0;
+        {
+            const std::scoped_lock lock(mutex_);
+            if (handy.edition == edition_ && handy.x == x && handy.y == y) return use(*handy.value);
+            edition = edition_;
+        }
+        const std::shared_ptr<const Value> value = get(x, y, make);
+        const std::scoped_lock lock(mutex_);
+        handy = {x, y, edition, value.get()};
+        return use(*value);
+    }
+
     void set_budget(std::size_t bytes) {
         const std::scoped_lock lock(mutex_);
         most_ = bytes / kBytesEach;
@@ -57,7 +74,16 @@ public:
 private:
     using Order = std::list<std::pair<std::uint64_t, std::shared_ptr<const Value>>>;
 
+    static constexpr int kHandySide = 32;
+    struct Handy {
+        int x = 0;
+        int y = 0;
+        std::uint64_t edition = 0;
+        const Value* value = nullptr;
+    };
+
     void trim() {
+        ++edition_;
         for (; order_.size() > most_; order_.pop_back()) index_.erase(order_.back().first);
     }
 
@@ -65,6 +91,9 @@ private:
     std::size_t most_ = 0;
     Order order_;
     std::unordered_map<std::uint64_t, typename Order::iterator> index_;
+    /// Grows whenever a value may have come or gone.
+    std::uint64_t edition_ = 1;
+    std::vector<Handy> handy_ = std::vector<Handy>(std::size_t{kHandySide} * kHandySide);
 };
 
 /// East, south and up.
@@ -122,7 +151,10 @@ private:
     struct Cell;
 
     std::shared_ptr<const KeptChunk> kept_chunk(int x, int y) const;
-    Cell cell_at(double x_m, double y_m) const;
+    void make_kept(int x, int y, KeptChunk& kept) const;
+    /// Gives `use(cell)`.
+    template <class Use>
+    auto with_cell_at(double x_m, double y_m, const Use& use) const;
     void find_ceilings(int block_x, int block_y, Ceilings& ceilings_m) const;
     std::optional<double> cast_within(const Triple& origin_m, const Triple& direction, double most_m,
                                       double extra_margin_m) const;

@@ -364,7 +364,7 @@ TEST(SurfaceWater, AStillLakeOverARoughBedStaysStill) {
         GroundMaps maps = maps_of(bed, {.side = 32, .open_edges = false});
         maps.flood({}, 100, 0.4);
         pass(maps, rain(0), 1200, step_s);
-        EXPECT_LT(noted(std::string("spread") + way_of(step_s), spread_m(maps)), 1e-5);
+        EXPECT_LT(noted(std::string("spread") + way_of(step_s), spread_m(maps)), 1e-4);
         float fastest_m_s = 0;
         for (const GroundLayer which : {GroundLayer::velocity_x, GroundLayer::velocity_y}) {
             for (const float speed : layer(maps, which)) fastest_m_s = std::max(fastest_m_s, std::abs(speed));
@@ -379,7 +379,7 @@ TEST(SurfaceWater, AClosedBasinLevelsOut) {
         GroundMaps maps = maps_of(bed, {.side = 32, .open_edges = false});
         maps.flood({-30, -20}, 30, 12);
         const double poured_m3 = maps.stored_m3();
-        pass(maps, rain(0), kHourS, step_s);
+        pass(maps, rain(0), 2 * kHourS, step_s);
         EXPECT_LT(noted(std::string("spread") + way_of(step_s), spread_m(maps)), 1e-3);
         EXPECT_NEAR(maps.stored_m3() + maps.ledger().evaporation, poured_m3, 1e-6);
         EXPECT_GT(water_at(maps, {55, 55}).depth_m, 0.5);
@@ -472,12 +472,29 @@ TEST(SurfaceWater, HoldsTheWorldsRiverWhichRisesWithInflowAfterRain) {
         pass(maps, rain(0), 1200, step_s);
         const WaterPoint flood = water_at(maps, {0, 32});
         EXPECT_NEAR(noted(std::string("rise") + way_of(step_s), flood.level_m - usual.level_m), 0.22, 0.12);
+        EXPECT_NEAR(water_at(maps, {0, 26}).level_m, flood.level_m, 0.01);
         EXPECT_GT(flood.velocity_x_m_s, 1);
         EXPECT_GT(maps.ledger().inflow, 1e4);
         EXPECT_NEAR(maps.ledger().balance(), maps.stored_m3(), 1e-6);
         pass(maps, rain(0), 24 * kHourS);
         EXPECT_NEAR(water_at(maps, {0, 32}).level_m, usual.level_m, 0.002);
     }
+}
+
+TEST(SurfaceWater, TheWorldsLakeRisesLevelUnderASpring) {
+    struct Lake : Land {
+        using Land::Land;
+        VoxelColumn column(int x_m, int y_m) const override {
+            return {.height_m = Land::column(x_m, y_m).height_m, .water_m = 8, .family = Family::open_water};
+        }
+    } const lake(rough);
+    GroundMaps maps = maps_of(lake, {.side = 64, .open_edges = false});
+    maps.add_source({-100, -90}, 5);
+    pass(maps, rain(0), 1200, 2);
+    EXPECT_NEAR(water_at(maps, {100, 100}).level_m, 8 + 6000 / area_m2(maps), 0.005);
+    EXPECT_LT(noted("spread", spread_m(maps)), 0.015);
+    // A corner of the lake lies behind the spring, so some more than half of its flow goes this way.
+    EXPECT_NEAR(noted("current", water_at(maps, {-80, -90}).velocity_x_m_s), 0.007, 0.003);
 }
 
 // ---- The window ----

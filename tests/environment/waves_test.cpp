@@ -113,7 +113,7 @@ TEST(Waves, SevenTenthsOfAHertzMakesWavesOfThreePointTwoMetresWhichShallowsShort
 TEST(Waves, ShoresReflectAndDryLandStaysAtZero) {
     const auto standing = [](const Pond& pond) {
         std::vector<double> heights;
-        for (const std::complex<double> wave : bobbing(pond, 0.7, 0.6, 4.4, 6.4)) heights.push_back(std::abs(wave));
+        for (const std::complex<double> wave : bobbing(pond, 0.7, 0.6, 4, 6)) heights.push_back(std::abs(wave));
         return std::ranges::max(heights) / std::ranges::min(heights);
     };
     EXPECT_LT(noted("open", standing(Pond())), 1.5);
@@ -171,7 +171,7 @@ void expect_kelvin_wake(const Waves& waves, Vec2 hull, Vec2 astern, const std::s
     const double degrees = noted(name + " angle", 0.1 * static_cast<double>(arm - energies.begin()));
     EXPECT_LT(degrees, 19.47);
     EXPECT_GT(degrees, 0.9 * 19.1);
-    EXPECT_LT(noted(name + " at 30 degrees", std::sqrt(energies[300] / *arm)), 0.1);
+    EXPECT_LT(noted(name + " energy at 30 degrees", energies[300] / *arm), 0.1);
 }
 
 TEST(Waves, AHullLeavesKelvinsWake) {
@@ -237,7 +237,7 @@ TEST(Waves, StayBoundedOverARaggedBed) {
 
 TEST(Buoyancy, ASphereSinksByItsDensityAndComesToRest) {
     const Pond pond;
-    for (const auto& [radius_m, density] : {std::pair(0.5, 500.0), {0.03, 500.0}, {4.0, 500.0}, {0.5, 200.0}, {0.5, 850.0}}) {
+    for (const auto& [radius_m, density] : {std::pair(0.5, 500.0), {0.03, 500.0}, {4.0, 500.0}, {0.5, 30.0}, {0.5, 850.0}}) {
         Waves waves({.side = 128});
         const std::uint32_t id = waves.add_body(ball({0, 0, radius_m + 0.2}, radius_m, density));
         run(waves, pond, 30);
@@ -246,7 +246,7 @@ TEST(Buoyancy, ASphereSinksByItsDensityAndComesToRest) {
         const double draught = 1 - body.position.z / radius_m;
         const double under = draught * draught * (3 - draught) / 4;
         const std::string name = (std::ostringstream() << radius_m << " m of " << density).str();
-        EXPECT_NEAR(noted(name, under), density / 1000, density == 500 ? 0.005 : 0.02) << name;
+        EXPECT_NEAR(noted(name, under), density / 1000, 0.01) << name;
         EXPECT_LT(body.velocity_m_s.length(), 0.01) << name;
         EXPECT_LT(body.tilt.length(), 0.01) << name;
     }

@@ -43,14 +43,26 @@ public:
     explicit BusyShore(const thalweg_world* world, double speed_m_s = 2)
         : world_(world), speed_m_s_(speed_m_s) {
         must(thalweg_world_facts, world, &facts_);
+        level_m_ = facts_.sea_level_m;
         Place peak{};
         for (int k = 0; k < 32 * 32; ++k) {
             const int row = k / 32;
             const Place at{facts_.width_m * (k % 32) / 32, facts_.height_m * row / 32};
-            if (above_sea_m(at) > above_sea_m(peak)) peak = at;
+            if (above_water_m(at) > above_water_m(peak)) peak = at;
         }
-        for (int k = 0; k < 8192 && above_sea_m(walker_) < kShoreM; ++k)
+        for (int k = 0; k < 8192 && above_water_m(walker_) < kShoreM; ++k)
             walker_ = {peak[0] * k / 8192, peak[1] * k / 8192};
+        steer(1);
+    }
+
+    /// It starts on the shore to the east of `afloat`, which may lie in a lake.
+    BusyShore(const thalweg_world* world, double speed_m_s, Place afloat)
+        : world_(world), speed_m_s_(speed_m_s), walker_(afloat) {
+        must(thalweg_world_facts, world, &facts_);
+        float level_m = 0;
+        must(thalweg_world_water, world, afloat[0], afloat[1], &level_m);
+        level_m_ = level_m;
+        while (walker_[0] < facts_.width_m && above_water_m(walker_) < kShoreM) ++walker_[0];
         steer(1);
     }
 
@@ -70,11 +82,11 @@ public:
     /// The host's own work, between updates.
     void move() {
         steer(0.02);
-        const double inland = std::clamp(kShoreM - above_sea_m(walker_), -0.5, 0.5);
+        const double inland = std::clamp(kShoreM - above_water_m(walker_), -0.5, 0.5);
         velocity_ = {speed_m_s_ * (uphill_[1] + inland * uphill_[0]),
                      speed_m_s_ * (inland * uphill_[1] - uphill_[0])};
         walker_ = {walker_[0] + velocity_[0] * kStepS, walker_[1] + velocity_[1] * kStepS};
-        foot_m_ = facts_.sea_level_m + above_sea_m(walker_);
+        foot_m_ = level_m_ + above_water_m(walker_);
         ++steps_;
     }
 
@@ -100,17 +112,17 @@ public:
     }
 
     std::array<double, 3> focus() const {
-        return {walker_[0] - 5 * uphill_[0], walker_[1] - 5 * uphill_[1], facts_.sea_level_m + 2};
+        return {walker_[0] - 5 * uphill_[0], walker_[1] - 5 * uphill_[1], level_m_ + 2};
     }
 
 private:
     static constexpr double kShoreM = 0.3;
 
-    double above_sea_m(Place at) const {
+    double above_water_m(Place at) const {
         float height_m = 0;
         must(thalweg_world_height, world_, std::clamp(at[0], 0.0, facts_.width_m),
              std::clamp(at[1], 0.0, facts_.height_m), &height_m);
-        return height_m - facts_.sea_level_m;
+        return height_m - level_m_;
     }
 
     void steer(double share) {
@@ -119,8 +131,8 @@ private:
             const double length = std::sqrt(way[0] * way[0] + way[1] * way[1]) + 1e-9;
             return Place{way[0] / length, way[1] / length};
         };
-        const Place rise = unit({above_sea_m({x + 12, y}) - above_sea_m({x - 12, y}),
-                                 above_sea_m({x, y + 12}) - above_sea_m({x, y - 12})});
+        const Place rise = unit({above_water_m({x + 12, y}) - above_water_m({x - 12, y}),
+                                 above_water_m({x, y + 12}) - above_water_m({x, y - 12})});
         uphill_ =
             unit({uphill_[0] + share * (rise[0] - uphill_[0]), uphill_[1] + share * (rise[1] - uphill_[1])});
     }
@@ -128,7 +140,7 @@ private:
     thalweg_body hull() const {
         return {sizeof(thalweg_body),
                 0,
-                {walker_[0] - 12 * uphill_[0], walker_[1] - 12 * uphill_[1], facts_.sea_level_m + 0.1},
+                {walker_[0] - 12 * uphill_[0], walker_[1] - 12 * uphill_[1], level_m_ + 0.1},
                 {velocity_[0], velocity_[1], 0},
                 {1, 0.6, 0.3},
                 0,
@@ -143,6 +155,7 @@ private:
     Place walker_{};
     Place uphill_{};
     Place velocity_{};
+    double level_m_ = 0;
     double foot_m_ = 0;
     std::uint32_t hull_ = 0;
     int steps_ = 0;
