@@ -120,6 +120,8 @@ struct Drainage::Survey {
         const auto steepest = std::ranges::max_element(slopes) - slopes.begin();
         int basin = tops[steepest] == kUnseen ? add_basin() : tops[steepest];
         pit_of[cell] = tops[steepest] == kUnseen ? basin : pit_of[next[steepest]];
+        if (tops[steepest] == kUnseen) basins[basin].pit = cell;
+        steps.back().pit = basins[pit_of[cell]].pit;
         for (int k = 0; k < 4; ++k) {
             if (tops[k] == kUnseen || top_of(tops[k]) == basin) continue;
             const int both = add_basin();
@@ -271,7 +273,12 @@ std::int64_t Drainage::fill(GroundCells& cells, const Hollow& hollow, std::int64
 }
 
 // The steepest way down gathers a flood into one line of cells, but it lies over the river's whole width.
-void Drainage::spread_floods(std::int64_t* water) const {
+void Drainage::spread_floods(GroundCells& cells, std::int64_t* water) const {
+    for (const auto& [cell, next] : river_faces_) {
+        const OwnWater own = cells.own[cell];
+        (next == cell + 1 ? cells.speed_x : cells.speed_y)[cell] =
+            OwnWater::kSpeedStep * static_cast<float>(next == cell + 1 ? own.current_x : own.current_y);
+    }
     const auto share = [&](const std::array<int, 2>& face) {
         const std::int64_t moved = (water[face[0]] - water[face[1]]) * 3 / 8;
         water[face[0]] -= moved;
@@ -283,8 +290,7 @@ void Drainage::spread_floods(std::int64_t* water) const {
     }
 }
 
-std::int64_t Drainage::route(GroundCells& cells, double seconds, std::int64_t* water,
-                             std::int32_t* thirst) {
+std::int64_t Drainage::route(GroundCells& cells, double seconds, std::int64_t* water, std::int32_t* thirst) {
     if (surveyed_ != cells.terrain_revision) survey(cells);
     for (Basin& basin : basins_) basin.held = 0;
     const auto cells_per_m_s = static_cast<float>(seconds / GroundMaps::kCellM);
@@ -294,19 +300,18 @@ std::int64_t Drainage::route(GroundCells& cells, double seconds, std::int64_t* w
     const auto staying = [&](const Step& step, std::int64_t given) -> std::int64_t {
         const int cell = step.cell;
         if (step.steepness == 0) return 0;
-        if (basin_of_[cell] != kOutside && cells.drops[cell] > kFilmDrops) {
-            const std::ptrdiff_t next = cell + (step.share_x > 0.5F ? step.to_x : step.to_y * cells.stride);
-            const float deeper_m = static_cast<float>(cells.drops[next] - cells.drops[cell] + 2) * kMetres;
-            const bool drowned = deeper_m > 0.5F * (cells.bed_m[cell] - cells.bed_m[next]);
-            if (drowned) return 0;
-        }
+        // Under a pond, all belongs to the pond.
+        if (step.pit >= 0 &&
+            cells.drops[step.pit] > bed_of(cells, cell) - bed_of(cells, step.pit) + kFilmDrops)
+            return 0;
         if (cells.own_depth_m[cell] > 0) {
             const OwnWater own = cells.own[cell];
             if (own.river_cells == 0) return 0;
             const float speed =
                 std::max(0.3F, OwnWater::kSpeedStep * math::hypot<float>(own.current_x, own.current_y));
             const float wider = std::max(1.0F, static_cast<float>(own.river_cells) / kSpreadCells);
-            return static_cast<std::int64_t>(static_cast<double>(given) / (1 + cells_per_m_s * speed * wider));
+            return static_cast<std::int64_t>(static_cast<double>(given) /
+                                             (1 + cells_per_m_s * speed * wider));
         }
         if (given <= kFilmDrops) return given;
         const float given_m = static_cast<float>(given - kFilmDrops) * kMetres;
@@ -343,7 +348,7 @@ std::int64_t Drainage::route(GroundCells& cells, double seconds, std::int64_t* w
                 water[hollow->outlet] += spilt;
         }
     }
-    spread_floods(water);
+    spread_floods(cells, water);
     return gone;
 }
 

@@ -11,7 +11,7 @@ class Drainage {
 public:
     /// Both are in drops, and indexed as the planes are. `water` goes in as what each cell has and gains in
     /// `seconds`, and comes out as what stays there. Passing water fills `thirst`, which is lowered by as
-    /// much. Gives the drops that left the window or reached the sea. It brings the ponds of `cells` to rest.
+    /// much. Gives the drops that left the window or reached the sea. It sets the speeds of ponds and rivers.
     std::int64_t route(GroundCells& cells, double seconds, std::int64_t* water, std::int32_t* thirst);
 
 private:
@@ -24,12 +24,16 @@ private:
         float steepness = 0;
         std::int8_t to_x = 0;
         std::int8_t to_y = 0;
+        /// The lowest cell of the hollow that it drains to, or -1.
+        std::int32_t pit = -1;
     };
 
     /// A pit and the ground round it up to its lowest pass, or two such basins and the ground above their
     /// pass.
     struct Basin {
         int parent = -1;
+        /// Its lowest cell, if it has no children.
+        int pit = -1;
         std::array<int, 2> children{-1, -1};
         /// In each child, the pit that water from the other runs into.
         std::array<int, 2> entries{-1, -1};
@@ -65,7 +69,7 @@ private:
     void find_level(const GroundCells& cells, Basin& basin) const;
     /// Gives what spills.
     std::int64_t fill(GroundCells& cells, const Hollow& hollow, std::int64_t* water);
-    void spread_floods(std::int64_t* water) const;
+    void spread_floods(GroundCells& cells, std::int64_t* water) const;
 
     std::uint64_t surveyed_ = 0;
     double lowest_m_ = 0;

@@ -25,6 +25,24 @@ void for_runs(int first, int end, int y, const Chosen& chosen, const Visit& visi
     }
 }
 
+/// Where a river enters the window, the flood upstream keeps water from falling out. For row `y` of tiles.
+void dam_inlets(GroundCells& cells, int y) {
+    const auto dam = [&](Sliding<float>& speed, Sliding<float>& want, std::ptrdiff_t face, int inward) {
+        if (inward > 0) speed[face] = want[face] = 0;
+    };
+    for (int j = y * kTile; y >= 0 && j < (y + 1) * kTile; ++j) {
+        const std::ptrdiff_t west = cells.at(0, j);
+        const std::ptrdiff_t east = cells.at(cells.side - 1, j);
+        dam(cells.speed_x, cells.want_x, west - 1, cells.own[west].current_x);
+        dam(cells.speed_x, cells.want_x, east, -cells.own[east].current_x);
+    }
+    for (int i = 0; (y < 0 || y == cells.across - 1) && i < cells.side; ++i) {
+        const std::ptrdiff_t cell = cells.at(i, y < 0 ? 0 : cells.side - 1);
+        dam(cells.speed_y, cells.want_y, y < 0 ? cell - cells.stride : cell,
+            (y < 0 ? 1 : -1) * cells.own[cell].current_y);
+    }
+}
+
 }  // namespace
 
 template <class Gain, class Lose>
@@ -46,7 +64,7 @@ void SurfaceWater::for_sources(const GroundCells& cells, double seconds, const G
     }
 
     // A river's usual flow is the world's own. After runoff it brings up to half as much again, which is laid
-    // a few cells inside the edge, where it cannot fall straight out.
+    // a few cells inside the edge.
     const double swell = 0.5 * runoff_mm_ / (runoff_mm_ + 10);
     runoff_mm_ = runoff_mm_ < 1e-6 ? 0 : runoff_mm_ * math::exp(-seconds / kCatchmentS);
     if (!cells.open_edges || swell < 1e-3) return;
@@ -117,9 +135,11 @@ void SurfaceWater::step(GroundCells& cells, double seconds) {
     chosen_.assign(cells.tiles.size(), 0);
     ++cells.revision;
     for (int y = -1; y <= across; ++y) {
-        if (y < across)
+        if (y < across) {
             for_runs(-1, across, y, pushed,
                      [&](TileRun run) { push_faces(simd_, cells, run, static_cast<float>(seconds)); });
+            dam_inlets(cells, y);
+        }
         if (y >= 0 && y < across) {
             for (int x = 0; x < across; ++x) {
                 chosen_[cells.slot(x, y)] = static_cast<std::uint8_t>(
