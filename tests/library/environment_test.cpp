@@ -258,9 +258,9 @@ TEST(Environment, ThreeDaysAfterASaveMatchAnUnbrokenRunAndTheClockAloneDoesNot) 
     must(thalweg_env_update, clock_alone.get(), 0);
     three_days(clock_alone);
     std::array<thalweg_day, 3> days{};
-    must(thalweg_env_recent_climate, unbroken.get(), 3, days.data());
-    must(thalweg_env_recent_climate, loaded.get(), 3, &days[1]);
-    must(thalweg_env_recent_climate, clock_alone.get(), 3, &days[2]);
+    must(thalweg_env_recent_climate, unbroken.get(), 6, days.data());
+    must(thalweg_env_recent_climate, loaded.get(), 6, &days[1]);
+    must(thalweg_env_recent_climate, clock_alone.get(), 6, &days[2]);
     EXPECT_EQ(days[1].humidity, days[0].humidity);
     EXPECT_NE(days[2].humidity, days[0].humidity);
 }
@@ -323,10 +323,11 @@ TEST(Environment, FallenSnowTakesPrintsAndLiesOnVolumes) {
     std::int32_t remesh = 0;
     float distance = 0;
     must(thalweg_snow_update, lying, env.get(), pose.data(), &remesh);
-    must(thalweg_snow_distance, lying, Point{2, 2, 1}.data(), 0.0F, &distance);
+    must(thalweg_snow_distance, lying, Point{2, 2, 1 + snow / 2}.data(), static_cast<float>(snow / 2),
+         &distance);
     thalweg_snow_destroy(lying);
     EXPECT_EQ(remesh, 1);
-    EXPECT_NEAR(distance, -snow / 2, 0.005);
+    EXPECT_NEAR(distance, 0, 0.005) << "At twice the scale, the snow is half as thick.";
 }
 
 TEST(Environment, ASystemThatIsOffHasNoValueAndNothingToSave) {

@@ -6,9 +6,13 @@ target_link_libraries(solver_probe PRIVATE thalweg::erosion)
 add_executable(chunk_probe chunk_probe.cpp)
 target_link_libraries(chunk_probe PRIVATE thalweg::static thalweg_options)
 
+add_executable(environment_probe environment_probe.cpp)
+target_include_directories(environment_probe PRIVATE ..)
+target_link_libraries(environment_probe PRIVATE thalweg::static thalweg_options)
+
 if(EMSCRIPTEN)
     # Node's own files; no fetch(), which Emscripten 3.1.6 would use on a path; and no second optimiser, which is slow.
-    foreach(probe solver_probe chunk_probe)
+    foreach(probe solver_probe chunk_probe environment_probe)
         target_link_options(${probe} PRIVATE
             -sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sWASM_ASYNC_COMPILATION=0 -O1)
     endforeach()

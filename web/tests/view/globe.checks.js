@@ -7,7 +7,7 @@ const onGlobe = { world: "globe", quick: true };
 check("viewer globe: land is drawn where the heights have it", onGlobe, async (view, t) => {
     const agreed = [];
     for (const camera of ["15,-5,3.9", "-20,179,3.9"]) {
-        const picture = await view.show(`camera=${camera}&clouds=0&size=160x160`);
+        const picture = await view.show(`camera=${camera}&layer=koppen&size=160x160`);
         const samples = await view.page.evaluate(async () => {
             const globe = await window.thalweg;
             return Array.from({ length: 400 }, (_, i) => {
@@ -17,8 +17,9 @@ check("viewer globe: land is drawn where the heights have it", onGlobe, async (v
             });
         });
         assert.ok(samples.some(({ land }) => land) && samples.some(({ land }) => !land));
-        const isBlue = ([, green, blue]) => blue > green;
-        agreed.push(...samples.filter(({ x, y, land }) => land !== isBlue(picture.at(x, y))));
+        // That map's sea is a pale grey, and none of its classes is.
+        const isSea = (pixel) => Math.min(...pixel) > 195;
+        agreed.push(...samples.filter(({ x, y, land }) => land !== isSea(picture.at(x, y))));
     }
     within(t, "share that agrees", agreed.length / 800, 0.93, 1);
 });

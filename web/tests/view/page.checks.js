@@ -48,7 +48,7 @@ check("viewer page: the controls work, and it outlives its server and its contex
     };
     await until((own) => own.drawn.frames > 0);
 
-    await page.getByRole("combobox", { name: "Weather" }).selectOption("Snow");
+    await page.getByRole("combobox", { name: "Sky" }).selectOption("Snow");
     await until((own) => own.stage.state.weather.preset === "Snow");
     await page.getByRole("button", { name: "Walk" }).click();
     await until((own) => own.rig.pose.mode === "walk");

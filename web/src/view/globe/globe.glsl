@@ -55,6 +55,8 @@ float cloudAt(vec3 p, float footprint) {
         vec3 value = noise(q * frequency + 17.0 * float(octave));
         sum += weight * value.x * (1.0 - smoothstep(0.4, 1.0, frequency * footprint));
         q += cross(p, value.yzx) * (octave < 2 ? 1.15 : 0.25) / frequency;
+        // The fine octaves are puffs, which the swirl would draw out into hairs.
+        if (octave == 2) q = mix(p, q, 0.4);
         weight *= 0.8;
         frequency *= 2.1;
     }
