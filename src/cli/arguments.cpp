@@ -32,6 +32,7 @@ constexpr const char* kExamples = R"(Examples:
   thalweg export world --to unreal      a folder that the engine can import
   thalweg chunks world                  a piece of it at 1 m, as a game streams it
   thalweg live world                    rain on it, and see what moves
+  thalweg weather --climate alpine      a year of its weather, as a table and a chart
   thalweg globe                         a whole planet with its climate, in globe/
   thalweg stats world                   figures and a verdict
 
@@ -101,6 +102,12 @@ constexpr const char* kLiveExamples = R"(Examples:
   thalweg live world --beats 1000 --at 7000,5200    for longer, and somewhere else
   thalweg live world --frame-budget-ms 0.25 --json  with the time that a frame takes, and a hash)";
 
+constexpr const char* kWeatherExamples = R"(Examples:
+  thalweg weather --climate tundra --days 30        a table, and a chart in weather/
+  thalweg weather --climate desert --days 7305      twenty years
+  thalweg weather --start 2025-07-01 --seed 3 --json
+  thalweg weather world --at 7000,5200              a world's own climate, at one place)";
+
 constexpr const char* kStatsExamples = R"(Examples:
   thalweg stats world
   thalweg stats N46E007.hgt --json)";
@@ -166,6 +173,7 @@ public:
         add_export_command();
         add_chunks_command();
         add_live_command();
+        add_weather_command();
         add_globe_command();
 
         CLI::App& studio = add_command("studio", run_studio,
@@ -339,6 +347,19 @@ private:
         add_text(app, "--radius", live.radius, "M", "How far the finest voxels reach (default: 256)");
         add_text(app, "--frame-budget-ms", live.frame_budget, "MS",
                  "What the seam may spend in a frame (default: 0.5)");
+    }
+
+    void add_weather_command() {
+        CLI::App& app =
+            add_command("weather", run_weather, "Run a climate's weather, and report its days", kWeatherExamples);
+        Arguments::Weather& weather = result_.weather;
+        add_text(app, "WORLD", result_.input, "", "A world's folder, whose climate to use");
+        add_text(app, "--climate", weather.climate, "NAME", "temperate, desert, tundra, tropical or alpine");
+        add_text(app, "--days", weather.days, "N", "How many, from 1 to 36525 (default: 365)");
+        add_text(app, "--start", weather.start, "DATE", "The first day (default: 2025-01-01)");
+        add_text(app, "--seed", weather.seed, "N", "Any 64-bit whole number");
+        add_text(app, "--at", weather.at, "X,Y", "A place in WORLD, in metres from the north-west");
+        add_text(app, "--out", result_.out, "DIR", "The chart's folder (default: weather)");
     }
 
     void add_chunks_command() {

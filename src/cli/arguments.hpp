@@ -34,6 +34,10 @@ struct Arguments {
     struct Live {
         std::string beats, strength, rain, waves, at, radius, frame_budget;
     } live;
+    /// Of `weather`, as typed.
+    struct Weather {
+        std::string climate, days, start, seed, at;
+    } weather;
     /// Of `export`, as typed.
     std::string target;
     std::vector<std::string> window;

@@ -14,6 +14,7 @@ void run_tiles(const Arguments& arguments, Console& console);
 void run_export(const Arguments& arguments, Console& console);
 void run_chunks(const Arguments& arguments, Console& console);
 void run_live(const Arguments& arguments, Console& console);
+void run_weather(const Arguments& arguments, Console& console);
 void run_stats(const Arguments& arguments, Console& console);
 void run_globe(const Arguments& arguments, Console& console);
 void run_studio(const Arguments& arguments, Console& console);

@@ -23,6 +23,14 @@ std::pair<int, int> parse_pair(std::string_view text, char between) {
     return {parse_count(text.substr(0, at)), parse_count(text.substr(at + 1))};
 }
 
+Vec2 parse_place(std::string_view text) {
+    const auto [x, y] = parse_pair(text, ',');
+    if (x >= 0 && y >= 0) return {1.0 * x, 1.0 * y};
+    throw InputError(fmt::format(
+        "--at takes whole metres east and south of the north-west corner, as in --at 7000,5200, not {}.",
+        abridge(text)));
+}
+
 std::pair<int, int> parse_shard(std::string_view text) {
     const auto [shard, shards] = parse_pair(text, '/');
     if (shard < 0 || shard >= shards) {

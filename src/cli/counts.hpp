@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "core/vec2.hpp"
 #include "detail/window.hpp"
 
 namespace thalweg {
@@ -15,6 +16,9 @@ int parse_count(std::string_view text);
 
 /// Two of them, on either side of `between`.
 std::pair<int, int> parse_pair(std::string_view text, char between);
+
+/// The metres of `--at X,Y`. Throws InputError.
+Vec2 parse_place(std::string_view text);
 
 /// I and N of "I/N". Throws InputError.
 std::pair<int, int> parse_shard(std::string_view text);

@@ -36,15 +36,7 @@ LiveRequest parse_request(const Arguments& arguments) {
     parse_into(request.radius_m, typed.radius, "--radius", voxel::VoxelSettings::kLeastRadiusM,
                voxel::VoxelSettings::kMostRadiusM);
     parse_into(request.frame_budget_ms, typed.frame_budget, "--frame-budget-ms", 0.01, 1000);
-    if (typed.at.empty()) return request;
-    const auto [x, y] = parse_pair(typed.at, ',');
-    if (x < 0 || y < 0) {
-        throw InputError(
-            fmt::format("--at takes whole metres east and south of the north-west corner, as in "
-                        "--at 7000,5200, not {}.",
-                        abridge(typed.at)));
-    }
-    request.at_m = Vec2{1.0 * x, 1.0 * y};
+    if (!typed.at.empty()) request.at_m = parse_place(typed.at);
     return request;
 }
 

@@ -5,7 +5,7 @@
 #include "core/parallel.hpp"
 #include "export/targets.hpp"
 #include "runtime/painted_paths.hpp"
-#include "runtime/stored_footing.hpp"
+#include "runtime/stored_climate.hpp"
 #include "scatter/plants.hpp"
 #include "scatter/rocks.hpp"
 #include "scatter/sowing.hpp"
@@ -175,7 +175,7 @@ std::vector<Instance> find_instances(const Context& ctx, const std::filesystem::
     const StoredFooting footing(fine);
     scatter::Paths paths(footing.settings().base.period_m());
     for (scatter::Path& path : painted_paths(world)) paths.add(std::move(path));
-    const scatter::Plants plants(footing, &paths);
+    const scatter::Plants plants(footing, &paths, scatter::warmth_of(stored_climate(footing)));
     const scatter::Rocks rocks(footing, &paths);
     const bool all = level == ScatterLevel::all;
 

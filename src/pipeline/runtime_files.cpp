@@ -1,6 +1,7 @@
 #include "pipeline/runtime_files.hpp"
 
 #include "chunk/surveyor.hpp"
+#include "climate/local_rain.hpp"
 #include "core/height_steps.hpp"
 #include "core/parallel.hpp"
 #include "pipeline/class_rules.hpp"
@@ -8,6 +9,7 @@
 #include "pipeline/record_writer.hpp"
 #include "runtime/packing.hpp"
 #include "runtime/recipe.hpp"
+#include "runtime/stored_climate.hpp"
 #include "runtime/tiff_grid.hpp"
 
 namespace thalweg {
@@ -252,6 +254,33 @@ void write_pyramid(const Context& ctx, const Grid<float>& height_m, const WorldF
     file.finish();
 }
 
+/// Rain varies smoothly, so a few of its samples are enough.
+sky::BakedClimate baked_climate(const World& world, const Grid<float>& rain_mm_yr) {
+    const Frame& fine = world.geology.frame;
+    const Frame frame = fine.with_cell(std::max(fine.cell_m, std::sqrt(fine.extent_x_m() * fine.extent_y_m()) /
+                                                                 (fine.wraps ? 256 : 128)));
+    const auto nearest = [&](int line) { return static_cast<int>(std::lround(line * frame.cell_m / fine.cell_m)); };
+    std::vector<float> factors;
+    double sum_mm = 0;
+    double weights = 0;
+    for (int y = 0; y < frame.height; ++y) {
+        for (int x = 0; x < frame.width; ++x) {
+            const int column = fine.column(nearest(x));
+            const int row = fine.row(nearest(y));
+            factors.push_back(rain_mm_yr(column, row));
+            // The sea counts only where there is nothing else.
+            const double weight = world.geology.land(column, row) != 0 ? 1 : 1e-9;
+            sum_mm += weight * factors.back();
+            weights += weight;
+        }
+    }
+    const double mean_mm = sum_mm / weights;
+    for (float& factor : factors) factor = static_cast<float>(std::min(factor / mean_mm, 100.0));
+    const SettledClimate climate = settle(world.manifest.climate);
+    return {world.manifest.climate.latitude_deg, climate.wind_from_deg, mean_mm, climate.temperature_c,
+            {frame, std::move(factors)}};
+}
+
 }  // namespace
 
 std::uint64_t runtime_identity(const Context& ctx, const World& world) {
@@ -291,9 +320,12 @@ void write_runtime_files(const Context& ctx, const World& world, std::uint64_t i
             write_pyramid(ctx, world.geology.height_m, recipe.facts, folder);
         }
     });
-    RecordWriter file(folder.file(kRecipeFile), 0, 2);
+    const Grid<float>* rain_mm_yr = world.geology.field("rainfall");
+    RecordWriter file(folder.file(kRecipeFile), 0, kClimateRecord + (rain_mm_yr != nullptr ? 1 : 0));
     file.add(0, deflate_record(pack_recipe(recipe)));
     file.add(1, deflate_record(pack_list<RegionProfile>(profiles)));
+    if (rain_mm_yr != nullptr)
+        file.add(kClimateRecord, deflate_record(pack_climate(baked_climate(world, *rain_mm_yr))));
     file.finish();
 }
 

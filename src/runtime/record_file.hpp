@@ -48,6 +48,7 @@ public:
     RecordFile(std::filesystem::path path, std::uint64_t label);
 
     std::uint64_t label() const { return head_.label; }
+    std::size_t records() const { return head_.records; }
     Bytes record(std::size_t number) const;
 
 private:

@@ -33,7 +33,7 @@ struct Viewer::State {
     const FineGround& fine = ground->fine;
     const StoredFooting& footing = ground->footing;
     environment::Settings settings = stored_environment(footing);
-    scatter::Plants plants{footing};
+    scatter::Plants plants{footing, nullptr, settings.warmth};
     GroundTiles tiles{footing, fine.world(), plants};
     std::shared_ptr<Session> session;
 };

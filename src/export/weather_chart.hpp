@@ -1,0 +1,13 @@
+#pragma once
+
+#include "export/weather_run.hpp"
+#include "render/canvas.hpp"
+
+namespace thalweg {
+
+/// Temperature above, and rain and snow below: by the day, or for a long run by the month or the year. There
+/// must be a day.
+Canvas draw_weather_chart(const Context& ctx, std::span<const sky::DayRecord> days, std::string_view title,
+                          std::string_view subtitle);
+
+}  // namespace thalweg
