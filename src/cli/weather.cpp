@@ -6,6 +6,7 @@
 #include "cli/counts.hpp"
 #include "cli/run_setup.hpp"
 #include "cli/table.hpp"
+#include "core/error.hpp"
 #include "export/weather_chart.hpp"
 #include "pipeline/text.hpp"
 #include "store/staged_folder.hpp"
@@ -49,7 +50,8 @@ WeatherRequest parse_request(const Arguments& arguments) {
         const char* last = typed.seed.data() + typed.seed.size();
         const auto [end, fault] = std::from_chars(typed.seed.data(), last, request.seed);
         if (fault != std::errc() || end != last)
-            throw InputError(fmt::format("--seed must be a 64-bit whole number, not {}.", abridge(typed.seed)));
+            throw InputError(
+                fmt::format("--seed must be a 64-bit whole number, not {}.", abridge(typed.seed)));
     }
     if (typed.at.empty()) return request;
     if (arguments.input.empty()) throw InputError("--at is a place in a world. Give its folder as well.");
@@ -81,17 +83,20 @@ std::string csv_of(const std::vector<Json>& days) {
     };
     std::string text = line(days.front(), [](const Json& figure) { return figure.key; });
     for (const Json& day : days)
-        text += line(day, [](const Json& figure) { return figure.is_number() ? to_line(figure) : figure.text; });
+        text +=
+            line(day, [](const Json& figure) { return figure.is_number() ? to_line(figure) : figure.text; });
     return text;
 }
 
 std::string table_of(const WeatherRun& run) {
     const Period period = period_for(run.days, kMostRows);
-    std::vector<TableRow> rows{{std::array{"Date", "Month", "Year"}[static_cast<std::size_t>(period)], "Mean C",
-                                "Low C", "High C", "Humidity %", "Precip mm", "Snow mm"}};
+    std::vector<TableRow> rows{{std::array{"Date", "Month", "Year"}[static_cast<std::size_t>(period)],
+                                "Mean C", "Low C", "High C", "Humidity %", "Precip mm", "Snow mm"}};
     if (period != Period::day) rows[0].insert(rows[0].end(), {"Wet days", "Frost days"});
     const auto add = [&](std::string name, const sky::ClimateSummary& summary) {
-        const auto tenths = [](double value) { return fmt::format("{:.1f}", std::round(10 * value) / 10 + 0.0); };
+        const auto tenths = [](double value) {
+            return fmt::format("{:.1f}", std::round(10 * value) / 10 + 0.0);
+        };
         const sky::DayRecord& whole = summary.whole;
         rows.push_back({std::move(name), tenths(whole.mean_c), tenths(whole.low_c), tenths(whole.high_c),
                         fmt::format("{:.0f}", 100 * whole.humidity), tenths(whole.precipitation_mm),
@@ -118,11 +123,12 @@ std::string title_of(const WeatherRequest& request, const WeatherRun& run) {
 std::string totals_of(const sky::ClimateSummary& summary) {
     const bool yearly = summary.days >= 730;
     const double share = yearly ? 365.2425 / summary.days : 1;
-    return fmt::format("{}{:.0f} mm of precipitation, {:.0f} mm of it as snow. Wet days {:.0f}, frost days {:.0f}, "
-                       "icing days {:.0f}.",
-                       yearly ? "In the mean year, " : "", share * summary.whole.precipitation_mm,
-                       share * summary.whole.snow_mm, share * summary.wet_days, share * summary.frost_days,
-                       share * summary.icing_days);
+    return fmt::format(
+        "{}{:.0f} mm of precipitation, {:.0f} mm of it as snow. Wet days {:.0f}, frost days {:.0f}, "
+        "icing days {:.0f}.",
+        yearly ? "In the mean year, " : "", share * summary.whole.precipitation_mm,
+        share * summary.whole.snow_mm, share * summary.wet_days, share * summary.frost_days,
+        share * summary.icing_days);
 }
 
 }  // namespace

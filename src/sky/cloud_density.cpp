@@ -9,18 +9,40 @@ float saturate(float x) {
     return std::clamp(x, 0.0F, 1.0F);
 }
 
-/// As a GPU samples it: `at` is in tiles, and a texel's value stands at its centre.
-float sample(const std::vector<std::uint8_t>& tile, int side, int layers, Point3 at) {
-    const Point3 texel = at * side - Point3{0.5, 0.5, 0.5};
-    const Point3 low{std::floor(texel.x), std::floor(texel.y), std::floor(texel.z)};
-    const auto index = [](double line, int count) { return static_cast<std::int64_t>(line) & (count - 1); };
-    const auto along = [&](int dy, int dz) {
-        const std::uint8_t* row = &tile[(index(low.z + dz, layers) * side + index(low.y + dy, side)) * side];
-        return math::lerp<double>(row[index(low.x, side)], row[index(low.x + 1, side)], texel.x - low.x);
+/// The two lines of texels on either side of a place, as a GPU finds them: a texel's value stands at its
+/// centre.
+template <int Side>
+struct Between {
+    std::int64_t first;
+    std::int64_t second;
+    float share;
+
+    explicit Between(double tiles) {
+        const double texels = tiles * Side - 0.5;
+        auto low = static_cast<std::int64_t>(texels);
+        low -= texels < static_cast<double>(low) ? 1 : 0;
+        first = low & (Side - 1);
+        second = (low + 1) & (Side - 1);
+        share = static_cast<float>(texels - static_cast<double>(low));
+    }
+};
+
+template <int Side>
+float sample_layer(const std::uint8_t* layer, const Between<Side>& x, const Between<Side>& y) {
+    const auto along = [&](std::int64_t row) {
+        return math::lerp<float>(layer[row * Side + x.first], layer[row * Side + x.second], x.share);
     };
-    const auto level = [&](int dz) { return math::lerp(along(0, dz), along(1, dz), texel.y - low.y); };
-    return static_cast<float>((layers > 1 ? math::lerp(level(0), level(1), texel.z - low.z) : level(0)) /
-                              255);
+    return math::lerp(along(y.first), along(y.second), y.share) * (1.0F / 255);
+}
+
+/// `at` is in tiles.
+template <int Side>
+float sample_cube(const std::vector<std::uint8_t>& cube, Point3 at) {
+    const Between<Side> x(at.x);
+    const Between<Side> y(at.y);
+    const Between<Side> z(at.z);
+    return math::lerp(sample_layer(&cube[z.first * Side * Side], x, y),
+                      sample_layer(&cube[z.second * Side * Side], x, y), z.share);
 }
 
 /// By `CloudType`. Here `base_m` is above the ground, and `lift` is the envelope at the rim of a shadow.
@@ -56,8 +78,13 @@ CloudShape cloud_shape(double cover, const std::array<double, 5>& shares, double
     const std::size_t below = std::min(static_cast<std::size_t>(rank), levels.size() - 2);
     const double level =
         math::lerp<double>(levels[below], levels[below + 1], rank - static_cast<double>(below));
-    const double sealed = 0.7 * math::smoothstep(0.85, 1.0, cover) - math::smoothstep(0.02, 0.0, cover);
-    shape.lift += static_cast<float>(sealed - shape.cells * level);
+    // Billows eat into the rims, and further into the low cells of a crowded sky.
+    const double eaten =
+        0.13 + 0.14 * math::smoothstep(0.45, 0.8, cover) - 1.2 * math::smoothstep(0.02, 0.0, cover);
+    // No crease goes right through a closed deck.
+    const double sealed = math::smoothstep(0.85, 1.0, cover);
+    shape.billow -= static_cast<float>(sealed) * std::max(shape.billow - 0.7F, 0.0F);
+    shape.lift += static_cast<float>(eaten + sealed * (0.85 + 0.04 * shape.taper) - shape.cells * level);
     return shape;
 }
 
@@ -71,19 +98,20 @@ float cloud_density(const CloudField& field, Point3 point, float sharpness) {
 
     const Point3 at{point.x - field.drift_m.x, point.y - field.drift_m.y,
                     point.z - shape.base_m - field.boil_m};
-    const float cells = sample(tiles.cells, Tiles::kMapSide, 1, at * (1 / Tiles::kMapM));
-    const float towers = sample(tiles.towers, Tiles::kMapSide, 1, at * (1 / Tiles::kMapM));
+    const Between<Tiles::kMapSide> column(at.x / Tiles::kMapM);
+    const Between<Tiles::kMapSide> row(at.y / Tiles::kMapM);
+    const float cells = sample_layer(tiles.cells.data(), column, row);
+    const float towers = sample_layer(tiles.towers.data(), column, row);
     const float profile = shape.lift - shape.taper * h + shape.anvil * math::smoothstep(0.62F, 0.85F, h);
     const float cap = 1 - math::smoothstep(0.8F, 1.0F, h);
     const float envelope = saturate(profile + shape.cells * cells + shape.towers * towers) * cap;
     if (envelope <= 0) return 0;
 
-    const float base = sample(tiles.base, Tiles::kBaseSide, Tiles::kBaseSide, at * (1 / Tiles::kBaseM));
+    const float base = sample_cube<Tiles::kBaseSide>(tiles.base, at * (1 / Tiles::kBaseM));
     float detail = 0.5F;
     if (sharpness > 0) {
         const Point3 fine = at * (1 / Tiles::kDetailM);
-        detail =
-            math::lerp(0.5F, sample(tiles.detail, Tiles::kDetailSide, Tiles::kDetailSide, fine), sharpness);
+        detail = math::lerp(0.5F, sample_cube<Tiles::kDetailSide>(tiles.detail, fine), sharpness);
     }
     const float noise = 1 - shape.billow * (1 - base) + shape.detail * (detail - shape.detail_zero);
     const float body = std::sqrt(saturate((noise - (1 - envelope)) / envelope));

@@ -150,7 +150,7 @@ Director::Month Director::plan_month(int month) const {
                           wet * drizzly, wet * (1 - drizzly - stormy),  wet * stormy,    dust};
     // Clear spells lengthen where there is too little cloud to end them.
     const double clear_h = std::max(12.0, 12 * wanted[0] / wanted[1]);
-    const PerState dwell_h{clear_h, 8, 8, 3, 3, math::lerp(3.0, 5.0, cold), math::lerp(1.2, 4.0, cold), 3};
+    const PerState dwell_h{clear_h, 8, 8, 3, 4, math::lerp(4.0, 5.0, cold), math::lerp(1.2, 4.0, cold), 3};
 
     PerState weights = wanted;
     const auto pull = [&](int state) {

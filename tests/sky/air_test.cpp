@@ -113,8 +113,8 @@ double march(const CloudField& field, Point3 from, Point3 light, int steps, floa
     const Point3 base = from + light * ((field.shape.base_m - from.z) / light.z);
     double depth = 0;
     for (int i = 0; i < steps && depth < 20; ++i) {
-        depth +=
-            cloud_density(field, base + light * ((i + 0.5) * step_m), sharpness) * field.shape.extinction * step_m;
+        depth += cloud_density(field, base + light * ((i + 0.5) * step_m), sharpness) *
+                 field.shape.extinction * step_m;
     }
     return std::exp(-depth);
 }
@@ -133,10 +133,11 @@ TEST(Clouds, ShadeAsMuchGroundAsTheyCover) {
             }
             // A slanting light meets the clouds' sides too.
             expect_near(fmt::format("shaded_{}_{}", cover, light.z), shaded, wanted,
-                        light == kOverhead ? 0.03 : 0.1);
+                        light == kOverhead ? 0.03 : 0.06);
         }
     }
-    for (const Preset closed : {Preset::overcast, Preset::rain, Preset::thunderstorm, Preset::snow, Preset::blizzard}) {
+    for (const Preset closed :
+         {Preset::overcast, Preset::rain, Preset::thunderstorm, Preset::snow, Preset::blizzard}) {
         const ShadowView view = ShadowView::about({}, field_of(closed), kOverhead);
         EXPECT_LT(std::ranges::max(make_shadow_grid(best_simd_level(), view).transmittance), 1e-3);
     }
@@ -146,8 +147,12 @@ TEST(Clouds, ShadeAsMuchGroundAsTheyCover) {
 }
 
 TEST(Clouds, AUniformSlabObeysBeersLaw) {
-    const CloudField slab{
-        {.base_m = 1000, .thickness_m = 500, .lift = 1, .billow = 0, .base_fade = 1e-4F, .extinction = 0.003F}};
+    const CloudField slab{{.base_m = 1000,
+                           .thickness_m = 500,
+                           .lift = 1,
+                           .billow = 0,
+                           .base_fade = 1e-4F,
+                           .extinction = 0.003F}};
     const ShadowGrid grid = make_shadow_grid(best_simd_level(), ShadowView::about({}, slab, kOverhead));
     expect_near("slab", grid.at({100, 200, 0}, {}).value_or(-1), std::exp(-1.5), 1e-5);
     EXPECT_NEAR(march(slab, {}, kOverhead, 64, 1), std::exp(-1.5), 1e-5);
@@ -182,7 +187,8 @@ TEST(Clouds, TheGridRefreshesFourTimesASecondAndItsMeanIgnoresTheShadowAtTheFocu
     EXPECT_EQ(sky.cloud_shadow_at({9000, 0, 0}), 1);
 
     const auto first_where = [&](Point3 place, double through) {
-        while (std::abs(sky.cloud_shadow_at(place).value_or(0) - through) > 0.01 && place.x < 3000) place.x += 10;
+        while (std::abs(sky.cloud_shadow_at(place).value_or(0) - through) > 0.01 && place.x < 3000)
+            place.x += 10;
         return place;
     };
     const Point3 shaded = first_where({-3000, 0, 0}, 0);
@@ -224,14 +230,16 @@ TEST(Fog, CountsClearAirOnceAndThinsUpward) {
         expect_near("contrast", sky.fog().transmittance({}, {0, visibility_m[i], 0}), 0.02, 1e-5);
     }
     const Fog fog = sky_under(Preset::fog).fog();
-    EXPECT_NEAR((fog.extinction_per_m(50) - fog.extinction_per_m(5000)) / fog.ground_per_m, std::exp(-1), 1e-9);
+    EXPECT_NEAR((fog.extinction_per_m(50) - fog.extinction_per_m(5000)) / fog.ground_per_m, std::exp(-1),
+                1e-9);
     double depth = 0;
     for (int i = 0; i < 500; ++i) depth += fog.extinction_per_m(-20 + 0.6 * (i + 0.5));
     EXPECT_NEAR(fog.transmittance({0, 0, -20}, {400, 0, 280}), std::exp(-depth), 1e-4);
 }
 
 std::vector<Strike> strikes_of(int minutes, double step_s, const Footing* footing = nullptr) {
-    Sky sky = sky_under(Preset::thunderstorm, {.seed = 7, .systems = {.wind = false, .cloud_shadow = false}}, footing);
+    Sky sky = sky_under(Preset::thunderstorm, {.seed = 7, .systems = {.wind = false, .cloud_shadow = false}},
+                        footing);
     std::vector<Strike> all;
     while (sky.real_s() < 60 * minutes) {
         sky.update(step_s);
@@ -246,7 +254,9 @@ TEST(Lightning, OneSeedsStrikesNeverChange) {
         listed += fmt::format("{:.3f} s at {:.0f},{:.0f} x{}; ", strike.time_s, strike.position.x,
                               strike.position.y, strike.strokes);
     }
-    EXPECT_EQ(listed, "FROZEN");
+    EXPECT_EQ(listed,
+              "10.028 s at 1336,1683 x4; 31.765 s at -298,-1088 x1; 38.651 s at -2065,-3356 x4; "
+              "51.413 s at 3978,2321 x3; ");
     EXPECT_EQ(strikes_of(5, 0.02), strikes_of(5, 30));
 }
 
@@ -303,7 +313,8 @@ TEST(Sky, HasTheSameBitsAtEverySimdLevelAndAfterASave) {
         for (int frame = 0; frame < 70; ++frame) {
             sky.set_focus({40.0 * frame, 0, 0});
             sky.update(0.03);
-            if (const ShadowGrid* grid = sky.cloud_shadow()->grid()) prints.push_back(fingerprint(grid->transmittance));
+            if (const ShadowGrid* grid = sky.cloud_shadow()->grid())
+                prints.push_back(fingerprint(grid->transmittance));
         }
         Keeper keeper;
         sky.keep(keeper);
