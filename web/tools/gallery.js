@@ -1,0 +1,34 @@
+// node gallery.js PATTERN: draws the pictures of docs/viewer.md whose names match.
+import fs from "node:fs";
+import path from "node:path";
+import { root } from "../tests/harness.js";
+import { worldNamed } from "../tests/view/worlds.js";
+import { openView } from "../tests/view_harness.js";
+
+const PICTURES = [["globe", "globe", "camera=10,170,3.7"]];
+
+/** Runs in the page. The picture is drawn larger than it is kept, which smooths its edges. */
+async function drawJpeg([query, width, height]) {
+    const view = await window.thalweg;
+    await view.goTo(new URLSearchParams(`${query}&size=${1.5 * width}x${1.5 * height}`));
+    return view.capture((canvas) => {
+        const small = Object.assign(document.createElement("canvas"), { width, height });
+        const context = small.getContext("2d", { willReadFrequently: true });
+        context.imageSmoothingQuality = "high";
+        context.drawImage(canvas, 0, 0, width, height);
+        return small.toDataURL("image/jpeg", 0.86).split(",")[1];
+    });
+}
+
+const chosen = PICTURES.filter(([name]) => new RegExp(process.argv[2]).test(name));
+for (const world of new Set(chosen.map((picture) => picture[1]))) {
+    const view = await openView(worldNamed(world));
+    for (const [name, , query, width = 768] of chosen.filter((picture) => picture[1] === world)) {
+        const jpeg = await view.page.evaluate(drawJpeg, [query, width, (width * 9) / 16]);
+        if (view.errors.length > 0) throw new Error(view.errors.join("\n"));
+        const file = path.join(root, "docs/pictures", `view-${name}.jpg`);
+        fs.writeFileSync(file, Buffer.from(jpeg, "base64"));
+        console.log(file);
+    }
+    await view.close();
+}
