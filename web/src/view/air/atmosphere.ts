@@ -9,9 +9,10 @@ const AEROSOL_HEIGHT_M = 800;
 /** Per metre at sea level, over the bands of the sRGB primaries. Together they give 40 km of visibility. */
 const RAYLEIGH: Triple = [6.1e-6, 12.8e-6, 30.5e-6];
 const AEROSOL: Triple = [72e-6, 85e-6, 104e-6];
-const AEROSOL_ALBEDO = 0.94;
-const OZONE: Triple = [2.0e-6, 1.8e-6, 0.06e-6];
-const GROUND_ALBEDO = 0.1;
+/** It leans to blue, or the horizon of three bands would be pink at noon. */
+const AEROSOL_ALBEDO: Triple = [0.83, 0.96, 1];
+const OZONE: Triple = [2.6e-6, 1.75e-6, 0.06e-6];
+const GROUND_ALBEDO = 0.2;
 const STEPS = 24;
 const TABLE = { width: 64, height: 24 };
 /** The table of multiple scattering is finest where the sun is near the horizon. */
@@ -22,7 +23,6 @@ const constants = {
     TOP_M,
     RAYLEIGH_HEIGHT_M,
     AEROSOL_HEIGHT_M,
-    AEROSOL_ALBEDO,
     DUSK_SCALE,
     DUSK_FIRST,
     DUSK_LAST,
@@ -33,7 +33,7 @@ export const atmosphereConstants = [
     ...Object.entries(constants).map(
         ([name, value]) => `const float AIR_${name} = ${value.toExponential()};`,
     ),
-    ...Object.entries({ RAYLEIGH, AEROSOL, OZONE }).map(
+    ...Object.entries({ RAYLEIGH, AEROSOL, AEROSOL_ALBEDO, OZONE }).map(
         ([name, value]) =>
             `const vec3 AIR_${name} = vec3(${value.map((each) => each.toExponential()).join()});`,
     ),
@@ -149,7 +149,7 @@ export class Atmosphere {
             const haze = Math.exp(-here / AEROSOL_HEIGHT_M);
             for (let c = 0; c < 3; c++) {
                 const rayleigh = RAYLEIGH[c] * air;
-                const aerosol = AEROSOL[c] * haze * AEROSOL_ALBEDO;
+                const aerosol = AEROSOL[c] * haze * AEROSOL_ALBEDO[c];
                 const extinction = rayleigh + AEROSOL[c] * haze + OZONE[c] * ozoneAt(here);
                 const left = Math.exp(-extinction * span);
                 const weight = (through[c] * (1 - left)) / extinction;

@@ -23,6 +23,7 @@ const OCHRE = vector([1.12, 0.84, 0.52]);
 const LOWEST_SUN_DEG = -8;
 /** The sky is held under this, on the tone mapper's scale. */
 const BRIGHTEST_SKY = 1.6;
+const RAIN_OVERHEAD_M = 160;
 const FLASH_CD = 4e8;
 
 /** In cd/m², through the values of Koomen et al. (1952) at 0°, -3° and -6°, and then by Hulburt's (1953) decay. */
@@ -64,6 +65,8 @@ export class Daylight {
     readonly night: number;
     /** How far the tone curve gives up its toe, in which a night or a darkened foreground would be lost. */
     readonly softness: number;
+    /** Scales the sky's light on surfaces, where the eye would find ground that a camera leaves black. */
+    readonly fill: number;
     private readonly fogColour: Vector;
     private readonly gloom: number;
     private readonly fog: THREE.Vector4;
@@ -115,7 +118,12 @@ export class Daylight {
         this.groundAlbedo = lerp(0.1, 0.75, snow);
 
         const thickness = clamp(look.number("fog", 1), 0, 100);
-        const top = lerp(Math.max(clouds.base_m + 100, fog.floor_m + 200), fog.floor_m + 500, dust);
+        const rain = state.weather.precipitation_mm_h * (1 - state.weather.snow_fraction);
+        const base = Math.max(clouds.base_m + 100, fog.floor_m + 200);
+        // Rain's haze ends not far above the eye, or no storm would show its clouds.
+        const eye = Math.max(lightUniforms.airEye.value.y, fog.floor_m);
+        const low = Math.min(base, eye + RAIN_OVERHEAD_M);
+        const top = lerp(lerp(base, low, smoothstep(rain, 0, 0.5)), fog.floor_m + 500, dust);
         this.fog = new THREE.Vector4(
             thickness * fog.haze_per_m,
             top,
@@ -138,11 +146,13 @@ export class Daylight {
 
         const ev100 = clamp(look.number("ev100", NaN), -20, 30);
         // Snow keeps its detail, and rain looks as dark as it feels.
-        const rain = state.weather.precipitation_mm_h * (1 - state.weather.snow_fraction);
-        const biased = state.exposure / (1 + 0.5 * snow);
+        const storm = 1 + 0.9 * Math.sqrt(rain);
+        const starlit = 1 - smoothstep(Math.log10(luminance(this.groundLux) + 1e-9), -3.2, -1.2);
+        const biased = (state.exposure * (1 + 1.3 * starlit)) / (1 + 0.5 * snow);
+        this.fill = storm ** 0.45 * (1 + 3 * starlit * (1 - snow));
         const cap = (1 + ((biased * this.brightestSky()) / BRIGHTEST_SKY) ** 4) ** 0.25;
         const automatic = Number.isNaN(ev100);
-        const metered = automatic ? biased / cap / (1 + 0.3 * Math.sqrt(rain)) : 2 ** -ev100 / 1.2;
+        const metered = automatic ? biased / cap / storm : 2 ** -ev100 / 1.2;
         this.exposure = metered * 2 ** clamp(look.number("stops", 0), -10, 10);
         this.stored = (this.exposure * Math.max(luminance(clearLux), 5e-4)) / 10;
         this.night = 1 - smoothstep(Math.log10(luminance(this.groundLux) + 1e-9), -1, 1.7);

@@ -29,6 +29,7 @@ export class Dome {
     private readonly illuminance = floatTarget(ILLUMINANCE_SIDE, ILLUMINANCE_SIDE);
     private readonly facePass: Pass;
     private readonly illuminancePass: Pass;
+    private readonly fill = { value: 1 };
     private strip = 0;
     private readonly uniforms = {
         face: { value: new THREE.Matrix3() },
@@ -58,6 +59,7 @@ export class Dome {
         this.illuminancePass = new Pass([illuminanceShader], {
             dome: { value: this.cube.texture },
             facts: lightUniforms.airDomeFacts,
+            fill: this.fill,
             samples: { value: 256 },
             side: { value: ILLUMINANCE_SIDE },
         });
@@ -93,6 +95,7 @@ export class Dome {
             const part = this.strip % STRIPS;
             drawRows(Math.floor(this.strip / STRIPS), row(part), row(part + 1), true);
         }
+        this.fill.value = plain ? 1 : day.fill;
         this.illuminancePass.draw(renderer, this.illuminance);
     }
 

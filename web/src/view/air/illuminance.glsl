@@ -3,6 +3,7 @@
 uniform samplerCube dome;
 /** x is its last level. */
 uniform vec2 facts;
+uniform float fill;
 uniform int samples;
 uniform float side;
 
@@ -20,5 +21,5 @@ void main() {
         vec3 way = vec3(cos(turn), 0.0, sin(turn)) * sqrt(1.0 - y * y) + vec3(0.0, y, 0.0);
         sum += max(dot(way, normal), 0.0) * vec4(textureLod(dome, way, facts.x - 3.0).rgb, 1.0);
     }
-    gl_FragColor = vec4(3.14159265 * sum.rgb / sum.a, 1.0);
+    gl_FragColor = vec4(3.14159265 * fill * sum.rgb / sum.a, 1.0);
 }

@@ -36,10 +36,12 @@ vec4 hash4(int id) {
 }
 
 void main() {
-    vec4 chance = hash4(gl_InstanceID);
-    int nest = airParallel.w > 0.5 ? 0 : gl_InstanceID % 8;
+    int id = gl_VertexID >> 2;
+    vec2 side = 2.0 * vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1) - 1.0;
+    vec4 chance = hash4(id);
+    int nest = airParallel.w > 0.5 ? 0 : id % 8;
     float across = nest < 4 ? 1.0 : nest < 7 ? 3.0 : 8.0;
-    float speed = float(6 + (gl_InstanceID / 8) % 5);
+    float speed = float(6 + (id / 8) % 5);
     vec3 off = fract(chance.xyz + (carried * speed - boxPlace) * across) - 0.5;
     vec3 place = box.xyz + off * box.w / across;
     place.xz += grain.w * sin(seconds * (1.0 + 2.0 * chance.wx) + 40.0 * chance.yz);
@@ -64,12 +66,12 @@ void main() {
     vec2 run = 0.5 * screen * (head.xy / head.w - tail.xy / tail.w);
     vec2 along = normalize(run + vec2(0.0, 1e-4));
     float straight = length(run) / width;
-    within = vec3(position.x * (straight + 1.0), position.y, straight);
+    within = vec3(side.x * (straight + 1.0), side.y, straight);
     vec2 corner = 0.5 * (width * (along * within.x + vec2(-along.y, along.x) * within.y) - run);
     gl_Position = vec4(head.xy / head.w + 2.0 * corner / screen, 0.5, 1.0);
 
     vec3 toFlash = airFlash.xyz - place;
-    vec3 sky = (0.7 * skyLight(vec3(0.0, 1.0, 0.0)) + 0.3 * skyLight(towardEye(place))) / AIR_PI;
+    vec3 sky = skyRadiance(vec3(0.0, 1.0, 0.0), 1.0);
     // A flash may at most double a streak, or the rain would look like static.
     sky += min(AIR_FLASH_COLOUR * (0.1 * airFlash.w / (dot(toFlash, toFlash) + 3e5)), sky + 0.05);
     vec3 beam = beamOn(place) * reliefLight(place).x * phaseLobe(dot(-towardEye(place), airLightDirection), 0.3);

@@ -28,14 +28,14 @@ interface Kind {
 
 const KINDS: Kind[] = [
     {
-        share: (weather) => ((weather.precipitation_mm_h * (1 - weather.snow_fraction)) / 25) ** 0.5,
-        ...{ most: 90_000, fall_m_s: 7, shutter_s: 1 / 30, width_m: 0.004, spread: 0.25, flutter_m: 0 },
-        ...{ albedo: [0.5, 1.2], opacity: 0.5, tint: [1, 1, 1], readableOpacity: 0.7 },
+        share: (weather) => ((weather.precipitation_mm_h * (1 - weather.snow_fraction)) / 25) ** 0.35,
+        ...{ most: 90_000, fall_m_s: 7, shutter_s: 1 / 60, width_m: 0.005, spread: 0.25, flutter_m: 0 },
+        ...{ albedo: [0.45, 1.2], opacity: 0.5, tint: [1, 1, 1], readableOpacity: 0.7 },
     },
     {
         share: (weather) => ((weather.precipitation_mm_h * weather.snow_fraction) / 3) ** 0.6,
         ...{ most: 90_000, fall_m_s: 1, shutter_s: 1 / 250, width_m: 0.012, spread: 0.35, flutter_m: 0.12 },
-        ...{ albedo: [1.7, 2.5], opacity: 0.8, tint: [1, 1, 1], readableOpacity: 0.8 },
+        ...{ albedo: [1.25, 2.5], opacity: 0.8, tint: [1, 1, 1], readableOpacity: 0.8 },
     },
     {
         share: (weather) => weather.dust,
@@ -57,7 +57,7 @@ const FRAGMENT = `
 
 class Swarm {
     readonly mesh: THREE.Mesh;
-    private readonly geometry = new THREE.InstancedBufferGeometry();
+    private readonly geometry = new THREE.BufferGeometry();
     private readonly uniforms = {
         box: { value: new THREE.Vector4() },
         carried: { value: new THREE.Vector3() },
@@ -72,9 +72,9 @@ class Swarm {
     constructor(
         private readonly stage: Stage,
         private readonly kind: Kind,
+        quads: THREE.BufferAttribute,
     ) {
-        const quad = new THREE.PlaneGeometry(2, 2);
-        this.geometry.setIndex(quad.index).setAttribute("position", quad.getAttribute("position"));
+        this.geometry.setIndex(quads);
         const shared = {
             ...lightUniforms,
             ...rayUniforms,
@@ -104,7 +104,7 @@ class Swarm {
         const count = falling
             ? kind.most * Math.min(kind.share(weather), 1) * byQuality(quality, 0.35, 0.67, 1)
             : 0;
-        this.geometry.instanceCount = Math.round(count);
+        this.geometry.setDrawRange(0, 6 * Math.round(count));
         this.mesh.visible = count >= 1;
         if (!this.mesh.visible) return;
 
@@ -143,7 +143,14 @@ export class Particles {
     private readonly swarms: Swarm[];
 
     constructor(stage: Stage, scene: THREE.Scene) {
-        this.swarms = KINDS.map((kind) => new Swarm(stage, kind));
+        // Instances of four vertices each would leave most of a GPU idle.
+        const corners = [0, 1, 2, 2, 1, 3];
+        const indices = new Uint32Array(6 * Math.max(...KINDS.map((kind) => kind.most)));
+        const quads = new THREE.BufferAttribute(
+            indices.map((_, i) => 4 * Math.floor(i / 6) + corners[i % 6]),
+            1,
+        );
+        this.swarms = KINDS.map((kind) => new Swarm(stage, kind, quads));
         scene.add(...this.swarms.map((swarm) => swarm.mesh));
     }
 

@@ -37,7 +37,7 @@ float valueNoise(vec3 at) {
     return sum;
 }
 
-/** They stand in the cells of a cube's faces, and each magnitude has three times as many as the one before. */
+/** They stand in the cells of a cube's faces, and the faint far outnumber the bright. */
 vec3 stars(vec3 ray) {
     const float CELLS = 36.0;
     vec3 way = toStars * ray;
@@ -53,7 +53,9 @@ vec3 stars(vec3 ray) {
     vec3 chance = hash3(cell + 200.0);
     vec3 star = normalize(mix((cell + 0.2 + 0.6 * hash3(cell)) / CELLS, sign(way), face));
     float away = distance(way, star) / min(pixel, 0.003);
-    float brightness = min(0.0011 * pow(chance.x / (1.0 + band) + 1e-5, -0.85), 2.0);
+    float brightness = min(1.5e-4 * pow(chance.x / (1.0 + 1.5 * band) + 1e-5, -1.05), 1.5);
+    // In a coarse picture the faint ones fade, as they would in its larger pixels.
+    brightness *= min(0.0016 / pixel, 1.0);
     vec3 tint = mix(vec3(1.2, 0.95, 0.72), vec3(0.8, 1.0, 1.35), chance.y);
     return milkyWay + starlight.x * brightness * exp(-1.4 * away * away) * tint;
 }
