@@ -10,7 +10,7 @@ const AEROSOL_HEIGHT_M = 800;
 const RAYLEIGH: Triple = [6.1e-6, 12.8e-6, 30.5e-6];
 const AEROSOL: Triple = [72e-6, 85e-6, 104e-6];
 /** It leans to blue, or the horizon of three bands would be pink at noon. */
-const AEROSOL_ALBEDO: Triple = [0.83, 0.96, 1];
+const AEROSOL_ALBEDO: Triple = [0.87, 0.93, 1];
 const OZONE: Triple = [2.6e-6, 1.75e-6, 0.06e-6];
 const GROUND_ALBEDO = 0.2;
 const STEPS = 24;

@@ -22,7 +22,7 @@ const VERTEX = `
         vec4 here = position.x < 0.0 ? from : to;
         vec2 along = normalize(screen * (to.xy / to.w - from.xy / from.w) + 1e-6);
         // The channel is 2 pixels wide at least, and its branches show by being dimmer.
-        float width = max(2.0 + strength, strength * 2.0 * screen.y * projectionMatrix[1][1] / here.w);
+        float width = max(2.0, strength * 2.0 * screen.y * projectionMatrix[1][1] / here.w);
         vec2 corner = width * position.y * vec2(-along.y, along.x) + 0.4 * position.x * along;
         gl_Position = min(from.w, to.w) > 0.0 ? vec4(here.xy / here.w + corner / screen, 0.5, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
         across = position.y;
@@ -32,7 +32,7 @@ const VERTEX = `
         vec3 transmittance, inscatter;
         airBetween(place, transmittance, inscatter);
         float inCloud = smoothstep(-330.0, -80.0, place.y - airFlash.y);
-        colour = AIR_FLASH_COLOUR * (90.0 * brightness * strength * strength * exp(-7.0 * inCloud)) * pow(transmittance, vec3(0.3));
+        colour = AIR_FLASH_COLOUR * (40.0 * brightness * strength * strength * exp(-7.0 * inCloud)) * pow(transmittance, vec3(0.3));
     }`;
 
 const FRAGMENT = `
@@ -55,7 +55,7 @@ function growBolt(id: number, height: number): number[] {
     // Each stretch is bent at its middle, and may fork there (Reed & Wyvill 1994). A branch fades to its tip.
     const grow = (from: THREE.Vector3, to: THREE.Vector3, first: number, last: number): void => {
         const length = from.distanceTo(to);
-        if (length < height / 110) {
+        if (length < height / 160) {
             segments.push(...from.toArray(), ...to.toArray(), first);
             return;
         }
@@ -66,11 +66,11 @@ function growBolt(id: number, height: number): number[] {
         const strength = (first + last) / 2;
         grow(from, middle, first, strength);
         grow(middle, to, strength, last);
-        if (length < height / 14 || strength < 0.1 || random() > 0.6) return;
+        if (length < height / 24 || strength < 0.09 || random() > 0.7) return;
         const way = middle.clone().sub(from).normalize().addScaledVector(wander(), 2.2);
         way.y = -Math.abs(way.y) - 0.3;
-        const tip = way.setLength(Math.min(0.9 * length, 0.7 * middle.y)).add(middle);
-        grow(middle, tip, 0.3 * strength + 0.03, 0.05);
+        const tip = way.setLength(Math.min(1.3 * length, 0.7 * middle.y)).add(middle);
+        grow(middle, tip, 0.2 * strength + 0.05, 0.04);
     };
     grow(
         wander()

@@ -36,6 +36,8 @@ struct CloudPoint {
     float clearance;
     /** The envelope at the foot of this column. */
     float column;
+    /** From 0 in a crease between billows to 1 on a head. */
+    float proud;
 };
 
 CloudPoint cloudAt(vec3 position, float sharpness) {
@@ -45,17 +47,19 @@ CloudPoint cloudAt(vec3 position, float sharpness) {
     float column = cloud.lift + cloud.cells * map.r + cloud.towers * map.g;
     float reach = column - cloud.taper * h + cloud.anvil * smoothstep(0.62, 0.85, h);
     float envelope = clamp(reach, 0.0, 1.0) * (1.0 - smoothstep(0.8, 1.0, h));
-    if (envelope <= 0.0 || h <= 0.0) return CloudPoint(0.0, CLOUD_SLOPE_M * (0.3 - min(reach, 0.0)), column);
+    if (envelope <= 0.0 || h <= 0.0) return CloudPoint(0.0, CLOUD_SLOPE_M * (0.3 - min(reach, 0.0)), column, 0.0);
 
     float base = textureLod(cloudBillows, at * cloudScales.y, 0.0).r;
     float inside = envelope - cloud.billow * (1.0 - base) + cloud.detail * (0.5 - cloud.detail_zero);
     float aboveBase = h - cloud.ragged * (1.0 - base);
+    float proud = base;
     if (sharpness > 0.0 && inside > -0.6 * cloud.detail) {
         vec3 fine = at * cloudScales.z;
         float detail = textureLod(cloudDetail, fine, 0.0).r + 0.4 * textureLod(cloudDetail, 3.0 * fine.yzx, 0.0).r - 0.7;
         inside += cloud.detail * sharpness * detail;
+        proud += 0.8 * sharpness * detail;
         aboveBase += 0.03 * cloud.detail * sharpness * detail;
     }
     float density = sqrt(clamp(inside / envelope, 0.0, 1.0)) * smoothstep(0.0, cloud.base_fade, aboveBase);
-    return CloudPoint(density, max(-CLOUD_SLOPE_M * inside, -0.5 * aboveBase * cloud.thickness_m), column);
+    return CloudPoint(density, max(-CLOUD_SLOPE_M * inside, -0.5 * aboveBase * cloud.thickness_m), column, smoothstep(0.1, 0.9, proud));
 }

@@ -14,7 +14,7 @@ uniform int cloudLightSamples;
 /** In optical depths, how far outside a cloud its diffuse light would fall to nothing: 2 / 3 (1 - g). */
 const float CLOUD_SKIN = 3.33;
 /** For each optical depth. Water takes up red, which is why a thick cloud is slate blue. */
-const vec3 CLOUD_ABSORPTION = vec3(0.0045, 0.002, 0.0);
+const vec3 CLOUD_ABSORPTION = vec3(0.006, 0.003, 0.0);
 
 float cloudPhase(float cosine) {
     return 0.9 * phaseLobe(cosine, 0.82) + 0.1 * phaseLobe(cosine, -0.3);
@@ -39,8 +39,8 @@ float deckLight(vec3 ray, float cosine, float up, float toLight, float above, fl
 /** The same for a heap, whose lobes face the light wherever it stands and leak it from their sides. */
 float heapLight(float cosine, float toLight, float behind) {
     float forward = 0.5 * exp(-0.3 * toLight) * phaseLobe(cosine, 0.55);
-    float lit = 0.52 * exp(-0.33 * toLight) * behind / (behind + 2.5);
-    float diffuse = 0.27 * diffusion(toLight, behind, 0.4 * cosine) * exp(-0.022 * toLight);
+    float lit = 0.56 * exp(-0.45 * toLight) * behind / (behind + 2.5);
+    float diffuse = 0.17 * diffusion(toLight, behind, 0.4 * cosine) * exp(-0.03 * toLight);
     return exp(-toLight) * cloudPhase(cosine) + forward + (lit + diffuse) / AIR_PI;
 }
 
@@ -82,10 +82,10 @@ vec3 cloudRadiance(vec3 position, vec3 ray, CloudPoint here, float jitter, float
     float up = deckSlant();
     float overhead = max(toLight * up, above - 6.0 * exp(-toLight));
     float deck = deckLight(ray, cosine, up, max(toLight, overhead / up), overhead, below);
-    vec3 light = cloudBeamAt(position) * mix(heapLight(cosine, toLight, behind), deck, cloudCover.y);
+    vec3 light = cloudBeamAt(position) * mix(heapLight(cosine, toLight, behind) * (0.7 + 0.45 * here.proud), deck, cloudCover.y);
 
     // A heap takes the sky from its sides as well.
-    float open = mix(0.3 + 0.75 * diffusion(above, below, 0.0), diffusion(above, below, ray.y), cloudCover.y);
+    float open = mix((0.3 + 0.75 * diffusion(above, below, 0.0)) * (0.7 + 0.4 * here.proud), diffusion(above, below, ray.y), cloudCover.y);
     light = (light + cloudSky * open) * exp(-cloudCover.y * overhead * CLOUD_ABSORPTION) + cloudGround * (1.0 - open);
     vec3 toFlash = airFlash.xyz - position;
     return light + AIR_FLASH_COLOUR * (0.12 * airFlash.w / (dot(toFlash, toFlash) + 1e5) * exp(-length(toFlash) / 2500.0) / (0.5 + 2.0 * here.density));
@@ -101,6 +101,30 @@ vec3 veilRadiance(vec3 position, vec3 ray) {
     float open = mix(0.6, diffusion(sides.x, sides.y, ray.y), cloudCover.y);
     vec3 light = cloudBeamAt(position) * mix(heapLight(cosine, 5.0 + 3.0 * cosine, 8.0), deck, cloudCover.y);
     return (light + cloudSky * open) * exp(-cloudCover.y * sides.x * CLOUD_ABSORPTION) + cloudGround * (1.0 - open);
+}
+
+/** Streaks of ice far above the heaps, too thin to cast a shadow. They keep the sun after the ground has lost it. */
+vec4 cirrusAlong(vec3 from, vec3 ray) {
+    float t = (cloud.base_m + 6000.0 - from.y) / ray.y;
+    if (ray.y < 0.01 || t < 0.0) return vec4(0.0);
+    vec3 position = from + ray * t;
+    // Each of these repeats a whole number of times in the tiles' period.
+    vec2 at = mat2(4.0, -3.0, 3.0, 4.0) * (position + cloudShift).xz * (0.2 * cloudScales.x);
+    float bank = textureLod(cloudBillows, vec3(0.2 * at, 0.3), 0.0).r;
+    float bend = textureLod(cloudBillows, vec3(0.4 * at, 0.7), 0.0).r;
+    float fibres = 0.0;
+    vec2 scale = vec2(0.2, 1.6);
+    int i = airZero;
+    do {
+        fibres += textureLod(cloudBillows, vec3((at + vec2(0.0, 0.07 * bend)) * scale, 0.31 * float(i)), 0.0).r / float(2 + i);
+        scale *= 3.0;
+    } while (++i < 3);
+    float depth = max(fibres + 0.8 * bank - 1.0, 0.0);
+    float opacity = min(2.5 * cloudCover.x, 1.0) * (1.0 - exp(-1.6 * depth * depth / sqrt(ray.y))) * smoothstep(0.02, 0.14, ray.y);
+    vec3 light = cloudBeamAt(position) * (0.6 * phaseLobe(dot(ray, airLightDirection), 0.6) + 0.09) + cloudSky;
+    vec3 transmittance, inscatter;
+    airAlong(from, ray, t, transmittance, inscatter);
+    return opacity * vec4(light * transmittance + inscatter, 1.0);
 }
 
 /** What the clouds add to a ray, with the air in front of them, and in `a` what they let through. */

@@ -19,11 +19,11 @@ export const NIGHT_SKY = vector([0.75, 1.04, 1.33]).multiplyScalar(1.6e-4);
 /** Moonlight is in truth a little redder than the sun, but the eye's rods see it so. */
 const MOON_TINT = vector([0.8, 1.02, 1.36]);
 const OCHRE = vector([1.12, 0.84, 0.52]);
+const SLATE = vector([0.8, 1.02, 1.3]);
 /** The atmosphere's sun goes no lower. From there on the glow keeps its shape and only fades. */
 const LOWEST_SUN_DEG = -8;
 /** The sky is held under this, on the tone mapper's scale. */
 const BRIGHTEST_SKY = 1.6;
-const RAIN_OVERHEAD_M = 160;
 const FLASH_CD = 4e8;
 
 /** In cd/m², through the values of Koomen et al. (1952) at 0°, -3° and -6°, and then by Hulburt's (1953) decay. */
@@ -109,7 +109,7 @@ export class Daylight {
             .multiplyScalar((slant * (2 + 3 * slant)) / 4)
             .add(this.skyLux);
         const depth = 6.66 * (1 / clouds.diffuse - 1);
-        onDeck.multiply(vector([Math.exp(-0.0045 * depth), Math.exp(-0.002 * depth), 1]));
+        onDeck.multiply(vector([Math.exp(-0.006 * depth), Math.exp(-0.003 * depth), 1]));
         this.groundLux = clearLux
             .clone()
             .lerp(onDeck, this.deck)
@@ -119,28 +119,30 @@ export class Daylight {
 
         const thickness = clamp(look.number("fog", 1), 0, 100);
         const rain = state.weather.precipitation_mm_h * (1 - state.weather.snow_fraction);
-        const base = Math.max(clouds.base_m + 100, fog.floor_m + 200);
-        // Rain's haze ends not far above the eye, or no storm would show its clouds.
+        const base = Math.max(clouds.base_m - 100, fog.floor_m);
+        // Rain's haze thins out from the eye up, or no storm would show its clouds.
         const eye = Math.max(lightUniforms.airEye.value.y, fog.floor_m);
-        const low = Math.min(base, eye + RAIN_OVERHEAD_M);
-        const top = lerp(lerp(base, low, smoothstep(rain, 0, 0.5)), fog.floor_m + 500, dust);
+        const low = Math.min(base, eye);
+        const top = lerp(lerp(base, low, smoothstep(rain, 0, 0.5)), fog.floor_m + 400, dust);
         this.fog = new THREE.Vector4(
             thickness * fog.haze_per_m,
             top,
             thickness * fog.ground_per_m,
             fog.floor_m,
         );
-        const overhead = this.fog.x * (top - fog.floor_m) + 50 * this.fog.z;
+        const overhead = this.fog.x * (top + 200 - fog.floor_m) + 50 * this.fog.z;
         // Most of what fog scatters goes on forward, and still casts a shadow.
         this.beamInFog = Math.exp((-0.2 * overhead) / Math.max(up, 0.2));
         this.gloom = Math.max(this.deck, smoothstep(this.fog.x + this.fog.z, 1e-4, 2e-3));
         // Thin haze has the colour of the deck's horizon. Thick fog is all the sky, so it must carry all the light.
         const share = lerp(
-            lerp(0.55, 0.95, 1 - Math.exp(-overhead)),
+            lerp(0.55, 0.95, 1 - Math.exp(-overhead)) / (1 + 0.12 * Math.sqrt(rain)),
             0.45,
             this.transmittance * this.beamInFog,
         );
-        const tint = vector([1, 1, 1]).lerp(OCHRE, dust);
+        const tint = vector([1, 1, 1])
+            .lerp(SLATE, Math.min(0.25 * Math.sqrt(rain), 1))
+            .lerp(OCHRE, dust);
         this.fogColour =
             this.given("fog_colour") ?? tint.multiply(this.groundLux).multiplyScalar(share / Math.PI);
 

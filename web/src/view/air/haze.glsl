@@ -18,7 +18,7 @@ uniform vec3 airHazeGlow;
 uniform float airHaze;
 /** The ground's albedos are half the true ones, so thin haze over it is dimmed to this share, to match. */
 uniform float airNearHaze;
-/** The weather's extinction: x up to the height y; and z up to the height w, thinning above it. */
+/** The weather's extinction: x up to the height y, and z up to the height w. Each thins out above. */
 uniform vec4 airFog;
 /** Its colour, and in w how far that has replaced the clear air's. */
 uniform vec4 airFogColour;
@@ -72,10 +72,10 @@ vec2 clearDensities(vec2 heights) {
 }
 
 float fogDepth(vec2 heights, float far) {
-    vec2 above = heights - airFog.w;
-    vec2 ground = min(above, 0.0) - 50.0 * exp(-max(above, 0.0) / 50.0);
-    vec2 haze = min(heights, airFog.y);
-    float depth = far * (airFog.x * (haze.y - haze.x) + airFog.z * (ground.y - ground.x)) / (heights.y - heights.x);
+    const vec4 thinning = vec4(200.0, 200.0, 50.0, 50.0);
+    vec4 above = heights.xyxy - airFog.yyww;
+    vec4 sums = min(above, 0.0) - thinning * exp(-max(above, 0.0) / thinning);
+    float depth = far * dot(airFog.xz, sums.yw - sums.xz) / (heights.y - heights.x);
     // A storm must not hide a whole orthographic view.
     return airParallel.w > 0.5 ? depth / (1.0 + depth) : depth;
 }

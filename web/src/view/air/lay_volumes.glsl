@@ -10,11 +10,11 @@ void main() {
     float weights = 0.0;
     for (int i = 0; i < 4; i++) {
         vec2 texel = floor(at - 0.5) + vec2(i & 1, i >> 1) + 0.5;
-        vec2 uv = clamp(texel, vec2(0.5), size - 0.5) / size;
+        vec2 held = clamp(texel, vec2(0.5), size - 0.5);
         vec2 near = 1.01 - abs(texel - at);
-        float unlike = log((distanceAt(uv) + 1.0) / far);
+        float unlike = log((distanceAt(pixelUnder(held, size)) + 1.0) / far);
         float weight = near.x * near.y / (0.002 + unlike * unlike);
-        sum += weight * textureLod(volumes, uv, 0.0);
+        sum += weight * textureLod(volumes, held / size, 0.0);
         weights += weight;
     }
     sum /= weights;

@@ -100,7 +100,9 @@ class Swarm {
         const { weather } = state;
         const parallel = camera instanceof THREE.OrthographicCamera;
         const centre = parallel ? focus : camera.position;
-        const falling = look.on("particles") && centre.y < lightUniforms.airFog.value.y + 200;
+        const falling =
+            look.on("particles") &&
+            centre.y < Math.max(lightUniforms.airFog.value.y, state.air.clouds.base_m) + 200;
         const count = falling
             ? kind.most * Math.min(kind.share(weather), 1) * byQuality(quality, 0.35, 0.67, 1)
             : 0;

@@ -17,7 +17,7 @@ vec3 curve(vec3 light) {
 
 void main() {
     vec3 light = max(textureLod(scene, uvHere, 0.0).rgb + textureLod(glare, uvHere, 0.0).rgb, 1e-7);
-    light = mix(light, dot(light, LUMINANCE) * vec3(0.75, 1.04, 1.33), 0.55 * night);
+    light = mix(light, dot(light, LUMINANCE) * vec3(0.58, 1.04, 1.85), 0.55 * night);
 
     // By channel, bright colours run to white as on film. By the brightest alone they keep their hue and depth.
     float peak = max(light.r, max(light.g, light.b));

@@ -2,6 +2,7 @@
 // It gives the light that they add, on the scale of `airStored`, and what they let through.
 
 uniform float jitterTurn;
+uniform vec2 texels;
 uniform int shaftSamples;
 uniform sampler2D valleys;
 uniform vec4 valleyFrame;
@@ -17,9 +18,9 @@ float mistDepth(vec3 position) {
     float fill = mist.x * smoothstep(0.5, 0.42, max(abs(at.x), abs(at.y)));
     float depth = mix(valley.x - 25.0, 1.5 * valley.y - 0.5 * valley.x, fill) - position.y;
     if (abs(depth) > 120.0) return depth;
-    vec3 tile = (position * vec3(1.0, 2.0, 1.0) + cloudShift * vec3(0.1, 0.0, 0.1)).xzy * cloudScales.y;
-    float billows = textureLod(cloudBillows, 1.6 * tile, 0.0).r + 0.3 * textureLod(cloudDetail, 8.0 * tile, 0.0).r - 0.65;
-    return depth + billows * min(0.9 * (valley.y - valley.x), 75.0);
+    vec3 tile = (position + cloudShift * vec3(0.1, 0.0, 0.1)).xzy * cloudScales.y;
+    float billows = textureLod(cloudBillows, 1.25 * tile, 0.0).r + 0.16 * textureLod(cloudDetail, 5.0 * tile, 0.0).r - 0.58;
+    return depth + billows * min(30.0 + valley.y - valley.x, 110.0);
 }
 
 vec4 mistAlong(vec3 from, vec3 ray, float far, float jitter) {
@@ -42,10 +43,12 @@ vec4 mistAlong(vec3 from, vec3 ray, float far, float jitter) {
             float taken = through * (1.0 - exp(-MIST_EXTINCTION * smoothstep(0.0, 40.0, depth) * min(stride, end - t)));
             float toLight = 70.0 * smoothstep(0.0, 40.0, mistDepth(position + 45.0 * airLightDirection)) +
                             200.0 * smoothstep(0.0, 40.0, mistDepth(position + 180.0 * airLightDirection));
+            // The heads of billows see more sky than the hollows between them.
+            float open = 1.25 - 0.6 * smoothstep(-70.0, 20.0, mistDepth(position + vec3(0.0, 40.0, 0.0)));
             float above = MIST_EXTINCTION * depth;
-            float beam = exp(-0.6 * MIST_EXTINCTION * toLight) * (0.7 * phaseLobe(cosine, 0.55) + 0.06) +
-                         0.7 * up * diffusion(above, 2.0, ray.y) / AIR_PI;
-            light += taken * (beamOn(position) * reliefLight(position).x * beam + sky * 1.3 * diffusion(above, 6.0, 0.0));
+            float beam = exp(-0.6 * MIST_EXTINCTION * toLight) * (0.7 * phaseLobe(cosine, 0.55) + 0.12) +
+                         0.5 * up * diffusion(above, 2.0, ray.y) / AIR_PI;
+            light += taken * (beamOn(position) * reliefLight(position).x * beam + sky * 1.4 * open * diffusion(above, 6.0, 0.0));
             distances += taken * t;
             through -= taken;
         }
@@ -84,11 +87,15 @@ vec4 over(vec4 near, vec4 far) {
 void main() {
     vec3 ray = rayAt(uvHere);
     vec3 from = rayStart(uvHere);
-    float far = distanceAt(uvHere);
+    float far = distanceAt(pixelUnder(gl_FragCoord.xy, texels));
     // Interleaved gradient noise (Jimenez 2014), which a small blur takes out.
     float jitter = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))) + jitterTurn);
     // A map is no use with clouds on it.
     vec4 clouds = cloudsAlong(from, ray, airParallel.w > 0.5 ? 0.0 : far, jitter);
+#ifdef CLOUDS
+    vec4 cirrus = far < AIR_NOTHING_M ? vec4(0.0) : cirrusAlong(from, ray);
+    clouds = over(clouds, vec4(cirrus.rgb, 1.0 - cirrus.a));
+#endif
 #ifdef MIST
     vec4 mists = mistAlong(from, ray, far, jitter);
 #else

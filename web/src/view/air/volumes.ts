@@ -23,6 +23,7 @@ export class Volumes {
     private readonly origin = new THREE.Vector3();
     private readonly uniforms = {
         jitterTurn: { value: 0 },
+        texels: { value: new THREE.Vector2() },
         shaftSamples: { value: 0 },
         mist: { value: new THREE.Vector3() },
         fresh: { value: this.fresh.texture },
@@ -52,13 +53,14 @@ export class Volumes {
         const { uniforms, fresh } = this;
         const coarseness = capturing ? byQuality(quality, 2, 2, 1) : byQuality(quality, 3, 2, 2);
         const { x: width, y: height } = size.clone().divideScalar(coarseness).ceil();
+        uniforms.texels.value.set(width, height);
         const resized = fresh.width !== width || fresh.height !== height;
         for (const each of [fresh, ...this.histories]) each.setSize(width, height);
 
         const mist = this.relief.uniforms.valleys.value
             ? THREE.MathUtils.clamp(look.number("mist", 0), 0, 1)
             : 0;
-        uniforms.mist.value.set(mist, this.relief.highestValley + 50, byQuality(quality, 48, 72, 96));
+        uniforms.mist.value.set(mist, this.relief.highestValley + 70, byQuality(quality, 48, 72, 96));
         uniforms.shaftSamples.value = look.on("shafts", this.clouds.shown) ? byQuality(quality, 0, 8, 12) : 0;
         this.march.choose({ CLOUDS: this.clouds.shown, MIST: mist > 0 });
         const moved = origin.clone().sub(this.origin);
