@@ -77,14 +77,21 @@ std::vector<Point> points_round(Point focus, double reach_m) {
     return points;
 }
 
+/// Places near the focus, and others so scattered that most miss the processor's caches.
+using Places = std::array<std::vector<Point>, 2>;
+
 template <class Query>
-void time_query(const char* name, const std::vector<Point>& points, const Query& query, double most_ns = kQueryNs) {
-    const auto all = [&] {
-        for (const Point& point : points) query(point);
+void time_query(const char* name, const Places& places, const Query& query, double most_ns = kQueryNs) {
+    const auto nanoseconds = [&](const std::vector<Point>& points) {
+        const auto all = [&] {
+            for (const Point& point : points) query(point);
+        };
+        all();
+        return 1e6 * milliseconds(all) / static_cast<double>(points.size());
     };
-    all();
-    const double nanoseconds = 1e6 * milliseconds(all) / static_cast<double>(points.size());
-    std::printf("%-34s %.0f ns%s\n", name, nanoseconds, nanoseconds > most_ns ? "  MISSED" : "");
+    const double near_ns = nanoseconds(places[0]);
+    const double far_ns = nanoseconds(places[1]);
+    std::printf("%-34s %4.0f ns %9.0f ns%s\n", name, near_ns, far_ns, std::max(near_ns, far_ns) > most_ns ? "  MISSED" : "");
 }
 
 void time_queries(const Env& env, Point focus) {
@@ -93,8 +100,10 @@ void time_queries(const Env& env, Point focus) {
                                 "visibility",  "dust",          "terrain height", "triangle height",
                                 "snow depth",  "wetness",       "puddle",         "water depth",
                                 "water level", "trail depth",   "wave height",    "foam"};
-    const std::vector<Point> wide = points_round(focus, 400);
-    const std::vector<Point> close = points_round(focus, 12);
+    const Places wide{points_round(focus, 100), points_round(focus, 400)};
+    // The windows of trails and waves are smaller.
+    const Places close{points_round(focus, 12), points_round(focus, 25)};
+    std::printf("%-34s %7s %12s\n", "a query, at random within", "100 m", "400 m");
     Point out{};
     for (int what = 0; what < std::ssize(kNames); ++what) {
         time_query(kNames[what], what >= THALWEG_AT_TRAIL_DEPTH ? close : wide,
@@ -108,7 +117,7 @@ void time_queries(const Env& env, Point focus) {
     for (int number = 0; number < 40; ++number) {
         std::vector<double> line;
         for (int k = 0; k < 32; ++k)
-            line.insert(line.end(), {wide[number][0] + 10 * k, wide[number][1] + (k * k % 17)});
+            line.insert(line.end(), {wide[1][number][0] + 10 * k, wide[1][number][1] + (k * k % 17)});
         const thalweg_path path{sizeof(path), THALWEG_PATH_EARTH, line.data(), line.size() / 2, 2.5, 0.06};
         std::uint32_t id = 0;
         must(thalweg_env_add_path, env.get(), &path, &id);

@@ -47,7 +47,7 @@ int floor_divide(int value, int by) {
 template <class Visit>
 void GroundCells::for_planes(const Visit& visit) {
     for (auto* plane : {&bed_m, &own_depth_m, &soak, &held, &rise_x, &rise_y, &snow_m, &snow_mm, &wetness,
-                        &speed_x, &speed_y, &want_x, &want_y, &share})
+                        &speed_x, &speed_y})
         visit(*plane);
     visit(own);
     visit(soil);
@@ -76,7 +76,7 @@ void GroundCells::clear(int x, int y) {
     };
     fill(bed_m, open_edges ? -kAbsentM : kAbsentM);
     fill(drops, 0);
-    for (auto* plane : {&own_depth_m, &speed_x, &speed_y, &want_x, &want_y}) fill(*plane, 0.0F);
+    for (auto* plane : {&own_depth_m, &speed_x, &speed_y}) fill(*plane, 0.0F);
 }
 
 std::int64_t GroundCells::move_to(int new_first_x, int new_first_y) {

@@ -164,12 +164,6 @@ struct GroundCells {
     Sliding<float> speed_x;
     Sliding<float> speed_y;
 
-    /// The drops that would cross those faces in this step. They are 0 on every tile that sleeps.
-    Sliding<float> want_x;
-    Sliding<float> want_y;
-    /// The share of what is wanted from a cell that it can give.
-    Sliding<float> share;
-
 private:
     template <class Visit>
     void for_planes(const Visit& visit);

@@ -1,5 +1,7 @@
 #include "environment/ground_kernels.hpp"
 
+#include <hwy/cache_control.h>
+
 #include "core/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -14,6 +16,7 @@ namespace ground {
 
 using environment::GroundCells;
 using environment::TileRun;
+using environment::Wants;
 
 constexpr int kTile = GroundCells::kTile;
 constexpr int kMostSide = 2048;
@@ -57,6 +60,11 @@ void weather_kernel(GroundCells& cells, int x, int y, const environment::TileWea
         I vapours = rains;
         for (int j = 0; j < kTile; ++j) {
             const std::ptrdiff_t at = cells.at(x * kTile + i, y * kTile + j);
+            // For the next tile.
+            for (const auto* plane : {&cells.bed_m, &cells.rise_x, &cells.rise_y, &cells.held, &cells.snow_mm, &cells.snow_m, &cells.wetness, &cells.soak})
+                hwy::Prefetch(&(*plane)[at + kTile]);
+            hwy::Prefetch(&cells.drops[at + kTile]);
+            hwy::Prefetch(&cells.soil[at + kTile]);
             const F air_c = all(weather.air_c) - all(weather.lapse_k_m) * hn::LoadU(d, &cells.bed_m[at]);
             const F by_cold = all(weather.snow_season) * clamp((all(2.5) - air_c) * all(1.0 / 3), zero, one);
             const F frozen = by_cold + (one - by_cold) * all(weather.forced_snow);
@@ -149,7 +157,7 @@ HWY_INLINE std::int32_t greatest(const std::int32_t* columns) {
 // The pipes of Mei et al. (2007), with the face depth of Bates et al. (2010), and friction solved exactly so
 // that thin sheets do not ring. Where the step is too long for a wave in deep water, gravity and friction are
 // weakened alike: the wave slows, and no steady flow or level changes.
-void push_kernel(GroundCells& cells, TileRun run, float seconds) {
+void push_kernel(GroundCells& cells, Wants& wants, TileRun run, float seconds) {
     constexpr double kGravity = 9.81;
     constexpr double kCellM = environment::GroundMaps::kCellM;
     constexpr double kSloshS = 300;
@@ -167,17 +175,30 @@ void push_kernel(GroundCells& cells, TileRun run, float seconds) {
     const float* bed = cells.bed_m.data();
     const float* own = cells.own_depth_m.data();
     const std::int32_t* drops = cells.drops.data();
-    float* speeds[] = {cells.speed_x.data(), cells.speed_y.data()};
-    float* wants[] = {cells.want_x.data(), cells.want_y.data()};
+    float* speed_x = cells.speed_x.data();
+    float* speed_y = cells.speed_y.data();
 
     const int width = (run.end - run.first) * kTile;
     std::int32_t wanted[kMostSide + kTile];
     std::fill_n(wanted, width, 0);
     for (int j = 0; j < kTile; ++j) {
         const std::ptrdiff_t row = cells.at(run.first * kTile, run.y * kTile + j);
+        float* want_x = wants.row(run.y * kTile + j).east + run.first * kTile;
+        float* want_y = wants.row(run.y * kTile + j).south + run.first * kTile;
         for (int i = 0; i < width; i += kLanes) {
             const std::ptrdiff_t at = row + i;
+            // Runs are too short for the processor to see what comes next.
+            hwy::Prefetch(drops + at + 3 * stride);
+            hwy::Prefetch(speed_x + at + 2 * stride);
+            hwy::Prefetch(speed_y + at + 2 * stride);
             const I here = hn::LoadU(di, drops + at);
+            const I most = hn::Max(here, hn::Max(hn::LoadU(di, drops + at + 1), hn::LoadU(di, drops + at + stride)));
+            if (hn::AllFalse(di, most > hn::Set(di, environment::kFilmDrops))) {
+                for (float* still : {speed_x + at, speed_y + at, want_x + i, want_y + i}) hn::StoreU(zero, d, still);
+                continue;
+            }
+            hwy::Prefetch(bed + at + 3 * stride);
+            hwy::Prefetch(own + at + 3 * stride);
             const auto face = [&](std::ptrdiff_t next, float* speed_at, float* want_at) HWY_ATTR {
                 const I there = hn::LoadU(di, drops + next);
                 const F drop_m = hn::LoadU(d, bed + at) - hn::LoadU(d, bed + next);
@@ -210,8 +231,8 @@ void push_kernel(GroundCells& cells, TileRun run, float seconds) {
                 hn::StoreU(moving, d, want_at);
                 return hn::BitCast(di, hn::Abs(moving));
             };
-            const I east = face(at + 1, speeds[0] + at, wants[0] + at);
-            const I south = face(at + stride, speeds[1] + at, wants[1] + at);
+            const I east = face(at + 1, speed_x + at, want_x + i);
+            const I south = face(at + stride, speed_y + at, want_y + i);
             hn::StoreU(hn::Or(hn::Or(east, south), hn::LoadU(di, wanted + i)), di, wanted + i);
         }
     }
@@ -219,48 +240,42 @@ void push_kernel(GroundCells& cells, TileRun run, float seconds) {
         cells.tile(x, run.y).awake = greatest(wanted + (x - run.first) * kTile) != 0;
 }
 
-void share_kernel(GroundCells& cells, TileRun run) {
+void share_kernel(const GroundCells& cells, Wants& wants, TileRun run) {
     const F zero = hn::Zero(d);
-    const std::ptrdiff_t stride = cells.stride;
-    const float* want_x = cells.want_x.data();
-    const float* want_y = cells.want_y.data();
-    const std::int32_t* drops = cells.drops.data();
-    float* share = cells.share.data();
-    for (int j = 0; j < kTile; ++j) {
-        const std::ptrdiff_t end = cells.at(run.end * kTile, run.y * kTile + j);
-        for (std::ptrdiff_t at = cells.at(run.first * kTile, run.y * kTile + j); at < end; at += kLanes) {
-            const F out =
-                (hn::Max(hn::LoadU(d, want_x + at), zero) - hn::Min(hn::LoadU(d, want_x + at - 1), zero)) +
-                (hn::Max(hn::LoadU(d, want_y + at), zero) -
-                 hn::Min(hn::LoadU(d, want_y + at - stride), zero));
+    for (int j = run.y * kTile; j < (run.y + 1) * kTile; ++j) {
+        const Wants::Row row = wants.row(j);
+        const float* north = wants.row(j - 1).south;
+        const std::int32_t* drops = &cells.drops[cells.at(0, j)];
+        for (int i = run.first * kTile; i < run.end * kTile; i += kLanes) {
+            const F out = (hn::Max(hn::LoadU(d, row.east + i), zero) - hn::Min(hn::LoadU(d, row.east + i - 1), zero)) +
+                          (hn::Max(hn::LoadU(d, row.south + i), zero) - hn::Min(hn::LoadU(d, north + i), zero));
             // A little is held back, so that rounding cannot overdraw the cell.
-            const F has = hn::ConvertTo(d, hn::LoadU(di, drops + at)) * all(0.9999);
-            hn::StoreU(hn::Min(has / hn::Max(out, all(1)), all(1)), d, share + at);
+            const F has = hn::ConvertTo(d, hn::LoadU(di, drops + i)) * all(0.9999);
+            hn::StoreU(hn::Min(has / hn::Max(out, all(1)), all(1)), d, row.share + i);
         }
     }
 }
 
-void move_kernel(GroundCells& cells, TileRun run) {
-    const std::ptrdiff_t stride = cells.stride;
-    const float* want_x = cells.want_x.data();
-    const float* want_y = cells.want_y.data();
-    const float* share = cells.share.data();
-    std::int32_t* drops = cells.drops.data();
-    const auto crossing = [&](const float* wants, std::ptrdiff_t from, std::ptrdiff_t to) HWY_ATTR {
-        const F want = hn::LoadU(d, wants + from);
-        return hn::ConvertTo(di, want * hn::IfThenElse(want > hn::Zero(d), hn::LoadU(d, share + from),
-                                                       hn::LoadU(d, share + to)));
+void move_kernel(GroundCells& cells, Wants& wants, TileRun run) {
+    const auto crossing = [](const float* face, const float* from, const float* to) HWY_ATTR {
+        const F want = hn::LoadU(d, face);
+        return hn::ConvertTo(di, want * hn::IfThenElse(want > hn::Zero(d), hn::LoadU(d, from), hn::LoadU(d, to)));
     };
     const int width = (run.end - run.first) * kTile;
     std::int32_t deepest[kMostSide];
     std::fill_n(deepest, width, 0);
-    for (int j = 0; j < kTile; ++j) {
-        const std::ptrdiff_t row = cells.at(run.first * kTile, run.y * kTile + j);
+    for (int j = run.y * kTile; j < (run.y + 1) * kTile; ++j) {
+        const Wants::Row north = wants.row(j - 1);
+        const Wants::Row row = wants.row(j);
+        const Wants::Row south = wants.row(j + 1);
+        std::int32_t* drops = &cells.drops[cells.at(0, j)];
         for (int i = 0; i < width; i += kLanes) {
-            const std::ptrdiff_t at = row + i;
-            const I now = hn::LoadU(di, drops + at) + crossing(want_x, at - 1, at) -
-                          crossing(want_x, at, at + 1) + crossing(want_y, at - stride, at) -
-                          crossing(want_y, at, at + stride);
+            const int at = run.first * kTile + i;
+            const float* share = row.share + at;
+            const I now = hn::LoadU(di, drops + at) + crossing(row.east + at - 1, share - 1, share) -
+                          crossing(row.east + at, share, share + 1) +
+                          crossing(north.south + at, north.share + at, share) -
+                          crossing(row.south + at, share, south.share + at);
             hn::StoreU(now, di, drops + at);
             hn::StoreU(hn::Max(now, hn::LoadU(di, deepest + i)), di, deepest + i);
         }
@@ -287,16 +302,16 @@ void weather_tile(Simd simd, GroundCells& cells, int x, int y, const TileWeather
     THALWEG_DISPATCH(simd, weather_kernel)(cells, x, y, weather, exposure, thirst, totals);
 }
 
-void push_faces(Simd simd, GroundCells& cells, TileRun run, float seconds) {
-    THALWEG_DISPATCH(simd, push_kernel)(cells, run, seconds);
+void push_faces(Simd simd, GroundCells& cells, Wants& wants, TileRun run, float seconds) {
+    THALWEG_DISPATCH(simd, push_kernel)(cells, wants, run, seconds);
 }
 
-void share_out(Simd simd, GroundCells& cells, TileRun run) {
-    THALWEG_DISPATCH(simd, share_kernel)(cells, run);
+void share_out(Simd simd, const GroundCells& cells, Wants& wants, TileRun run) {
+    THALWEG_DISPATCH(simd, share_kernel)(cells, wants, run);
 }
 
-void move_water(Simd simd, GroundCells& cells, TileRun run) {
-    THALWEG_DISPATCH(simd, move_kernel)(cells, run);
+void move_water(Simd simd, GroundCells& cells, Wants& wants, TileRun run) {
+    THALWEG_DISPATCH(simd, move_kernel)(cells, wants, run);
 }
 
 }  // namespace thalweg::environment

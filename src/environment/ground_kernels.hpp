@@ -60,10 +60,37 @@ struct TileRun {
     int y = 0;
 };
 
+/// What the parts of a step of flow hand to one another. It holds three rows of tiles, which stay in the cache.
+class Wants {
+public:
+    static constexpr int kTile = GroundCells::kTile;
+    static constexpr int kTileRows = 3;
+
+    struct Row {
+        /// The drops that would cross each cell's east and south faces.
+        float* east;
+        float* south;
+        /// The share of what is wanted from it that it can give.
+        float* share;
+    };
+
+    explicit Wants(int side) : stride_(side + 2 * kTile), values_(3 * stride_ * kTileRows * kTile) {}
+
+    /// At cell 0 of row `j`. Both run from a tile outside the window.
+    Row row(int j) {
+        float* first = values_.data() + 3 * stride_ * ((j + kTile) % (kTileRows * kTile)) + kTile;
+        return {first, first + stride_, first + 2 * stride_};
+    }
+
+private:
+    std::ptrdiff_t stride_;
+    Buffer<float> values_;
+};
+
 /// The three parts of a step of flow. The first sets speeds and wants, and `awake` on each tile that has any.
-void push_faces(Simd simd, GroundCells& cells, TileRun run, float seconds);
-void share_out(Simd simd, GroundCells& cells, TileRun run);
+void push_faces(Simd simd, GroundCells& cells, Wants& wants, TileRun run, float seconds);
+void share_out(Simd simd, const GroundCells& cells, Wants& wants, TileRun run);
 /// Also sets `deepest`.
-void move_water(Simd simd, GroundCells& cells, TileRun run);
+void move_water(Simd simd, GroundCells& cells, Wants& wants, TileRun run);
 
 }  // namespace thalweg::environment

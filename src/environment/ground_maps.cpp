@@ -90,7 +90,7 @@ struct Stencil {
 
 struct GroundMaps::State {
     State(const Footing& its_footing, const GroundSettings& its_settings, Simd its_simd)
-        : footing(its_footing), settings(its_settings), simd(its_simd), cells(settings), water(simd) {}
+        : footing(its_footing), settings(its_settings), simd(its_simd), cells(settings), water(simd, settings.side) {}
 
     const Footing& footing;
     GroundSettings settings;

@@ -26,21 +26,20 @@ void for_runs(int first, int end, int y, const Chosen& chosen, const Visit& visi
 }
 
 /// Where a river enters the window, the flood upstream keeps water from falling out. For row `y` of tiles.
-void dam_inlets(GroundCells& cells, int y) {
-    const auto dam = [&](Sliding<float>& speed, Sliding<float>& want, std::ptrdiff_t face, int inward) {
-        if (inward > 0) speed[face] = want[face] = 0;
+void dam_inlets(GroundCells& cells, Wants& wants, int y) {
+    const auto dam = [&](float& want, float& speed, std::ptrdiff_t cell, int east, int south) {
+        if (want != 0 && cells.own[cell].current_x * east + cells.own[cell].current_y * south > 0) speed = want = 0;
     };
+    const int last = cells.side - 1;
     for (int j = y * kTile; y >= 0 && j < (y + 1) * kTile; ++j) {
-        const std::ptrdiff_t west = cells.at(0, j);
-        const std::ptrdiff_t east = cells.at(cells.side - 1, j);
-        dam(cells.speed_x, cells.want_x, west - 1, cells.own[west].current_x);
-        dam(cells.speed_x, cells.want_x, east, -cells.own[east].current_x);
+        dam(wants.row(j).east[-1], cells.speed_x[cells.at(-1, j)], cells.at(0, j), 1, 0);
+        dam(wants.row(j).east[last], cells.speed_x[cells.at(last, j)], cells.at(last, j), -1, 0);
     }
-    for (int i = 0; (y < 0 || y == cells.across - 1) && i < cells.side; ++i) {
-        const std::ptrdiff_t cell = cells.at(i, y < 0 ? 0 : cells.side - 1);
-        dam(cells.speed_y, cells.want_y, y < 0 ? cell - cells.stride : cell,
-            (y < 0 ? 1 : -1) * cells.own[cell].current_y);
-    }
+    if (y >= 0 && y < cells.across - 1) return;
+    const int j = y < 0 ? -1 : last;
+    float* south = wants.row(j).south;
+    for (int i = 0; i <= last; ++i)
+        dam(south[i], cells.speed_y[cells.at(i, j)], cells.at(i, std::max(j, 0)), 0, y < 0 ? 1 : -1);
 }
 
 }  // namespace
@@ -101,17 +100,43 @@ void SurfaceWater::raise(GroundCells& cells, int i, int j, std::int32_t drops) {
 }
 
 void SurfaceWater::book_edges(const GroundCells& cells, int x, int y) {
-    const auto book = [&](const Sliding<float>& wants, int i, int j, std::ptrdiff_t along,
-                          std::ptrdiff_t face) {
-        for (std::ptrdiff_t k = 0, cell = cells.at(i, j); k < kTile; ++k, cell += along)
-            outflow_ += std::abs(static_cast<std::int32_t>(wants[cell + face] * cells.share[cell]));
-    };
+    const bool west = !cells.tile(x - 1, y).loaded;
+    const bool east = !cells.tile(x + 1, y).loaded;
+    const bool north = !cells.tile(x, y - 1).loaded;
+    const bool south = !cells.tile(x, y + 1).loaded;
+    if (!west && !east && !north && !south) return;
+    const auto book = [&](float want, float share) { outflow_ += std::abs(static_cast<std::int32_t>(want * share)); };
     const int i = x * kTile;
     const int j = y * kTile;
-    if (!cells.tile(x - 1, y).loaded) book(cells.want_x, i, j, cells.stride, -1);
-    if (!cells.tile(x + 1, y).loaded) book(cells.want_x, i + kTile - 1, j, cells.stride, 0);
-    if (!cells.tile(x, y - 1).loaded) book(cells.want_y, i, j, 1, -cells.stride);
-    if (!cells.tile(x, y + 1).loaded) book(cells.want_y, i, j + kTile - 1, 1, 0);
+    const float* above = wants_.row(j - 1).south;
+    const Wants::Row first = wants_.row(j);
+    const Wants::Row last = wants_.row(j + kTile - 1);
+    for (int k = 0; k < kTile; ++k) {
+        const Wants::Row row = wants_.row(j + k);
+        if (west) book(row.east[i - 1], row.share[i]);
+        if (east) book(row.east[i + kTile - 1], row.share[i + kTile - 1]);
+        if (north) book(above[i + k], first.share[i + k]);
+        if (south) book(last.south[i + k], last.share[i + k]);
+    }
+}
+
+// A tile owns the faces on its east and south sides.
+void SurfaceWater::push_row(GroundCells& cells, int y, double seconds) {
+    const int across = cells.across;
+    const auto pushed = [&](int x, int /*y*/) {
+        return cells.tile(x, y).awake || (x + 1 < across && cells.tile(x + 1, y).awake) || cells.tile(x, y + 1).awake;
+    };
+    wanting_.resize(static_cast<std::size_t>(across + 1) * Wants::kTileRows);
+    for (int x = -1; x < across; ++x) {
+        std::uint8_t& wanting = wanting_[(y + 1) % Wants::kTileRows * (across + 1) + x + 1];
+        if (std::exchange(wanting, pushed(x, y) ? 1 : 0) == 0 || wanting != 0) continue;
+        for (int j = y * kTile; j < (y + 1) * kTile; ++j) {
+            for (float* row : {wants_.row(j).east, wants_.row(j).south}) std::fill_n(row + x * kTile, kTile, 0.0F);
+        }
+    }
+    for_runs(-1, across, y, pushed,
+             [&](TileRun run) { push_faces(simd_, cells, wants_, run, static_cast<float>(seconds)); });
+    dam_inlets(cells, wants_, y);
 }
 
 // The three parts follow one another down the window, a row of tiles apart, while it is still in the cache.
@@ -125,30 +150,25 @@ void SurfaceWater::step(GroundCells& cells, double seconds) {
         sunk_ += taken;
     });
 
-    // A tile owns the faces on its east and south sides.
     const int across = cells.across;
-    const auto pushed = [&](int x, int y) {
-        return cells.tile(x, y).awake || (x + 1 < across && cells.tile(x + 1, y).awake) ||
-               cells.tile(x, y + 1).awake;
-    };
     const auto moved = [&](int x, int y) { return chosen_[cells.slot(x, y)] != 0; };
     chosen_.assign(cells.tiles.size(), 0);
     ++cells.revision;
     for (int y = -1; y <= across; ++y) {
-        if (y < across) {
-            for_runs(-1, across, y, pushed,
-                     [&](TileRun run) { push_faces(simd_, cells, run, static_cast<float>(seconds)); });
-            dam_inlets(cells, y);
-        }
+        if (y < across) push_row(cells, y, seconds);
         if (y >= 0 && y < across) {
             for (int x = 0; x < across; ++x) {
                 chosen_[cells.slot(x, y)] = static_cast<std::uint8_t>(
                     cells.tile(x, y).loaded &&
                     (cells.tile(x, y).awake || cells.tile(x - 1, y).awake || cells.tile(x, y - 1).awake));
             }
-            for_runs(0, across, y, moved, [&](TileRun run) { share_out(simd_, cells, run); });
+            for_runs(0, across, y, moved, [&](TileRun run) { share_out(simd_, cells, wants_, run); });
         }
-        if (y > 0) for_runs(0, across, y - 1, moved, [&](TileRun run) { move_water(simd_, cells, run); });
+        if (y <= 0) continue;
+        for_runs(0, across, y - 1, moved, [&](TileRun run) {
+            move_water(simd_, cells, wants_, run);
+            for (int x = run.first; x < run.end; ++x) book_edges(cells, x, run.y);
+        });
     }
     cells.for_loaded_tiles([&](int x, int y) {
         if (!moved(x, y)) return;
@@ -156,7 +176,6 @@ void SurfaceWater::step(GroundCells& cells, double seconds) {
         tile.awake |= tile.deepest > kFilmDrops;
         tile.marked = true;
         tile.revision = cells.revision;
-        book_edges(cells, x, y);
         if (tile.deepest <= kMostDrops) return;
         for (int k = 0; k < kTile * kTile; ++k) add(x * kTile + k % kTile, y * kTile + k / kTile, 0);
     });

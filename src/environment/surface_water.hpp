@@ -11,7 +11,7 @@ public:
     /// A longer step would hold water back, since none moves more than a cell in each.
     static constexpr double kLongestStepS = 2;
 
-    explicit SurfaceWater(Simd simd) : simd_(simd) {}
+    SurfaceWater(Simd simd, int side) : simd_(simd), wants_(side) {}
 
     /// Step by step. It takes up to `most_steps` if they are cheap, and otherwise as few as it may.
     void flow(GroundCells& cells, double seconds, int most_steps);
@@ -45,6 +45,7 @@ private:
     template <class Gain, class Lose>
     void for_sources(const GroundCells& cells, double seconds, const Gain& gain, const Lose& lose);
     void step(GroundCells& cells, double seconds);
+    void push_row(GroundCells& cells, int y, double seconds);
     void book_edges(const GroundCells& cells, int x, int y);
     void set(GroundCells& cells, int i, int j, std::int64_t drops);
     std::int64_t drain_pond(GroundCells& cells, int i, int j, std::int64_t wanted);
@@ -65,6 +66,9 @@ private:
     std::vector<std::int32_t> thirst_;
     std::vector<std::int32_t> thirst_before_;
     std::vector<std::uint8_t> chosen_;
+    Wants wants_;
+    /// For each tile of `wants_`, whether any may be other than 0.
+    std::vector<std::uint8_t> wanting_;
 };
 
 }  // namespace thalweg::environment

@@ -1,5 +1,7 @@
 #include "environment/wave_kernels.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 
 #include "core/dispatch.hpp"
@@ -47,6 +49,10 @@ void accelerate_kernel(const WavePlanes& given, const environment::WaveKernel& w
         const std::ptrdiff_t row = y * planes.stride;
         for (int x = 0; x < planes.side; x += kLanes) {
             const float* at = planes.height_m + row + x;
+            // The ground maps have driven all three from the cache since the last step.
+            hwy::Prefetch(at + (kWaveReach + 1) * planes.stride);
+            hwy::Prefetch(planes.rate_m_s + row + planes.stride + x);
+            hwy::Prefetch(planes.pace + row + planes.stride + x);
             const auto fold = [&](int j) HWY_ATTR {
                 return hn::LoadU(d, at - j * planes.stride) + hn::LoadU(d, at + j * planes.stride);
             };

@@ -187,6 +187,13 @@ float FineGround::height_m(double x_m, double y_m) const {
     return with_cell_at(x_m, y_m, [](const Cell& cell) { return static_cast<float>(cell.height_m(0, 0)); });
 }
 
+std::array<float, 4> FineGround::corners_m(double x_m, double y_m) const {
+    return with_cell_at(x_m, y_m, [](const Cell& cell) {
+        const auto at = [&](int east, int south) { return cell.chunk.height_m(cell.i + east, cell.j + south); };
+        return std::array{at(0, 0), at(1, 0), at(0, 1), at(1, 1)};
+    });
+}
+
 std::array<float, 3> FineGround::normal(double x_m, double y_m) const {
     const auto [east, south] = with_cell_at(x_m, y_m, [](const Cell& cell) {
         return Vec2{(cell.height_m(-1, 0) - cell.height_m(1, 0)) / 2, (cell.height_m(0, -1) - cell.height_m(0, 1)) / 2};

@@ -130,6 +130,8 @@ public:
     std::unique_ptr<Workspace, GiveBack> borrow() const;
 
     float height_m(double x_m, double y_m) const;
+    /// Of the square metre round a place, row by row.
+    std::array<float, 4> corners_m(double x_m, double y_m) const;
     std::array<float, 3> normal(double x_m, double y_m) const;
     VoxelColumn nearest_column(double x_m, double y_m) const;
     /// The distance to the ground along `direction`, which has length 1, if it is no more than `most_m`.

@@ -49,16 +49,18 @@ Value air_at(const Environment& ours, std::int32_t what, Point3 point) {
     }
 }
 
-double triangle_height_m(const Footing& footing, Vec2 place) {
+double triangle_height_m(const thalweg_env& env, Vec2 place) {
+    if (env.world != nullptr) place = env.world->held_in(place);
     const Vec2 corner{std::floor(place.x), std::floor(place.y)};
-    const Vec2 in = place - corner;
-    const auto at = [&](double east, double south) -> double {
-        return footing.height_m(corner + Vec2{east, south});
+    const auto at = [&](double east, double south) {
+        return env.environment->footing()->height_m(corner + Vec2{east, south});
     };
-    const double far = in.x + in.y > 1 ? 1 : 0;
-    const double across = std::abs(far - in.x);
-    const double down = std::abs(far - in.y);
-    return (1 - across - down) * at(far, far) + across * at(1 - far, far) + down * at(far, 1 - far);
+    const bool stored = env.world != nullptr && place.x < env.world->width_m() && place.y < env.world->height_m();
+    const auto [north_west, north_east, south_west, south_east] =
+        stored ? env.world->corners_m(place.x, place.y) : std::array{at(0, 0), at(1, 0), at(0, 1), at(1, 1)};
+    const auto [u, v] = place - corner;
+    if (u + v <= 1) return (1 - u - v) * north_west + u * north_east + v * south_west;
+    return (u + v - 1) * south_east + (1 - v) * north_east + (1 - u) * south_west;
 }
 
 bool has_terrain(const thalweg_env& env, Vec2 place) {
@@ -73,7 +75,7 @@ Value ground_at(const thalweg_env& env, std::int32_t what, Vec2 place) {
         return ours.trails() != nullptr ? Value(ours.trails()->depth_m(place)) : std::nullopt;
     if (!has_terrain(env, place)) return std::nullopt;
     if (what == THALWEG_AT_TERRAIN_HEIGHT) return ours.footing()->height_m(place);
-    if (what == THALWEG_AT_TRIANGLE_HEIGHT) return triangle_height_m(*ours.footing(), place);
+    if (what == THALWEG_AT_TRIANGLE_HEIGHT) return triangle_height_m(env, place);
     if (what == THALWEG_AT_WATER_DEPTH || what == THALWEG_AT_WATER_LEVEL) {
         const std::optional<environment::WaterPoint> water = ours.water()->water_at(place);
         if (!water) return std::nullopt;
