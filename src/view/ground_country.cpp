@@ -34,9 +34,17 @@ struct Between {
 
 /// Lays `share` of a coat over what is there. What the coat leaves is turf.
 void overlay(GroundCover& cover, const GroundCover& coat, float share) {
-    for (const auto part : {&GroundCover::rock, &GroundCover::scree, &GroundCover::sand, &GroundCover::snow,
-                            &GroundCover::soil})
+    for (const auto part : kCoverParts)
         cover.*part = math::lerp(cover.*part, coat.*part, share);
+}
+
+/// Well below the snow, and where there is rain, turf takes the ledges of a hillside's rock and scree.
+/// `height` runs from 0 at the sea to 1 at the snow line.
+void overgrow(GroundSample& sample, float height, float slope, float hollow) {
+    const float vigour = ramp(0.95F, 0.15F, height + held(hollow, -0.15F, 0.15F)) * ramp(0.85F, 0.45F, sample.dryness);
+    const float grown = 0.8F * vigour * ramp(0.25F, 0.5F, slope) * ramp(1.5F, 0.7F, slope) * (1 - sample.flooded);
+    sample.cover.rock *= 1 - grown;
+    sample.cover.scree *= 1 - 0.85F * grown;
 }
 
 }  // namespace
@@ -217,6 +225,7 @@ void GroundCountry::dress(GroundSheet& sheet, bool estimate) const {
     const Frame& frame = world_.chunk_world().sites;
     const int stride = sheet.cell_m() > 0.9 * kFarStride * frame.cell_m ? kFarStride : 1;
     const auto heath_m = static_cast<float>(math::lerp(settings_.sea_level_m, settings_.snow_line_m, 0.68));
+    const auto snow_m = static_cast<float>(std::max(settings_.snow_line_m - settings_.sea_level_m, 1.0));
     std::array<Between, kCount> columns;
     for (int i = 0; i < kCount; ++i)
         columns[i] = {sheet.place(i - kRim, 0).x, frame.cell_m, frame.width, frame.wraps, stride};
@@ -284,6 +293,9 @@ void GroundCountry::dress(GroundSheet& sheet, bool estimate) const {
             sample.hardness = site.hardness;
             if (estimate) estimate_cover(site, row, i, slope, sample);
             sample.dryness = math::lerp(sample.dryness, greater(sample.dryness, 0.5F), dry_share);
+            const auto over_m = static_cast<float>(sample.height_m - settings_.sea_level_m);
+            // Spray keeps the shore bare.
+            overgrow(sample, over_m / snow_m + ramp(25, 4, over_m), math::lerp(slope, site.slope, 0.5F), site.hollow);
         }
     }
 }

@@ -91,6 +91,19 @@ std::vector<float> openness(const GroundSheet& sheet) {
     return open;
 }
 
+/// A column has one cover, so borders would follow the squares. This spreads each over its neighbours.
+void soften_covers(GroundSheet& sheet) {
+    for (const auto& [east, south] : {std::pair{1, 0}, std::pair{0, 1}}) {
+        const GroundSheet sharp = sheet;
+        GroundSheet::each(GroundSheet::kRim, [&, di = east, dj = south](int i, int j) {
+            for (const auto part : kCoverParts) {
+                sheet.at(i, j).cover.*part = (sharp.at(i - di, j - dj).cover.*part + sharp.at(i, j).cover.*part +
+                                              sharp.at(i + di, j + dj).cover.*part) / 3;
+            }
+        });
+    }
+}
+
 /// Water goes on level under its banks, so that a surface drawn between the samples meets the ground at the
 /// true shore. Further off it lies well below the ground.
 float drawn_water_m(const GroundSheet& sheet, int i, int j) {
@@ -260,6 +273,7 @@ GroundSheet GroundTiles::sheet(int level, int x, int y) const {
     const bool chunked = holds_chunks(sheet);
     if (chunked) {
         read_chunks(sheet);
+        if (level == 0) soften_covers(sheet);
     } else {
         read_heights(sheet);
     }

@@ -20,6 +20,8 @@ Coat mixCoats(Coat a, Coat b, float share) {
 struct Mottle {
     /** Of 400 to 80 m, of 36 to 7 m, of 3 to 0.3 m, and of 13 to 1 cm. */
     vec4 region, patches, tufts, grain;
+    /** Of 7 and 3 m alone: the size of trees. */
+    vec4 crowns;
     /** Of the sizes that the tiles lack: for `landAt`, and two noises that fray borders. */
     vec2 astray, fray;
     float footprint;
@@ -31,6 +33,7 @@ Mottle mottleAt(vec3 position, float footprint) {
     vec2 at = groundWide(position).xz / 400.0;
     mat2 turn = mat2(1.0);
     mat4 bands = mat4(0.0);
+    vec4 crowns = vec4(0.0);
     vec4 small = vec4(0.0);
     float size = 400.0;
     for (int k = ground_zero; k < 14 && footprint < size; k++, size /= 2.236068) {
@@ -42,12 +45,13 @@ Mottle mottleAt(vec3 position, float footprint) {
         noise.yz = noise.yz * turn;
         int band = k < 6 ? k / 3 : k < 10 ? 2 : 3;
         bands += outerProduct(noise, vec4(equal(ivec4(band), ivec4(0, 1, 2, 3))) * vec4(0.58, 0.58, 0.5, 0.55));
+        if (k == 5 || k == 6) crowns += 0.7 * noise;
         float cells = size / cell;
         small += (1.0 - smoothstep(1.5, 4.0, cells)) * vec4(0.16 * cells * noise.yz, 0.52 * pow(cells, 0.15) * noise.xw);
         at = next * at;
         turn = next * turn / 2.236068;
     }
-    return Mottle(bands[0], bands[1], bands[2], bands[3], small.xy, small.zw, footprint);
+    return Mottle(bands[0], bands[1], bands[2], bands[3], crowns, small.xy, small.zw, footprint);
 }
 
 /** Streaks down the fall line, as of rills and slides: a noise, and its slope in yz. */
@@ -71,7 +75,7 @@ vec3 streaksAt(vec3 position, vec3 normal, float footprint) {
 }
 
 /** Fresh, dry yellow, straw and worn earth (Papavasiliou 2015). */
-const mat4x3 TURF_TONES = mat4x3(0.036, 0.064, 0.016, 0.078, 0.088, 0.024, 0.15, 0.122, 0.056, 0.075, 0.06, 0.034);
+const mat4x3 TURF_TONES = mat4x3(0.04, 0.062, 0.021, 0.072, 0.079, 0.03, 0.135, 0.115, 0.06, 0.075, 0.06, 0.034);
 
 Coat turfAt(Land land, Mottle m, float streak) {
     float dry = land.dryness + 0.04 * m.region.x + 0.035 * m.patches.x + 0.04 * m.tufts.w + 0.03 * streak -
@@ -164,11 +168,11 @@ void layStones(inout Coat coat, vec3 position, vec3 albedo, float plenty, float 
 uniform vec4 ground_woods;
 
 Coat woodsAt(Land land, Mottle m) {
-    vec3 leaves = mix(vec3(0.021, 0.04, 0.011), vec3(0.1, 0.055, 0.012), ground_woods.w * groundEven(1.0 + m.patches.w));
-    leaves = mix(vec3(0.04, 0.032, 0.026), leaves, ground_woods.z);
-    leaves = mix(leaves, vec3(0.04, 0.044, 0.018), smoothstep(0.45, 0.9, land.dryness));
-    vec3 albedo = mix(leaves, vec3(0.011, 0.022, 0.01), groundClaim(land.needles, 0.7 * (m.patches.w + m.region.w), 1.0));
-    float crowns = 0.8 * m.patches.x + 0.6 * m.tufts.x;
-    albedo *= (0.35 + 1.3 * groundEven(crowns)) * (1.0 + 0.1 * m.region.x);
-    return Coat(albedo, 0.08 * m.region.yz + 0.3 * m.patches.yz + 0.3 * m.tufts.yz, 1.0, 0.85, crowns);
+    vec3 leaves = mix(vec3(0.022, 0.036, 0.013), vec3(0.085, 0.05, 0.013), ground_woods.w * groundEven(1.0 + m.patches.w));
+    leaves = mix(vec3(0.036, 0.03, 0.025), leaves, ground_woods.z);
+    leaves = mix(leaves, vec3(0.036, 0.04, 0.018), smoothstep(0.45, 0.9, land.dryness));
+    vec3 albedo = mix(leaves, vec3(0.012, 0.021, 0.011), groundClaim(land.needles, 0.8 * m.crowns.w + 0.4 * m.patches.w, 2.0));
+    float crowns = m.crowns.x + 0.3 * m.patches.x;
+    albedo *= (0.3 + 1.4 * groundEven(crowns)) * (1.0 + 0.07 * m.region.x);
+    return Coat(albedo, 0.03 * m.region.yz + 0.12 * m.patches.yz + 0.5 * m.crowns.yz, 1.0, 0.85, crowns);
 }

@@ -10,7 +10,7 @@ export class Dressing {
      * For whoever draws trees: the `groundDistance` at which the painted woods begin and at which they are whole,
      * the broadleaves' share of leaf, and how far that has turned.
      */
-    readonly woods = new THREE.Vector4(0, 1, 1, 0);
+    readonly woods = new THREE.Vector4(150, 400, 1, 0);
     readonly uniforms;
     private readonly own = {
         ground_origin: { value: new THREE.Vector4() },

@@ -1,3 +1,5 @@
+/** While survey.ts draws. */
+uniform bool ground_survey;
 varying vec3 scene_place;
 varying float water_level;
 
@@ -13,5 +15,6 @@ void main() {
     layVoxels(land, weather);
 #endif
     Surface surface = groundSurface(scene_place, land, mottle, weather, scene_place.y - water_level);
-    gl_FragColor = vec4(throughAir(shadeSurface(surface), scene_place), 1.0);
+    if (ground_survey) gl_FragColor = vec4(surface.albedo, ground_sward);
+    else gl_FragColor = vec4(throughAir(shadeSurface(surface), scene_place), 1.0);
 }

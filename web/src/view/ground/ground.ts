@@ -7,8 +7,10 @@ import { materialChunk, patchChunk } from "./chunks";
 import { Dressing } from "./dressing";
 import fragment from "./ground.frag.glsl";
 import vertex from "./ground.vert.glsl";
+import { Grass } from "./grass";
 import { Levels } from "./levels";
 import { Patches } from "./patches";
+import { Survey } from "./survey";
 
 /** Tiles of this level and below are made from chunks. */
 const MOST_CHUNK_LEVEL = 2;
@@ -32,6 +34,9 @@ export class Ground implements Part {
     readonly hole = new THREE.Vector3();
 
     readonly material: THREE.ShaderMaterial;
+    readonly survey: Survey;
+
+    private readonly grass: Grass;
     private readonly shadow: THREE.ShaderMaterial;
     private readonly extensions = new Map<string, Extension>();
     private readonly seen: Patches;
@@ -62,6 +67,8 @@ export class Ground implements Part {
         });
         this.compose();
         const mesh = new THREE.Mesh(this.seen.geometry, this.material);
+        this.survey = new Survey(stage, this.levels, this.material);
+        this.grass = new Grass(stage, this.survey, uniforms);
         // Last among the opaque, since its pixels are the dearest.
         mesh.renderOrder = 1;
         mesh.frustumCulled = false;
@@ -80,7 +87,8 @@ export class Ground implements Part {
         );
         this.frustum.setFromProjectionMatrix(toScreen, camera.coordinateSystem, camera.reversedDepth);
         this.seen.choose(({ box }) => this.frustum.intersectsBox(box) && !this.inHole(box));
-        const reach = byQuality(quality, 50, 110, 200);
+        this.grass.update(this.frustum);
+        const reach = byQuality(quality, 40, 70, 200);
         this.casters.choose(({ box }) => box.distanceToPoint(lodCentre) < reach && !this.inHole(box));
     }
 

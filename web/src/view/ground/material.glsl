@@ -1,5 +1,8 @@
 // The ground's whole material. It follows covers.glsl, and any chunk that `Ground.extend` adds.
 
+/** `groundSurface` sets it: from 0 to 1, how tall the grass stands there. */
+float ground_sward;
+
 /** A cover's share of what is left when those that lie over it are taken away. */
 float shareOf(float cover, float left) {
     return clamp(cover / max(left, 0.004), 0.0, 1.0);
@@ -30,12 +33,13 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
 #endif
     Coat coat = mixCoats(mixCoats(turf, soil, soilClaim), sand, sandClaim);
 
-    float woods = land.canopy * smoothstep(ground_woods.x, ground_woods.y, groundDistance(position.xz));
+    float painted = smoothstep(ground_woods.x, ground_woods.y, groundDistance(position.xz));
+    float woods = land.canopy * painted;
     float litter = 0.75 * smoothstep(0.3, 0.9, land.canopy) * groundEven(1.0 + m.tufts.w + m.patches.x);
     coat.albedo = mix(coat.albedo, vec3(0.04, 0.032, 0.017) * (0.4 + 1.2 * groundEven(m.grain.x)), litter);
 
     vec3 stone = ROCK_ALBEDO * rockCountry(land.hardness, land.dryness) *
-                 (1.12 + vec3(0.1, 0.105, 0.11) * streaks.x + 0.05 * (m.patches.w + m.region.x));
+                 (1.3 + vec3(0.12, 0.13, 0.14) * streaks.x + 0.04 * (m.patches.w + m.region.x));
     float screeClaim = groundClaim(stony, 0.75 * m.fray.x - 0.6 * streaks.x, soft + 0.2);
     Coat grit = Coat(stone * (1.0 + 0.1 * m.tufts.x), 0.03 * m.patches.yz + 0.06 * m.tufts.yz, 0.9, 1.0, m.tufts.x);
     coat = mixCoats(coat, grit, screeClaim);
@@ -58,8 +62,8 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
     if (rocky > 0.004) {
         Rock rock = rockAt(position, land.normal, land.hardness, land.dryness, footprint);
         // What stands out or is steep is bare, and the ledges and clefts hold the rest.
-        float bare = 0.6 * rock.proud + 3.0 * (land.normal.y - rock.normal.y);
-        float claim = groundClaim(rocky, 0.45 * m.fray.y - bare, 0.6 * soft);
+        float bare = 0.5 * rock.proud + 3.2 * (0.93 * land.normal.y - rock.normal.y);
+        float claim = groundClaim(rocky, 0.3 * m.fray.y - bare - 0.45 * streaks.x, 0.8 * soft);
         s.albedo = mix(s.albedo, rock.albedo * (1.0 + 0.09 * streaks.x), claim);
         s.normal = normalize(mix(s.normal, rock.normal, claim));
         s.roughness = mix(s.roughness, 0.85, claim);
@@ -67,7 +71,9 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
         grassy *= 1.0 - claim;
         proud = mix(proud, bare, claim);
         holds = mix(holds, rock.normal.y, claim);
-        drift = 0.5 * drift + bare - 0.4 * streaks.x;
+        float craggy = smoothstep(0.0, 0.3, land.rock + 0.5 * (0.8 - land.normal.y));
+        drift = mix(drift, bare + 0.8 * streaks.x, craggy);
+        under = normalize(mix(under, rock.normal, 0.3 * craggy));
     }
     s.specular = 1.0 - 0.8 * grassy;
 
@@ -90,22 +96,33 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
 
     float fallen = snowShare(weather.snow_m, vec3(0.0, holds, 0.0), proud, footprint) * step(0.0, shore_m);
     float snow = max(fallen, groundClaim(land.snow, drift, 0.5 * soft));
-    snowSurface(s, snow, under, footprint);
+    // Snow that has lasted the summer is dull, and streaked with dust.
+    vec3 firn = vec3(0.5, 0.52, 0.55) * (1.0 + 0.04 * streaks.x + 0.03 * m.patches.x);
+    snowSurface(s, snow, under, footprint, mix(firn, SNOW_ALBEDO, smoothstep(0.0, 0.03, weather.snow_m)));
 
 #ifdef GROUND_TRAILS
     layTrails(s, land, m, weather, snow, grassy);
 #endif
 
+    ground_sward = grassy * (1.0 - snow) * (1.0 - splashed) * (1.0 - puddle) * (1.0 - 1.1 * litter) *
+                   (1.0 - smoothstep(0.0, 0.15, weather.snow_m)) * (0.55 + 0.45 * groundEven(m.tufts.x + m.patches.w));
+
+    if (painted > 0.0) {
+        vec2 sunward = 11.0 * airLightDirection.xz / max(airLightDirection.y, 0.3);
+        float shading = groundPlane(2, groundDataLevel(position.xz), position.xz + sunward + m.astray * land.cell).w;
+        s.sunlit *= 1.0 - painted * min(1.2 * shading, 0.9);
+    }
     if (woods > 0.0) {
         // Seen from the side, trees hide more than the ground under them.
         float slant = clamp(dot(land.normal, towardEye(position)), 0.25, 1.0);
         Coat crowns = woodsAt(land, m);
-        float claim = groundClaim(1.0 - pow(1.0 - min(woods, 0.999), 1.3 / slant), -0.6 * crowns.proud - 0.6 * m.fray.x, soft);
+        float claim = groundClaim(1.0 - pow(1.0 - min(woods, 0.999), 1.3 / slant), -0.7 * m.crowns.x - 0.5 * m.fray.x, soft + 0.3);
         float laden = 0.12 * smoothstep(0.01, 0.2, weather.snow_m) * groundEven(crowns.proud);
         s.albedo = mix(s.albedo, mix(graded(crowns.albedo), SNOW_ALBEDO, laden), claim);
         s.normal = normalize(mix(s.normal, groundTilted(land.normal, vec3(crowns.slope, 0.0).xzy), claim));
         s.occlusion = mix(s.occlusion, crowns.occlusion, claim);
         s.specular *= 1.0 - claim;
+        s.sunlit = mix(s.sunlit, 1.0, claim);
     }
     s.occlusion *= land.openness;
     return s;

@@ -4,7 +4,7 @@
 const vec3 ROCK_ALBEDO = vec3(0.072, 0.069, 0.067);
 const float ROCK_BED_M = 4.5;
 /** Basalt, sandstone, limestone and varnish. Their mean is 1. */
-const mat4x3 ROCK_TONES = mat4x3(0.84, 0.88, 0.95, 1.16, 1.04, 0.91, 1.22, 1.27, 1.28, 0.78, 0.81, 0.86);
+const mat4x3 ROCK_TONES = mat4x3(0.85, 0.87, 0.91, 1.12, 1.06, 0.99, 1.25, 1.27, 1.27, 0.78, 0.8, 0.83);
 
 struct Rock {
     vec3 albedo;
@@ -49,8 +49,8 @@ vec3 rockBedTone(float level, float footprint) {
 
 /** Multiplies `ROCK_ALBEDO` for a region: granite is paler, and in dry country all is stained by iron. */
 vec3 rockCountry(float hardness, float dryness) {
-    vec3 tone = mix(vec3(1.25, 1.24, 1.2), vec3(1.5, 1.46, 1.42), smoothstep(0.64, 0.72, hardness));
-    return tone * mix(vec3(1.0), vec3(1.75, 1.15, 0.76), smoothstep(0.55, 0.95, dryness));
+    vec3 tone = mix(vec3(1.45, 1.45, 1.36), vec3(1.7, 1.68, 1.6), smoothstep(0.64, 0.72, hardness));
+    return tone * mix(vec3(1.0), vec3(1.5, 1.0, 0.66), smoothstep(0.55, 0.95, dryness));
 }
 
 /** The palette's multiplier at a place of the scene. */
@@ -71,65 +71,64 @@ struct Crags {
 };
 
 Crags cragsAt(vec3 position, float footprint) {
-    // Crags are taller than they are wide.
-    const mat3 lattice = mat3(2.0, 2.0, -1.0, -0.5, 1.1, 1.3, 2.0, -1.0, 2.0);
-    vec3 fine = lattice * groundFine(position);
-    vec3 wide = lattice * groundWide(position);
+    const mat3 lattice = mat3(3.0, -1.0, -2.0, 2.9, 2.0, 2.6, -1.0, 3.0, -2.0);
     Crags crags = Crags(vec3(0.0), vec4(0.0));
     vec3 fray = vec3(0.0);
-    float scale = 1.0 / 432.0 * 6561.0;
-    for (int k = ground_zero; k < 9; k++, scale /= 3.0) {
+    float scale = 15.0;
+    for (int k = ground_zero; k < 9; k++, scale = k < 6 ? round(16.0 * scale / 3.0) / 16.0 : scale / 3.0) {
         float shown = groundShown(0.2 / scale, footprint);
         if (shown == 0.0) continue;
-        vec4 facet = shown * groundFacets((k < 6 ? fine : wide) * scale + fray + 17.3 * float(k));
-        fray = 0.07 * facet.w * vec3(1.0, -0.8, 0.6) + 0.33 * fray.yzx;
-        crags.slope += (k < 3 ? 0.17 : k < 8 ? 0.26 : 0.15) * facet.xyz;
+        // Large crags are taller than they are wide.
+        vec3 squash = vec3(1.0, k < 6 ? 1.7 : 1.0, 1.0);
+        vec3 place = k < 6 ? groundFine(position) : groundWide(position);
+        vec4 facet = shown * groundFacets(lattice * (place * squash) * scale + fray + 17.3 * float(k));
+        fray = 0.035 * facet.w * vec3(1.0, -0.8, 0.6) + 0.33 * fray.yzx;
+        // Some facets are smooth, and others broken.
+        crags.slope *= 0.92 + 0.3 * clamp(facet.x, -1.0, 1.0);
+        crags.slope += (k < 2 ? 0.035 : k < 8 ? 0.065 : 0.04) * (facet.xyz * lattice) * squash;
         crags.heights += facet.w * vec4(equal(ivec4(max(k - 1, 0) / 2), ivec4(0, 1, 2, 3)));
     }
-    crags.slope = crags.slope * lattice / 3.0;
     crags.heights *= 0.7;
     return crags;
 }
 
 /**
  * Partings divide beds into layers, main joints cross one layer, and cross joints run between two main ones.
- * Gives the slope of blocks and bevels, and in w the multiplier of cracks and blocks.
+ * Gives the slope of blocks and bevels, and in w the multiplier of cracks and blocks, whose mean is 1.
  */
-vec4 rockJoints(vec3 position, float level, vec3 normal, Crags crags, bool massive, float footprint) {
-    vec3 place = groundFine(position);
-    float spacing = massive ? 2.6 : 0.75;
-    float shown = groundShown(spacing, footprint);
-    if (shown == 0.0) return vec4(0.0, 0.0, 0.0, 1.0);
-    float rough = 0.012 * crags.heights.x + 0.045 * crags.heights.y;
-    vec4 result = vec4(0.0, 0.0, 0.0, 1.0);
-    vec2 family = vec2(0.0, 3.0);
+vec4 rockJoints(vec3 place, float level, vec3 normal, float spacing, vec2 noise, float footprint) {
+    const float mean = 0.955;
+    vec4 result = vec4(0.0, 0.0, 0.0, 1.0 / mean);
+    vec2 family = vec2(0.0, ceil(spacing) + 3.0);
     vec3 way = vec3(0.0, 1.0 / spacing, 0.0);
     float at = level / spacing;
     for (int k = ground_zero; k < 3; k++) {
         float pitch = length(way);
         vec3 across = way / pitch;
-        vec3 layer = rockLayer(at + rough * pitch, 0.42, family);
+        vec3 layer = rockLayer(at + noise.x * pitch, 0.42, family);
         bool upper = layer.z < layer.y;
         vec4 crack = groundDice(vec3(layer.x + float(upper), family + 7.0));
         // Few cracks are wide, many are shut, and each comes and goes along its length.
-        float open = clamp(2.2 * crack.x - 0.7 + 0.45 * crags.heights.z * (crack.y < 0.5 ? 1.0 : -1.0), 0.0, 1.0);
-        float width = open * (0.012 + 0.07 * pow(crack.z, 4.0)) * (massive ? 1.6 : 1.0);
+        float open = clamp(2.0 * crack.x - 0.5 + noise.y * (crack.y < 0.5 ? 0.5 : -0.5), 0.0, 1.0);
+        float width = open * spacing * (0.016 + 0.09 * pow(crack.z, 4.0));
         float cut = sqrt(max(1.0 - dot(across, normal) * dot(across, normal), 0.0));
         float away = min(layer.y, layer.z) / (pitch * max(cut, 0.25));
-        result.w *= 1.0 - 0.8 * smoothstep(0.15, 0.4, cut) * rockLine(away, width, footprint);
         float bevel = away / (3.0 * width + footprint);
-        result.xyz += across * (upper ? -2.4 : 2.4) * bevel * exp(-bevel * bevel) * width / (width + 0.5 * footprint);
+        float near = exp(-bevel * bevel) * width / (width + 0.33 * footprint) * smoothstep(0.15, 0.4, cut);
+        result.w *= (1.0 - 0.7 * rockLine(away, min(width, 0.06), footprint)) * (1.0 - 0.3 * near);
+        result.xyz += across * (upper ? -2.0 : 2.0) * bevel * near;
 
         vec4 block = groundDice(vec3(layer.x, family));
-        result.xyz += 0.2 * (block.xyz - 0.5);
+        result.xyz += (k == 0 ? 0.15 : 0.42) * (block.xyz - 0.5);
         result.w *= 0.95 + 0.1 * block.w;
         float gap = (layer.y + layer.z) / pitch;
-        float sixteenths = max(round(16.0 / 2.236 / ((k == 0 ? 1.7 : 1.3) * gap)), 1.0);
-        way = (k == 0 ? vec3(2.0, 0.6 * block.x - 0.1, 1.0) : vec3(-1.0, 0.6 * block.y - 0.4, 2.0)) * sixteenths / 16.0;
+        float sixteenths = 16.0 / 2.236 / ((k == 0 ? 1.7 : 1.2) * gap);
+        if (spacing < 1.0) sixteenths = max(round(sixteenths), 1.0);
+        way = (k == 0 ? vec3(2.0, 1.2 * block.x - 0.3, 1.0) : vec3(-1.0, 1.2 * block.y - 0.8, 2.0)) * sixteenths / 16.0;
         at = dot(place, way) + block.z;
         family = vec2(layer.x, family.x + 40.0);
     }
-    return mix(vec4(0.0, 0.0, 0.0, 0.975), result, shown) / vec4(1.0, 1.0, 1.0, 0.975);
+    return result;
 }
 
 /** Bedrock. `hardness` and `dryness` are as in `Land`. */
@@ -138,22 +137,37 @@ Rock rockAt(vec3 position, vec3 normal, float hardness, float dryness, float foo
     vec4 heights = crags.heights;
     bool massive = hardness + 0.01 * heights.z > 0.68;
     float bedded = 1.0 - 0.8 * smoothstep(0.64, 0.72, hardness);
-    float level = rockLevel(position) + 0.25 * heights.z + 1.5 * heights.w;
-    vec4 joints = rockJoints(position, level, normal, crags, massive, footprint);
+    float level = rockLevel(position) + 0.06 * heights.z + 1.2 * heights.w;
+    vec3 slope = crags.slope;
+    float broken = 1.0;
+    // Granite has only the two wider sets, whose sheets are steep.
+    float sheet = massive ? dot(groundWide(position), vec3(0.5, 0.7, -0.5)) + 1.2 * heights.w : level;
+    for (int k = ground_zero + int(massive); k < 3; k++) {
+        float spacing = k == 0 ? 0.65 : k == 1 ? 2.6 : 11.0;
+        float shown = groundShown(0.7 * spacing, footprint);
+        if (shown == 0.0) continue;
+        float rough = dot(heights.xyz, vec3(0.003, 0.02 * min(spacing, 4.0), 0.05 * (spacing - 0.65)));
+        vec3 place = k == 0 ? groundFine(position) : groundWide(position);
+        vec4 joints = rockJoints(place, sheet, normal, spacing, vec2(rough, heights[min(k + 1, 2)]), footprint);
+        slope += shown * joints.xyz;
+        broken *= mix(1.0, joints.w, shown);
+    }
 
     // A hard bed stands out as a wall, with a ledge on top.
-    vec3 bed = rockLayer((level + 0.15 * heights.y) / ROCK_BED_M, 0.2, vec2(0.0, 1.0));
-    float through = bed.y / (bed.y + bed.z);
+    vec3 bed = rockLayer((level + 0.1 * heights.y + 0.4 * heights.z) / ROCK_BED_M, 0.2, vec2(0.0, 1.0));
     float hard = bedded * groundShown(0.6 * ROCK_BED_M, footprint) *
-                 clamp(1.6 * groundDice(vec3(bed.x, 0.0, 2.0)).y - 0.4 + 0.3 * heights.z, 0.0, 1.0);
-    float ledge = hard * (smoothstep(0.6, 0.85, through) - 0.275);
-    vec3 slope = crags.slope + joints.xyz - vec3(0.0, 1.1 * ledge, 0.0);
+                 clamp(1.6 * groundDice(vec3(bed.x, 0.0, 2.0)).y - 0.7 + 0.35 * heights.z + 0.3 * heights.w, 0.0, 1.0);
+    slope.y -= 0.9 * hard * (smoothstep(0.6, 0.85, bed.y / (bed.y + bed.z)) - 0.275);
+    vec3 tilted = groundTilted(normal, slope);
 
     vec3 albedo = ROCK_ALBEDO * rockCountry(hardness, dryness) * mix(vec3(1.0), rockBedTone(level, footprint), bedded);
-    albedo *= joints.w * max(1.0 + dot(heights, vec4(0.1, 0.08, 0.08, 0.06)), 0.3);
-    // A rind of iron in patches, and grey lichen on what stands proud.
-    albedo *= 1.0 + vec3(0.09, 0.0, -0.1) * clamp(heights.z - 0.6 * heights.y - 0.5 * heights.w, -1.5, 1.5);
-    float occlusion = min(joints.w, 1.0) * clamp(0.92 + 0.08 * (heights.y + heights.z), 0.5, 1.0);
-    return Rock(albedo, groundTilted(normal, slope), occlusion, dot(heights, vec4(0.25, 0.5, 0.65, 0.4)));
+    // Ledges are dusty and overhangs dark.
+    albedo *= broken * max(1.0 + dot(heights, vec4(0.05, 0.04, 0.06, 0.06)) + 0.5 * (tilted.y - 0.93 * normal.y), 0.3);
+    // A rind of iron in patches, and spots of pale and dark lichen.
+    albedo *= 1.0 + vec3(0.03, 0.0, -0.04) * clamp(0.6 * heights.z - 0.6 * heights.y - 0.5 * heights.w, -1.5, 1.5);
+    float lichen = heights.x + 0.45 * heights.y;
+    albedo *= 1.0 + vec3(0.4, 0.45, 0.32) * smoothstep(1.5, 1.7, lichen) - 0.4 * smoothstep(1.5, 1.8, -lichen);
+    float occlusion = min(0.4 + 0.6 * broken, 1.0) * clamp(1.0 + 0.06 * (heights.y + heights.z), 0.6, 1.0);
+    return Rock(albedo, tilted, occlusion, dot(heights, vec4(0.3, 0.6, 0.6, 0.25)) + 2.0 * (min(broken, 1.0) - 0.96));
 }
 #endif

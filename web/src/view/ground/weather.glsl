@@ -61,7 +61,7 @@ float snowShare(float snow_m, vec3 normal, float proud, float footprint) {
 }
 
 /** Lays snow over a share of the surface. It lies on the smooth `normal`, with drifts and grain of its own. */
-void snowSurface(inout Surface s, float share, vec3 normal, float footprint) {
+void snowSurface(inout Surface s, float share, vec3 normal, float footprint, vec3 albedo) {
     if (share <= 0.0) return;
     vec2 place = groundFine(s.position).xz;
     mat2 frame = mat2(ground_wind.x, -2.0 * ground_wind.y, ground_wind.y, 2.0 * ground_wind.x);
@@ -76,11 +76,15 @@ void snowSurface(inout Surface s, float share, vec3 normal, float footprint) {
         at = 3.0 * at + 0.25 * noise.xw + 11.3;
     }
     slope = slope * frame / 0.6;
-    s.albedo = mix(s.albedo, SNOW_ALBEDO, share);
+    s.albedo = mix(s.albedo, albedo, share);
     s.normal = normalize(mix(s.normal, groundTilted(normal, vec3(slope.x, 0.0, slope.y)), share));
     s.roughness = mix(s.roughness, 0.75, share);
     s.specular = mix(s.specular, 0.6, share);
     s.occlusion = mix(s.occlusion, 1.0, share);
+}
+
+void snowSurface(inout Surface s, float share, vec3 normal, float footprint) {
+    snowSurface(s, share, normal, footprint, SNOW_ALBEDO);
 }
 
 /** The grade, wetness and snow in one call, for a rock or the like. `normal` is its smooth one. */
