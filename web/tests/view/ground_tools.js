@@ -1,14 +1,21 @@
 // For the ground's checks: finds places by what lies there, and reads what the ground's shaders give.
 
-/** Runs in the page. The place, and its downhill heading, where `score` is best all round. */
-export async function findInPage(source) {
-    const score = new Function(`return ${source}`)();
-    const { world } = (await window.thalweg).stage;
-    const tiles = (window.groundTiles ??= new Map());
+const PLACES = {
+    meadow: (land) => land.turf - land.canopy - 4 * land.slope - Math.abs(land.dryness - 0.25),
+    cliff: (land) => land.rock - land.snow + Math.min(land.south, 1.3) - Number(land.hardness > 0.64),
+    scree: (land) => land.scree - land.snow + 0.5 * Math.min(land.south, 0.6),
+    sand: (land) => land.sand - 2 * land.slope + Math.min(land.height, 10) / 20,
+};
+
+/** `{x, y, uphill}` of a meadow, of a bedded cliff or scree that face south, or of sand. */
+export async function findPlace({ studio, ask }, kind) {
+    const score = PLACES[kind];
+    const world = await ask("facts");
+    const tiles = (studio.groundTiles ??= new Map());
     const search = async (level, x, y, margin) => {
         const query = `level=${level}&x=${x}&y=${y}`;
         if (!tiles.has(query))
-            tiles.set(query, await (await fetch(`/view/api/ground/tile?${query}`)).arrayBuffer());
+            tiles.set(query, await (await studio.fetch(`/view/api/ground/tile?${query}`)).arrayBuffer());
         const heights = new Float32Array(tiles.get(query), 4 * 193, 2 * 128 * 128);
         const planes = new Uint8Array(tiles.get(query), 4 * 193 + heights.byteLength);
         const cell = 2 ** level;
@@ -44,16 +51,3 @@ export async function findInPage(source) {
     }
     return search(1, best.x >> 8, best.y >> 8, 5);
 }
-
-const PLACES = {
-    meadow: (land) => land.turf - land.canopy - 4 * land.slope - Math.abs(land.dryness - 0.25),
-    cliff: (land) => land.rock - land.snow + Math.min(land.south, 1.3) - Number(land.hardness > 0.64),
-    scree: (land) => land.scree - land.snow + 0.5 * Math.min(land.south, 0.6),
-    sand: (land) => land.sand - 2 * land.slope + Math.min(land.height, 10) / 20,
-};
-
-/** `{x, y, uphill}` of a meadow, a bedded cliff or scree that face south, or sand. */
-export function findPlace(view, kind) {
-    return view.page.evaluate(findInPage, String(PLACES[kind]));
-}
-export const placeScores = PLACES;

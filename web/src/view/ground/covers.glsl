@@ -127,14 +127,11 @@ Coat sandAt(vec3 position, Land land, Mottle m) {
 /** Angular stones from 2 m down to 5 cm, the larger over the smaller, on `coat`. */
 void layStones(inout Coat coat, vec3 position, vec3 albedo, float plenty, float coarse, float footprint) {
     vec2 place = groundFine(position).xz;
-    // Whole sixteenths, turned and shrunk from one size to the next.
-    vec2 way = vec2(-176.0, 128.0) / 16.0;
-    for (int k = ground_zero; k < 5; k++) {
-        float size = 1.0 / length(way);
+    for (int k = max(int(ceil(log2(footprint / 0.05) / 1.25)), 0); k < 5; k++) {
+        float size = 0.072 * exp2(1.25 * float(k));
+        vec2 way = round(16.0 / size * vec2(cos(float(k)), sin(float(k)))) / 16.0;
         mat2 frame = mat2(way.x, -way.y, way.y, way.x);
-        way = round(16.0 * vec2(0.36 * way.x + 0.22 * way.y, 0.36 * way.y - 0.22 * way.x)) / 16.0;
-        float shown = groundShown(0.7 * size, footprint);
-        if (shown == 0.0) continue;
+        float shown = groundShown(0.69 * size, footprint);
         vec2 at = frame * place;
         float share = plenty * (k < 2 ? 0.95 : coarse * (k == 2 ? 0.8 : k == 3 ? 0.3 : 0.06));
         float best = 1.5;

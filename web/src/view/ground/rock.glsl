@@ -74,10 +74,10 @@ Crags cragsAt(vec3 position, float footprint) {
     const mat3 lattice = mat3(3.0, -1.0, -2.0, 2.9, 2.0, 2.6, -1.0, 3.0, -2.0);
     Crags crags = Crags(vec3(0.0), vec4(0.0));
     vec3 fray = vec3(0.0);
-    float scale = 15.0;
-    for (int k = ground_zero; k < 9; k++, scale = k < 6 ? round(16.0 * scale / 3.0) / 16.0 : scale / 3.0) {
+    for (int k = max(int(ceil(log2(footprint * 75.0) / 1.585)), 0); k < 9; k++) {
+        float scale = 15.0 * exp2(-1.585 * float(k));
         float shown = groundShown(0.2 / scale, footprint);
-        if (shown == 0.0) continue;
+        if (k < 6) scale = round(16.0 * scale) / 16.0;
         // Large crags are taller than they are wide.
         vec3 squash = vec3(1.0, k < 6 ? 1.7 : 1.0, 1.0);
         vec3 place = k < 6 ? groundFine(position) : groundWide(position);
@@ -142,10 +142,9 @@ Rock rockAt(vec3 position, vec3 normal, float hardness, float dryness, float foo
     float broken = 1.0;
     // Granite has only the two wider sets, whose sheets are steep.
     float sheet = massive ? dot(groundWide(position), vec3(0.5, 0.7, -0.5)) + 1.2 * heights.w : level;
-    for (int k = ground_zero + int(massive); k < 3; k++) {
+    for (int k = footprint > 1.82 ? 2 : int(massive || footprint > 0.455); k < 3 && footprint < 7.7; k++) {
         float spacing = k == 0 ? 0.65 : k == 1 ? 2.6 : 11.0;
         float shown = groundShown(0.7 * spacing, footprint);
-        if (shown == 0.0) continue;
         float rough = dot(heights.xyz, vec3(0.003, 0.02 * min(spacing, 4.0), 0.05 * (spacing - 0.65)));
         vec3 place = k == 0 ? groundFine(position) : groundWide(position);
         vec4 joints = rockJoints(place, sheet, normal, spacing, vec2(rough, heights[min(k + 1, 2)]), footprint);
