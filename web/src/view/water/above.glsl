@@ -109,6 +109,9 @@ void main() {
     float depth = level + lift - bed.y;
     float edge = 0.004 + min(0.15 * footprint.width, 0.1);
     float cover = max(possible ? pool.near * smoothstep(0.0, edge, depth) : 0.0, laid);
+    // Seen from low down, the banks that those triangles lack would hide it.
+    float banked = smoothstep(0.1, 0.9, pool.flooded * cell * abs(ray.y) + 3.0 * max(pool.flooded - 0.7, 0.0));
+    cover *= mix(1.0, banked, smoothstep(0.3, 1.5, pool.detail) * (1.0 - pool.sea) * step(pool.added, 0.02));
     // Sand stays dark for a while after the surf has left it.
     float damp = pool.near * pool.sea * min(water_wind.w, 1.0) * (1.0 - smoothstep(0.1, 0.3, bed.y - pool.level));
     colour.rgb *= 1.0 - 0.35 * damp * (1.0 - smoothstep(0.3, 2.0, footprint.width));

@@ -51,7 +51,7 @@ Pool poolAt(vec2 xz) {
     pool.bed = heights.x;
     pool.level = heights.y;
     pool.flooded = shapeAt(0.0, xz).z;
-    pool.near = smoothstep(0.0, 0.03, pool.flooded);
+    pool.near = smoothstep(0.0, mix(0.03, 0.4, smoothstep(0.5, 2.5, pool.detail)), pool.flooded);
     pool.sea = 0.0;
     if (min(heights.x, heights.y) < water_sea_level + 1.0) {
         // The tiles carry water only a sample or two under its banks, and surf runs further up a beach.

@@ -31,9 +31,9 @@ struct Ripples {
 /** Breakers. Their fronts follow the depth's contours, and slow down as shallow waves do. Gives their height. */
 float surfAt(vec2 xz, Pool pool, float footprint, inout Ripples ripples) {
     float depth = pool.level - pool.bed;
-    float size = pool.sea * water_wind.w * (0.5 + 0.045 * min(water_wind.z, 18.0));
+    float size = pool.sea * water_wind.w * (0.7 + 0.04 * min(water_wind.z, 18.0));
     if (size <= 0.0 || depth > 9.0 * size) return 0.0;
-    size *= 0.25 + 0.75 * smoothstep(0.1, 0.45, shapeAt(8.0, xz).z);
+    size *= 0.3 + 0.7 * smoothstep(0.05, 0.35, shapeAt(8.0, xz).z);
     vec2 downhill = shapeAt(2.0, xz).xy;
     vec4 broad = waterNoise(xz, 512.0, footprint);
     float root = sqrt(max(depth + 0.7, 0.05));
@@ -55,8 +55,8 @@ float surfAt(vec2 xz, Pool pool, float footprint, inout Ripples ripples) {
     ripples.crest += 2.0 * height * up * (1.0 - down);
 
     float breaks = 1.0 - smoothstep(0.6, 1.25, depth / (size * (0.8 + 4.0 * own)));
-    float trail = smoothstep(0.25, 0.7, up) * (0.75 * exp(-7.0 * down) + 0.3 * (1.0 - down));
-    float left = 0.24 * (1.0 - smoothstep(0.0, 3.0 * size, depth)) * (0.4 + 1.2 * broad.z);
+    float trail = smoothstep(0.25, 0.7, up) * (0.6 * exp(-6.0 * down) + 0.5 * (1.0 - down));
+    float left = 0.3 * (1.0 - smoothstep(0.0, 3.0 * size, depth)) * (0.4 + 1.2 * broad.z);
     ripples.foam += min(2.0 * size, 1.0) * max(breaks * mix(0.35, trail, seen), left);
     return height * (up * up * (3.0 - 2.0 * up) * (1.0 - down) * (1.0 - down) - 0.3 * shoal);
 }
@@ -90,7 +90,7 @@ void addRipples(vec2 xz, vec2 current, Footprint footprint, inout Ripples ripple
     vec4 wakes = wakesAt(xz, footprint.along, footprint.across);
     ripples.slope += wakes.xy + rainRings(xz, seconds, water_rain, footprint.width);
     ripples.crest += 5.0 * wakes.z;
-    ripples.foam += wakes.w;
+    ripples.foam += 0.62 * sqrt(clamp(wakes.w, 0.0, 1.0));
     ripples.variance += 0.006 * sqrt(water_rain / 6.0) * smoothstep(0.0, 0.05, footprint.width);
 }
 
