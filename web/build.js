@@ -20,7 +20,7 @@ export async function bundle(page, { packages = web, minify = true } = {}) {
         bundle: true,
         format: "esm",
         target: "es2022",
-        loader: { ".glsl": "text", ".svg": "dataurl" },
+        loader: { ".glsl": "text", ".svg": "dataurl", ".webp": "dataurl" },
         minify,
         outdir: "pages",
         write: false,

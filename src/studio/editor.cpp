@@ -111,7 +111,7 @@ Json Editor::state_json() const {
     Json offered = Json::array();
     for (const Preset& preset : presets())
         offered.items.push_back(Json::object({{"name", preset.name}, {"summary", preset.summary}}));
-    return Json::object({{"version", version()},
+    return Json::object({{"version", version()}, {"revision", revision_},
                          {"project", project_ ? project_json(*project_, epoch_) : Json()},
                          {"folder", home_.string()},
                          {"projects", projects_in(home_)},

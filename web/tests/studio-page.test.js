@@ -60,8 +60,7 @@ const json = async (studio, route) => (await studio.fetch(`/api/${route}`)).json
 const sheetHash = async (studio, name) => hash(await sheetOf(studio, name));
 const hasSheet = (studio, wanted, name) =>
     eventually(async () => assert.equal(await sheetHash(studio, name), wanted));
-const colourAt = ({ rgba, width }, x, y) =>
-    `#${rgba.toString("hex", 4 * (y * width + x), 4 * (y * width + x) + 3)}`;
+const colourAt = ({ rgba, width }, x, y) => rgba.readUIntBE(4 * (y * width + x), 3);
 const says = (page, part, pattern) =>
     page.locator(`[data-part=${part}]`).filter({ hasText: pattern }).waitFor();
 
@@ -205,12 +204,13 @@ scenario(
         const { classes } = (await json(studio, "state")).project;
         const screen = await screenOf(page);
         const [left, top] = [(screen.width - PLANET.width) / 2, (screen.height - PLANET.height) / 2];
+        const colours = classes.map(({ color }) => parseInt(color.slice(1), 16));
         const painted = await eventually(async () => {
             const sheet = await sheetOf(studio);
             for (let y = 0; y < PLANET.height; y++) {
                 for (let x = 0; x < screen.width; x++) {
                     const byte = sheet[y * PLANET.width + ((x - left + PLANET.width) % PLANET.width)];
-                    assert.equal(colourAt(screen, x, top + y), classes[byte].color);
+                    if (colourAt(screen, x, top + y) !== colours[byte]) assert.fail(`${x}, ${y} is not class ${byte}`);
                 }
             }
             return hash(sheet);
@@ -320,7 +320,7 @@ scenario(
             await page
                 .locator(":is(nav, header) [aria-pressed=true]")
                 .evaluateAll((all) => all.map((each) => each.ariaLabel ?? each.textContent)),
-            ["Paint", "Brush"],
+            ["Paint", "Brush", "Show the marks"],
         );
 
         const kinds = async () =>

@@ -1,13 +1,9 @@
 // The studio's protocol. src/studio/studio.cpp is its other half; docs/studio-server.md describes both.
 // The server owns the project: every accepted edit is kept for recovery, and restarts the preview.
+// A `Rect` is in the pixels of the class sheet, from the north-west.
 
-/** In the pixels of the class sheet, from the north-west. */
-export interface Rect {
-    x: number;
-    y: number;
-    width: number;
-    height: number;
-}
+import { joinRuns, packRuns, unpackRuns } from "./runs";
+import type { Rect } from "./sheet";
 
 // Settings.
 
@@ -93,6 +89,8 @@ export interface Project {
 
 export interface State {
     version: string;
+    /** As in `Status`. */
+    revision: number;
     /** Null until `start` is called. */
     project: Project | null;
     /** Where new projects go, each in a folder of its name, and the projects that are there. */
@@ -245,8 +243,9 @@ async function get<T>(route: string, query: Query = {}): Promise<T> {
 let lastPost: Promise<unknown> = Promise.resolve();
 
 /** Posts reach the server in the order in which they were made, so nobody need wait for one. */
-function post<T>(route: string, query: Query = {}, body: BodyInit = ""): Promise<T> {
+function post<T>(route: string, query: Query = {}, content: BodyInit | (() => BodyInit) = ""): Promise<T> {
     const send = async () => {
+        const body = typeof content === "function" ? content() : content;
         const headers = { "Content-Type": "application/octet-stream" };
         const response = await call(route, { ...query, tab }, { method: "POST", body, headers });
         // A refusal that a user can cause comes with 200, since a browser logs any other as an error.
@@ -268,7 +267,7 @@ export const start = (choice: Start) => post<State>("start", { ...choice });
 export const startFromFile = (name: string, file: File, as: "auto" | "painting" | "elevation" = "auto") =>
     post<State>("start", { kind: "file", name, file: file.name, as }, file);
 
-/** Calls `hear` at once and at every change. It reconnects by itself. Returns the way to stop. */
+/** Calls `hear` at once and at every change. Returns the way to stop. */
 export function watch(hear: (status: Status) => void, lost: () => void): () => void {
     const events = new EventSource("/api/events");
     events.onmessage = (event: MessageEvent<string>) => hear(JSON.parse(event.data) as Status);
@@ -281,68 +280,32 @@ export const changedElsewhere = (status: Status) => status.editor !== "" && stat
 
 export type SheetName = "classes" | "overlay";
 
-// Pixels travel as runs: a byte, and then how often it repeats, as a varint.
-
-function packRuns(pixels: Uint8Array, stride: number, rects: Rect[]): Uint8Array<ArrayBuffer> {
-    let out = new Uint8Array(1 << 16);
-    let size = 0;
-    const reserve = (bytes: number) => {
-        if (size + bytes <= out.length) return;
-        const larger = new Uint8Array(2 * (size + bytes));
-        larger.set(out);
-        out = larger;
-    };
-    const varint = (value: number) => {
-        for (; value > 127; value >>>= 7) out[size++] = (value & 127) | 128;
-        out[size++] = value;
-    };
-    for (const { x, y, width, height } of rects) {
-        reserve(20);
-        [x, y, width, height].forEach(varint);
-        for (let row = y; row < y + height; row++) {
-            reserve(2 * width);
-            const end = row * stride + x + width;
-            for (let at = end - width; at < end;) {
-                const first = at;
-                while (at < end && pixels[at] === pixels[first]) at++;
-                out[size++] = pixels[first];
-                varint(at - first);
-            }
-        }
-    }
-    return out.subarray(0, size);
-}
-
 /** One `Swatch.byte` a pixel, top row first. */
 export async function readSheet(sheet: SheetName, project: Project): Promise<Uint8Array> {
-    const runs = new Uint8Array(await (await call("sheet", { sheet })).arrayBuffer());
-    const pixels = new Uint8Array(project.width * project.height);
-    for (let at = 0, filled = 0; at < runs.length;) {
-        const byte = runs[at++];
-        let count = 0;
-        for (let shift = 0, more = true; more; shift += 7) {
-            count |= (runs[at] & 127) << shift;
-            more = runs[at++] > 127;
-        }
-        if (byte !== 0) pixels.fill(byte, filled, filled + count);
-        filled += count;
-    }
-    return pixels;
+    const runs = await (await call("sheet", { sheet })).arrayBuffer();
+    return unpackRuns(new Uint8Array(runs), project.width * project.height);
 }
 
-/**
- * Sends these rectangles of the whole sheet `pixels`, as one edit: after a stroke, a fill or an undo. None may
- * cross the seam. They are copied before it returns.
- */
-export const writeSheet = (sheet: SheetName, project: Project, pixels: Uint8Array, rects: Rect[]) =>
-    post<{ revision: number }>(
-        "sheet",
-        { sheet, epoch: project.epoch },
-        packRuns(pixels, project.width, rects),
-    );
+/** The write that has not left yet. Later ones join it, so that a held Ctrl+Z does not build up a queue. */
+let waiting: { subject: string; tiles: Map<string, number[]>; sent: Promise<{ revision: number }> } | undefined;
+
+/** Sends these tiles of the whole sheet `pixels`: after a stroke, a fill or an undo. They are copied at once. */
+export function writeSheet(sheet: SheetName, { epoch, width }: Project, pixels: Uint8Array, rects: Rect[]) {
+    const subject = `${sheet} ${epoch}`;
+    if (waiting?.sent !== lastPost || waiting.subject !== subject) {
+        const tiles = new Map<string, number[]>();
+        const body = () => {
+            if (waiting?.tiles === tiles) waiting = undefined;
+            return joinRuns([...tiles.values()]);
+        };
+        waiting = { subject, tiles, sent: post("sheet", { sheet, epoch }, body) };
+    }
+    for (const rect of rects) waiting.tiles.set(`${rect.x} ${rect.y}`, packRuns(pixels, width, rect));
+    return waiting.sent;
+}
 
 /** Call it at brush-down: refining stops, to leave the cores to the brush, until the next edit or for 3 s. */
-export const holdPreview = () => post<object>("hold");
+export const holdPreview = () => (waiting ? Promise.resolve({}) : post<object>("hold"));
 
 /**
  * All or none. A refusal is an ApiError whose message belongs beside the field. To add a class or a mark, set

@@ -2,6 +2,7 @@
 
 import * as api from "./api";
 import { toast } from "./notices";
+import type { Rect } from "./sheet";
 
 export interface Wish {
     layer: string;
@@ -13,7 +14,7 @@ export interface Wish {
     revision: number;
     solving: boolean;
     side: number;
-    close?: { rect: api.Rect; side: number };
+    close?: { rect: Rect; side: number };
 }
 
 type Part = "whole" | "close";

@@ -178,7 +178,7 @@ export class Hand {
         const name = this.choices.sheet.value;
         const sheet = sheets[name];
         stage.stroking = true;
-        if (name === "classes") api.holdPreview().catch(() => (session.online.value = false));
+        if (name === "classes") api.holdPreview().catch(() => session.goOffline());
         let gesture: Gesture | undefined;
         if (tool === "fill") flood(sheet, stage.camera.toWorld(at), ink.value);
         else

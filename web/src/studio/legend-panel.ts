@@ -38,9 +38,10 @@ function readsAs(swatch: api.Swatch, reach?: api.Reach): string {
     ];
     const { given, kind } = swatch;
     const parts = {
-        land: reach?.readsAs
-            ? [reach.readsAs, ...figures(reach.peakM, reach.slopeDeg)]
-            : ["land", ...figures(given.peak_m, given.slope_deg)],
+        land: [
+            swatch.groups.includes("crater") ? "crater" : (reach?.readsAs ?? "land"),
+            ...figures(reach?.peakM ?? given.peak_m, reach?.slopeDeg ?? given.slope_deg),
+        ],
         sea: ["sea", typeof given.depth_m === "number" && `${given.depth_m} m deep`],
         stroke: ["outline"],
         area: ["area", given.coast_jitter === 0 && "pins the shore"],

@@ -15,7 +15,7 @@ async function open(state: api.State): Promise<void> {
     const { project } = state;
     if (!project) return page.replaceChildren(startScreen(state, open));
     const [sheets, declarations] = await Promise.all([readSheets(project), api.declarations()]);
-    page.replaceChildren(workspace(new Session(project, sheets, declarations)));
+    page.replaceChildren(workspace(new Session(project, sheets, declarations, state.revision)));
 }
 
 // A file dropped beside its target would otherwise take the page's place.

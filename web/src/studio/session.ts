@@ -53,12 +53,16 @@ export class Session {
     private sending = 0;
     /** Tiles that were painted as the server went away. */
     private readonly unsent = { classes: new Set<number>(), overlay: new Set<number>() };
+    private stopListening = () => {};
+    private retry = 0;
     private reading = Promise.resolve();
 
     constructor(
         project: api.Project,
         sheets: Sheets | undefined,
         readonly declarations: api.Declarations,
+        /** The server's revision when `project` was read. */
+        private readonly openedAt: number,
     ) {
         this.project = new Signal(project);
         this.sheets = new Signal(sheets);
@@ -136,6 +140,14 @@ export class Session {
         await this.readAgain();
     }
 
+    /** It tries again by itself: a new server refuses the old token, and that ends a browser's own retries. */
+    goOffline(): void {
+        this.online.value = false;
+        this.stopListening();
+        clearTimeout(this.retry);
+        this.retry = setTimeout(() => this.listen(), RECONNECT_MS);
+    }
+
     /** Takes the server's answer to an edit. */
     async adopt({ project }: api.State): Promise<void> {
         if (project?.epoch !== this.project.value.epoch) return this.readAgain();
@@ -152,7 +164,7 @@ export class Session {
         } catch (error) {
             if (error instanceof api.ApiError && error.status === 0) {
                 for (const tile of tiles) this.unsent[name].add(tile);
-                this.online.value = false;
+                this.goOffline();
             } else {
                 toast(error);
                 report(this.readAgain());
@@ -162,27 +174,20 @@ export class Session {
         this.activity.value++;
     }
 
-    /** A server that has been started again refuses the old token, and that ends a browser's own retries. */
     private listen(): void {
-        const stop = api.watch(
+        this.stopListening = api.watch(
             (status) => this.hear(status),
-            () => (this.online.value = false),
+            () => this.goOffline(),
         );
-        const timer = setInterval(() => {
-            if (this.online.value) return;
-            clearInterval(timer);
-            stop();
-            this.listen();
-        }, RECONNECT_MS);
     }
 
     private hear(status: api.Status): void {
-        const before = this.status.value;
+        const before = this.status.value?.revision ?? this.openedAt;
         const returned = !this.online.value;
         this.revision = returned ? status.revision : Math.max(this.revision, status.revision);
         this.online.value = true;
         this.status.value = status;
-        const overtaken = before && status.revision !== before.revision && api.changedElsewhere(status);
+        const overtaken = status.revision !== before && api.changedElsewhere(status);
         if (returned || overtaken) report(this.readAgain());
     }
 

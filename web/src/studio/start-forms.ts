@@ -1,6 +1,6 @@
 /** What each way of starting asks for. */
 
-import { type Child, el } from "../common/dom";
+import { type Child, el, setText } from "../common/dom";
 import * as api from "./api";
 import { report } from "./notices";
 import { follow, Signal } from "./signal";
@@ -30,6 +30,15 @@ const CANVASES = [
 const seedInput = () =>
     el("input", { type: "text", value: randomSeed(), required: true, pattern: "-?[0-9]+" });
 
+function seedRow(seed: HTMLInputElement, beside?: HTMLElement): HTMLElement {
+    const click = () => {
+        seed.value = randomSeed();
+        seed.dispatchEvent(new Event("change"));
+    };
+    const dice = el("button", { type: "button", on: { click } }, glyph("dice"), "Re-roll");
+    return el("div", { class: "columns seed" }, labelled("Seed", seed), dice, beside);
+}
+
 export function blankForm(): Form {
     const pixels = () => el("input", { type: "number", min: 64, max: LARGEST_CANVAS, required: true });
     const [width, height] = [pixels(), pixels()];
@@ -57,6 +66,7 @@ export function blankForm(): Form {
         summary: "Open sea. Paint the land, and watch it erode.",
         suggestion: () => canvas.value.title.toLowerCase(),
         controls: [
+            el("div", { class: "hero spread" }, el("b", {}, "You paint"), el("b", {}, "Rivers do the rest")),
             el("div", { class: "picks" }, ...sizes),
             el(
                 "div",
@@ -86,9 +96,11 @@ export function presetForm({ presets }: api.State): Form {
     const samples = presets.map(() => el("canvas", { width: 1, height: 1 }));
     const picks = presets.map(({ name, summary }, i) => {
         const click = () => (preset.value = name);
-        const label = [samples[i], el("b", {}, capitalised(name)), el("small", {}, summary)];
-        return pressedAt(preset, name, el("button", { type: "button", on: { click } }, ...label));
+        const label = [samples[i], el("b", {}, capitalised(name))];
+        return pressedAt(preset, name, el("button", { type: "button", title: summary, on: { click } }, ...label));
     });
+    const described = el("p", { class: "muted" });
+    follow([preset], () => setText(described, presets.find(({ name }) => name === preset.value)?.summary ?? ""));
 
     /** Each is that preset's own world for this seed, on few cells. A new seed stops the round. */
     const drawSamples = async () => {
@@ -104,10 +116,6 @@ export function presetForm({ presets }: api.State): Form {
         }
     };
     const shown = () => report(drawSamples());
-    const reroll = () => {
-        seed.value = randomSeed();
-        shown();
-    };
     seed.addEventListener("change", shown);
     return {
         icon: "peaks",
@@ -116,13 +124,8 @@ export function presetForm({ presets }: api.State): Form {
         suggestion: () => preset.value,
         controls: [
             el("div", { class: "picks samples" }, ...picks),
-            el(
-                "div",
-                { class: "columns" },
-                labelled("Seed", seed),
-                el("button", { type: "button", on: { click: reroll } }, glyph("dice"), "Re-roll"),
-            ),
-            el("label", { class: "tick" }, traced, "Trace it as a painting, to go on with the brushes"),
+            described,
+            seedRow(seed, el("label", { class: "tick" }, traced, "Trace it as a painting, to go on with the brushes")),
         ],
         shown,
         start: (name) =>
@@ -137,7 +140,14 @@ export function globeForm(): Form {
         title: "New globe",
         summary: "Continents from moving plates, ready to paint over.",
         suggestion: () => "globe",
-        controls: [labelled("Seed", seed)],
+        controls: [
+            el(
+                "p",
+                { class: "muted" },
+                "Plates drift and collide on a sphere, and winds and currents give it deserts and ice. You get its map as a painting that wraps east to west, and the globe itself in the 3D view.",
+            ),
+            seedRow(seed),
+        ],
         start: (name) => api.start({ kind: "globe", name, seed: seed.value }),
     };
 }

@@ -77,36 +77,20 @@ export function startScreen(
     });
     const projects = state.projects.map((each) => {
         const click = () => void begin(() => api.start({ kind: "open", name: each }));
-        return el("button", { on: { click } }, glyph("folder"), each);
+        return el("button", { on: { click } }, glyph("folder"), each === "." ? "This folder" : each);
     });
-    setChildren(
-        all,
+    const side = el(
+        "div",
+        { class: "side" },
         el(
             "div",
-            { class: "spread" },
-            el(
-                "div",
-                { class: "brand" },
-                glyph("logo"),
-                el("h1", {}, "Thalweg"),
-                el("p", { class: "muted" }, "Paint a world and watch it erode."),
-            ),
-            back && button(`Back to ${state.project?.name}`, back),
+            { class: "brand" },
+            glyph("logo"),
+            el("h1", {}, "Thalweg"),
+            el("p", { class: "muted" }, "Paint a world and watch it erode."),
         ),
         el("div", { class: "ways", role: "group", "aria-label": "Start with" }, ...ways),
-        el(
-            "form",
-            { class: "form", on: { submit: create, click: suggest, change: suggest } },
-            controls,
-            el(
-                "div",
-                { class: "finish" },
-                labelled("Name", name),
-                el("button", { class: "primary" }, "Create"),
-            ),
-            el("small", {}, `It gets a folder of that name in ${state.folder}`),
-            message,
-        ),
+        back && button(`Back to ${state.project?.name}`, back),
         projects.length > 0 &&
             el(
                 "section",
@@ -115,6 +99,15 @@ export function startScreen(
                 el("div", { class: "projects" }, ...projects),
             ),
     );
+    const form = el(
+        "form",
+        { class: "form", on: { submit: create, click: suggest, change: suggest } },
+        controls,
+        el("div", { class: "finish" }, labelled("Name", name), el("button", { class: "primary" }, "Create")),
+        el("small", {}, `It gets a folder of that name in ${state.folder}`),
+        message,
+    );
+    setChildren(all, side, form);
     const drop = (event: DragEvent) => {
         if (!event.dataTransfer?.files.length) return;
         file.files = event.dataTransfer.files;
