@@ -2,11 +2,10 @@
 import * as THREE from "three";
 import { heightsChunk } from "../ground/chunks";
 import type { Ground } from "../ground/ground";
+import rim from "./rim.glsl";
+import { topUniforms } from "./top";
 import fragment from "./voxels.frag.glsl";
 import vertex from "./voxels.vert.glsl";
-
-/** From this share of the hole's radius outwards, the voxels turn into the height field. */
-export const FADE_FROM = 0.8;
 
 export class Materials {
     readonly seen: THREE.ShaderMaterial;
@@ -14,8 +13,9 @@ export class Materials {
     private version = -1;
 
     constructor(private readonly ground: Ground) {
-        const { uniforms } = ground.material;
-        const shared = { uniforms, vertexShader: heightsChunk + vertex, defines: { FADE_FROM } };
+        // The same object, so that it has what an extension adds later.
+        const uniforms = Object.assign(ground.material.uniforms, topUniforms);
+        const shared = { uniforms, vertexShader: heightsChunk + rim + vertex };
         const fragmentShader = "void main() { gl_FragColor = vec4(1.0); }";
         this.seen = new THREE.ShaderMaterial({ name: "voxels", ...shared });
         this.shadow = new THREE.ShaderMaterial({ name: "voxels' shadow", ...shared, fragmentShader });

@@ -5,8 +5,9 @@ import type { Ground } from "../ground/ground";
 import type { Part, Stage } from "../stage";
 import { Cluster, CLUSTER } from "./cluster";
 import { Feed, STEP_M } from "./feed";
-import { FADE_FROM, Materials } from "./materials";
+import { Materials } from "./materials";
 import { BLOCK, type Reply } from "./reply";
+import { Top, topUniforms } from "./top";
 
 /** The runtime's layout lags by 8 m, and the rim tucks its last two voxels under the height field. */
 const SPARE_M = 8 + 16;
@@ -20,6 +21,8 @@ export class Voxels implements Part {
     private readonly clusters = new Map<string, Cluster>();
     private readonly group = new THREE.Group();
     private readonly materials: Materials;
+    private readonly top: Top;
+    private topIsStale = false;
     /** Of the last reply. */
     private held = { focus: new THREE.Vector2(), reach_m: 0, voxel_m: 1 };
     /** The scene's x and z, and the radius within which the height field gives way. */
@@ -31,6 +34,7 @@ export class Voxels implements Part {
     ) {
         this.feed = new Feed(stage, (reply) => this.receive(reply));
         this.hole = ground.hole;
+        this.top = new Top(stage);
         this.materials = new Materials(ground);
         const heightField = stage.heightAt;
         stage.heightAt = (x, z) => this.heightAt(x, z, heightField(x, z));
@@ -39,7 +43,7 @@ export class Voxels implements Part {
     update(): void {
         const { stage, held } = this;
         if (this.wanted()) this.feed.update();
-        else if (this.clusters.size > 0) this.clear();
+        else if (this.feed.shown ?? this.clusters.size > 0) this.clear();
         if (this.clusters.size === 0) return;
 
         this.materials.update();
@@ -49,10 +53,16 @@ export class Voxels implements Part {
         for (const { mesh, west_m, north_m } of this.clusters.values()) {
             mesh.position.set(west_m - origin.x, 0, north_m - origin.z);
         }
+        topUniforms.voxel_rim.value.setX(this.hole.x).setY(this.hole.y).setZ(this.hole.z);
+        topUniforms.voxel_top_centre.value.set(held.focus.x - origin.x, held.focus.y - origin.z);
+        if (!this.topIsStale) return;
+        this.topIsStale = false;
+        this.top.draw(this.group);
+        stage.opaque.add(this.group);
     }
 
     ready(): boolean {
-        return !this.wanted() || this.feed.ready();
+        return !this.wanted() || (this.feed.ready() && !this.topIsStale);
     }
 
     private wanted(): boolean {
@@ -65,7 +75,8 @@ export class Voxels implements Part {
     private clear(): void {
         for (const key of this.clusters.keys()) this.drop(key);
         this.group.removeFromParent();
-        this.hole.z = 0;
+        this.hole.z = topUniforms.voxel_rim.value.z = 0;
+        this.top.clear();
         this.feed.shown = undefined;
     }
 
@@ -93,7 +104,7 @@ export class Voxels implements Part {
             if (cluster?.blocks.size) cluster.rebuild();
             else this.drop(key);
         }
-        this.stage.opaque.add(this.group);
+        this.topIsStale = true;
     }
 
     private makeCluster(level: number, x: number, y: number): Cluster {
@@ -113,7 +124,11 @@ export class Voxels implements Part {
     private heightAt(x: number, z: number, heightField: number | undefined): number | undefined {
         const { hole, held } = this;
         if (hole.z === 0) return heightField;
-        const fade = THREE.MathUtils.smoothstep(Math.hypot(x - hole.x, z - hole.y) / hole.z, FADE_FROM, 1);
+        const fade = THREE.MathUtils.smoothstep(
+            Math.hypot(x - hole.x, z - hole.y) / hole.z,
+            topUniforms.voxel_rim.value.w,
+            1,
+        );
         const [east, south] = [x + this.stage.origin.x, z + this.stage.origin.z];
         for (let level = 0; fade < 1 && held.voxel_m * BLOCK * 2 ** level < held.reach_m; level++) {
             const side_m = CLUSTER * BLOCK * held.voxel_m * 2 ** level;
