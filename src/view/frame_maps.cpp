@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "view/frame_state.hpp"
+#include "view/scatter_tiles.hpp"
 
 namespace thalweg::view {
 namespace {
@@ -113,6 +114,8 @@ std::vector<MapWindow> FrameMaps::read(const environment::Environment& environme
         const environment::CascadeView cascade = environment.waves()->cascade(number);
         if (!cascade.idle) windows.push_back(wave_map(cascade, number));
     }
+    if (const sky::Wind* wind = environment.sky().wind())
+        windows.push_back(wind_map(*wind, environment.sky().focus()));
     return windows;
 }
 

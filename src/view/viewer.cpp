@@ -4,6 +4,7 @@
 #include "runtime/stored_footing.hpp"
 #include "view/air_routes.hpp"
 #include "view/ground_tiles.hpp"
+#include "view/scatter_tiles.hpp"
 #include "view/session.hpp"
 #include "view/world_facts.hpp"
 
@@ -51,6 +52,8 @@ std::optional<Reply> Viewer::answer(std::string_view route, const Query& query, 
     if (route == "place") return json_reply(surface_facts(state_->footing, place_of(query)));
     if (route == "ground/tile") return state_->tiles.tile(query);
     if (route.starts_with("air/")) return answer_air(state_->context, state_->footing, route, query);
+    if (route.starts_with("scatter/"))
+        return answer_scatter(*state_->session, state_->footing, state_->settings.warmth, route, query);
     return state_->session->answer(route, query);
 }
 

@@ -1,5 +1,6 @@
 import { Air } from "./air/air";
 import { Ground } from "./ground/ground";
+import { Scatter } from "./scatter/scatter";
 import type { Part, Pipeline, Stage } from "./stage";
 import { Voxels } from "./voxels/voxels";
 import { Water } from "./water/water";
@@ -9,5 +10,6 @@ export function makeParts(stage: Stage): { pipeline: Pipeline; parts: Part[] } {
     const pipeline = new Air(stage);
     const ground = new Ground(stage);
     const parts: Part[] = [pipeline, new Voxels(stage, ground), ground, new Water(stage, ground)];
+    parts.push(new Scatter(stage, ground));
     return { pipeline, parts };
 }

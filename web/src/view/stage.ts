@@ -11,6 +11,8 @@ export interface Part {
     update(): void;
     /** Whether it has all that it asked for, so that the picture would get no better by waiting. */
     ready(): boolean;
+    /** Once for each frame that is drawn, before the pipeline. It may draw, into targets of its own. */
+    prepare?(): void;
 }
 
 /** Draws the stage's scenes to the canvas. */

@@ -148,6 +148,7 @@ export class WorldView {
     private draw(): void {
         const { info } = this.stage.renderer;
         info.reset();
+        for (const part of this.parts) part.prepare?.();
         this.pipeline.render();
         this.drawn = {
             triangles: info.render.triangles,
