@@ -6,22 +6,26 @@ import type { Stage } from "../stage";
 import { lightUniforms } from "./light";
 import { matchDepth, toScreen } from "./pass";
 
-/** Half the width of the last cascade. Beyond it, relief.ts casts the ground's shadows. */
+/** Half the width of the widest cascade that everything casts into. Beyond it, relief.ts casts the ground's. */
 const REACH_M = 280;
+/** One more cascade holds the shadows of distant trees. Only what is on this layer casts into it. */
+export const WIDE_LAYER = 2;
+const WIDE_M = 1100;
 /** How far towards the light a caster may stand. */
 const CASTERS_M = 500;
 
 export class Cascades {
     private readonly count: number;
-    private readonly side: number;
+    private readonly mostSide: number;
+    private side = 1;
     private readonly atlas: THREE.WebGLRenderTarget;
     private readonly camera = new THREE.OrthographicCamera();
     private readonly plain = new THREE.MeshBasicMaterial({ colorWrite: false, side: THREE.DoubleSide });
 
     constructor(private readonly stage: Stage) {
         const { renderer, quality } = stage;
-        this.count = byQuality(quality, 1, 2, 3);
-        this.side = Math.min(
+        this.count = byQuality(quality, 1, 3, 3);
+        this.mostSide = Math.min(
             byQuality(quality, 1024, 1536, 2048),
             Math.floor(renderer.capabilities.maxTextureSize / 3),
         );
@@ -37,23 +41,28 @@ export class Cascades {
         });
         renderer.initRenderTarget(this.atlas);
         lightUniforms.airCascadeAtlas.value = depthTexture;
-        this.camera.layers.enableAll();
     }
 
     /** With no `light` there are no shadows. */
     draw(light: THREE.Vector3 | undefined): void {
-        const { renderer, opaque } = this.stage;
+        const { renderer, opaque, size } = this.stage;
+        // A small picture needs no more than this, and woods are slow to draw into a large map.
+        this.side = Math.min(256 * Math.ceil(size.y / 160), this.mostSide);
         const { atlas, side, camera } = this;
         const spheres = light ? this.fit() : [];
         lightUniforms.airCascadeCount.value = spheres.length;
         if (!light || spheres.length === 0) return;
 
+        atlas.setSize(this.count * side, side);
         atlas.viewport.set(0, 0, atlas.width, side);
         renderer.setRenderTarget(atlas);
         renderer.clearDepth();
         const restore = this.dressCasters();
         spheres.forEach((sphere, index) => {
             this.aim(sphere, light);
+            camera.userData.cascade = index;
+            if (sphere.radius === WIDE_M) camera.layers.set(WIDE_LAYER);
+            else camera.layers.enableAll();
             toScreen(renderer, camera, lightUniforms.airCascades.value[index]);
             lightUniforms.airCascadeTexels.value.setComponent(index, (2 * sphere.radius) / side);
             atlas.viewport.set(index * side, 0, side, side);
@@ -74,11 +83,11 @@ export class Cascades {
         }
         const eye = camera.position;
         const above = Math.max(eye.y - (this.stage.heightAt(eye.x, eye.z) ?? state.air.fog.floor_m), 0);
-        if (above > 2 * REACH_M) return [];
-        const first = Math.min(stepped(byQuality(this.stage.quality, 60, 24, 10) + 1.5 * above), REACH_M);
-        const count = Math.min(this.count, 1 + Math.ceil(Math.log(REACH_M / first) / Math.log(4) - 0.3));
-        return Array.from({ length: count }, (_, index) => {
-            const radius = first * (REACH_M / first) ** (index / Math.max(count - 1, 1));
+        const first = stepped(byQuality(this.stage.quality, 60, 24, 18) + 1.5 * above);
+        const radii = [Math.min(first, REACH_M), REACH_M].slice(0, first < REACH_M / 1.5 ? this.count : 1);
+        if (above > 2 * REACH_M) radii.length = 0;
+        if (this.count > 1 && above < 2 * WIDE_M) radii.push(WIDE_M);
+        return radii.map((radius) => {
             const centre = eye.clone().addScaledVector(ahead.clone().setY(0), 0.7 * radius);
             return new THREE.Sphere(centre.setY(eye.y - above), radius);
         });

@@ -16,17 +16,21 @@ vec3 lightFoliage(ivec2 texel, float depth) {
     float open = colour.a;
 
     // Leaves lie every way within a pixel, so light wraps round the mass of them.
-    vec3 normal = normalize(2.0 * facing.xyz - 1.0 + 0.4 * leafy * airLightDirection);
+    vec3 normal = normalize(2.0 * facing.xyz - 1.0 + 0.22 * leafy * airLightDirection);
     Surface s = surfaceAt(place + 16.0 * setting.x * eye, normal, colour.rgb * colour.rgb);
-    s.occlusion = open * (1.0 - 0.65 * setting.y);
+    // Leaves take the sky's light on both faces, and pass some of it on.
+    s.occlusion = (0.1 + open) * (1.0 - 0.55 * setting.y) * (1.0 + 0.5 * leafy);
     // Where no shadow map reaches, a low sun lights only the tops of a wood.
-    float far = smoothstep(150.0, 450.0, distance(place, airEye));
+    float mapped_m = airCascadeCount > 0 ? 0.5 * airCascadeTexels[airCascadeCount - 1] * float(textureSize(airCascadeAtlas, 0).y) : 1.0;
+    float far = airCascadeCount > 0 && airParallel.w > 0.5 ? 0.0 : smoothstep(1.0, 1.7, distance(place.xz, airEye.xz) / mapped_m);
     float hidden = smoothstep(0.0, 0.45, setting.y - 0.6 * airLightDirection.y + 0.08);
     s.sunlit = mix(1.0, smoothstep(0.0, 0.75, open), 0.85) * (1.0 - 0.9 * far * hidden);
     s.translucency = leafy * (0.35 + 0.9 * pow(max(-dot(eye, airLightDirection), 0.0), 3.0));
     s.roughness = 0.8 - 0.2 * setting.z;
-    s.specular = 0.25 * open * (1.0 + setting.z);
-    return throughAir(shadeSurface(s), place);
+    s.specular = 0.12 * open * (1.0 + 2.0 * setting.z);
+    // Sunlight that other leaves have scattered is what keeps the shade in a wood green.
+    vec3 scattered = beamOn(place) * reliefLight(place).x * min(s.albedo, 0.2) * vec3(0.02, 0.024, 0.008) * s.occlusion;
+    return throughAir(shadeSurface(s) + scattered * max(airLightDirection.y, 0.0), place);
 }
 
 void main() {

@@ -38,7 +38,9 @@ void main() {
     float run = sqrt(1.0 - rise * rise);
     vec3 right = vec3(level.y, 0.0, -level.x);
     vec3 up = vec3(-rise * level.x, run, -rise * level.y);
-    vec2 corner = position.xy * vec2(radius, tall * run + radius * rise);
+    // Deep in a far wood the lower part of a tree is hidden, and is not worth its pixels.
+    float hidden = smoothstep(0.6, 0.78, plant.thing.form.z) * smoothstep(2.0, 6.0, plant.away) * run * run;
+    vec2 corner = vec2(position.x, max(position.y, 0.7 * hidden - 1.0)) * vec2(radius, tall * run + radius * rise);
     float share = 0.5 + 0.5 * corner.y * run / tall;
     vec3 place = middle + corner.x * right + corner.y * up + 0.8 * share * swayAt(plant, 1.0);
     gl_Position = projectionMatrix * (viewMatrix * vec4(place, 1.0));

@@ -1,5 +1,6 @@
 // Chooses which trees and shrubs are drawn, and whether as meshes or as impostors.
 import * as THREE from "three";
+import { WIDE_LAYER } from "../air/cascades";
 import type { Ground } from "../ground/ground";
 import { byQuality } from "../quality";
 import { direction, type Stage } from "../stage";
@@ -18,9 +19,9 @@ const BANDS = [0, 0.36, 0.62];
 const TALLEST_M = 38;
 const MOST_BULK_M = 26;
 /** Trees within this cast shadows, which may be so long. */
-const CASTERS_M = 520;
+const CASTERS_M = 1900;
 const SHADOW_M = 90;
-/** Meshes cast into shadow maps of this half width or less. */
+/** Meshes cast into the first shadow map, if its half width is this or less. */
 const FINE_SHADOWS_M = 200;
 const GROW_IN_MS = 700;
 /** Of each live frame, for growing new shapes. */
@@ -45,6 +46,10 @@ function sizeOf({ bytes }: Tile, index: number, byte: number): number {
 
 function halfWidth(camera: THREE.Camera): number {
     return (camera as THREE.OrthographicCamera).right;
+}
+
+function takesMeshes(camera: THREE.Camera): boolean {
+    return camera.userData.cascade === 0 && halfWidth(camera) <= FINE_SHADOWS_M;
 }
 
 export class Plants {
@@ -78,8 +83,9 @@ export class Plants {
         this.impostors = new Run(quads, this.materials.impostor, Infinity, QUADS);
         this.impostors.renderOrder = BANDS.length;
         this.casters = new Run(quads, this.materials.impostorShadow, Infinity, QUADS).casting();
+        this.casters.layers.enable(WIDE_LAYER);
         this.casters.before = (uniforms, camera) => {
-            uniforms.meshes_cast.value = halfWidth(camera) <= FINE_SHADOWS_M;
+            uniforms.meshes_cast.value = takesMeshes(camera);
             const within = this.ends.filter(([away]) => away < 1.7 * halfWidth(camera) + SHADOW_M);
             return (within.pop()?.[1] ?? this.casters.first) - this.casters.first;
         };
@@ -107,16 +113,22 @@ export class Plants {
         const kinds = this.layers.flatMap(({ shown }) => shown).reduce((all, tile) => all | tile.kinds, 0);
         const until_ms = stage.capturing ? Infinity : performance.now() + NURSERY_MS;
         const raise = (kind: number, bare: boolean) => this.nursery.raise(kind, bare, until_ms);
-        this.raised = SPECIES.every((_, kind) =>
-            !(kinds & (1 << kind)) || (raise(kind, false) && (!season.sheds(kind) || raise(kind, true))));
+        this.raised = SPECIES.every(
+            (_, kind) =>
+                !(kinds & (1 << kind)) || (raise(kind, false) && (!season.sheds(kind) || raise(kind, true))),
+        );
 
-        const [share, turned] = season.leafAt(OAK, (stage.lodCentre.y - clearance));
+        const [share, turned] = season.leafAt(OAK, stage.lodCentre.y - clearance);
         const { woods } = this.ground.dressing;
         woods.set(on ? 0.1 * ranges.trees_m : 0, on ? 0.5 * ranges.trees_m : 1, share, turned);
     }
 
     ready(): boolean {
-        return this.raised && this.layers.every((layer) => layer.complete) && (this.stage.capturing || !this.growing);
+        return (
+            this.raised &&
+            this.layers.every((layer) => layer.complete) &&
+            (this.stage.capturing || !this.growing)
+        );
     }
 
     /** Appends the frame's plants to the list. */
@@ -131,7 +143,8 @@ export class Plants {
         this.ends = [];
         for (const tile of tiles) {
             const range = ranges.trees_m * (shrubs.shown.includes(tile) ? SHRUB_RANGE : 1);
-            const kept = ((ranges.dense * range) / Math.hypot(tile.away, this.ground.levels.clearance)) ** 1.5;
+            const kept =
+                ((ranges.dense * range) / Math.hypot(tile.away, this.ground.levels.clearance)) ** 1.5;
             this.add(tile, 0, tile.upTo(255 * 1.25 * kept));
             this.ends.push([tile.away, seats.count]);
         }
@@ -174,13 +187,14 @@ export class Plants {
                 const height = sizeOf(tile, index, BYTES.height);
                 const bulk = 1.5 + Math.sqrt(height * sizeOf(tile, index, BYTES.width));
                 tile.place(index, shift, place).y += 0.6 * height;
-                const away = Math.sqrt(place.distanceToSquared(stage.lodCentre) + ranges.standOff_m ** 2) / bulk;
+                const away =
+                    Math.sqrt(place.distanceToSquared(stage.lodCentre) + ranges.standOff_m ** 2) / bulk;
                 if (away < ranges.mostBulks) near.push({ tile, index, away });
             }
         }
         near.sort((a, b) => a.away - b.away);
-        const most = byQuality(stage.quality, 220, 620, 1800);
-        ranges.setBulks(near.at(most)?.away ?? ranges.mostBulks);
+        const most = stage.look.on("plant_meshes") ? byQuality(stage.quality, 200, 560, 1800) : 0;
+        ranges.setBulks(most > 0 ? (near.at(most)?.away ?? ranges.mostBulks) : 0.01);
         return near.slice(0, most);
     }
 
@@ -193,7 +207,9 @@ export class Plants {
         for (const plant of this.findNear()) {
             const { tile, index } = plant;
             const byte = (at: number) => tile.bytes[16 * index + at];
-            const runs = this.runsOf(byte(BYTES.kind) * VARIANTS + variantOf(byte(BYTES.cover), byte(BYTES.variation)));
+            const runs = this.runsOf(
+                byte(BYTES.kind) * VARIANTS + variantOf(byte(BYTES.cover), byte(BYTES.variation)),
+            );
             if (!runs) continue;
             const height = sizeOf(tile, index, BYTES.height);
             tile.place(index, ground.levels.shift, sphere.center).y += height / 2;
@@ -220,7 +236,9 @@ export class Plants {
         const shape = this.nursery.shapes[number];
         if (!shape || this.runs.has(number)) return this.runs.get(number);
         const geometry = geometryOf(shape);
-        const runs = BANDS.map((from) => new Run(geometry, this.materials.mesh, indicesFor(shape, FULL_DETAIL / from)));
+        const runs = BANDS.map(
+            (from) => new Run(geometry, this.materials.mesh, indicesFor(shape, FULL_DETAIL / from)),
+        );
         const caster = new Run(geometry, this.materials.meshShadow, indicesFor(shape, CAST_DETAIL)).casting();
         this.foliage.scene.add(...runs);
         this.stage.opaque.add(caster);
@@ -229,7 +247,7 @@ export class Plants {
             run.renderOrder = band;
             run.before = (uniforms, camera) => {
                 (uniforms.shape_size.value as THREE.Vector2).set(shape.height_m, shape.width_m);
-                return run === caster && halfWidth(camera) > FINE_SHADOWS_M ? 0 : run.end - run.first;
+                return run === caster && !takesMeshes(camera) ? 0 : run.end - run.first;
             };
         });
         this.runs.set(number, runs);
