@@ -179,7 +179,8 @@ std::optional<Point3> Wind::at(Point3 point, double ground_m) const {
         } else if (solids_->inside(point + upwind * 4)) {
             open = 0.6;
         }
-        roughness_m = std::clamp(solids_->roughness_m(point.flat()), 1e-5, 2.0);
+        // A patch of snow is felt only near it. At 10 m every profile agrees.
+        if (above_m < 10) roughness_m = std::clamp(solids_->roughness_m(point.flat()), 1e-5, 2.0);
     }
     if (above_m <= roughness_m) return Point3{};
     // The surface layer, in which the logarithm holds, ends some hundreds of metres up.

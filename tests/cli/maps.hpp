@@ -33,6 +33,7 @@ protected:
         std::vector<std::uint16_t> samples(static_cast<std::size_t>(image.width) * image.height);
         std::vector<std::uint8_t> bytes(samples.size());
         const bool wide = image.format == PNG_FORMAT_LINEAR_Y;
+        if (!wide) image.format = PNG_FORMAT_GRAY;  // Colours would not fit.
         EXPECT_TRUE(png_image_finish_read(
             &image, nullptr, wide ? static_cast<void*>(samples.data()) : bytes.data(), 0, nullptr))
             << name;

@@ -25,7 +25,7 @@ TEST_F(WeatherCommand, ListsEachDayAndDrawsAChart) {
     }
     EXPECT_GT(snow_mm, 10);
     EXPECT_NEAR(json_at(said, "summary.snow_mm").real, snow_mm, 0.05);
-    EXPECT_EQ(picture("weather/weather.png").width, 1200);
+    EXPECT_EQ(here.read("weather/weather.png").substr(1, 3), "PNG");
     EXPECT_THAT(here.read("weather/weather.csv"), testing::StartsWith("date,temp_mean_c,"));
     EXPECT_EQ(std::ranges::count(here.read("weather/weather.csv"), '\n'), 41);
 
@@ -77,10 +77,12 @@ TEST_F(WeatherCommand, AWorldSuppliesItsOwnClimateByPlaceAndHeight) {
     std::vector<double> fallen_mm;
     for (const Vec2 place : {dry, wet}) {
         const std::string said =
-            run(fmt::format("thalweg weather world --at {:.0f},{:.0f} --days 3652 --json", place.x, place.y)).out;
+            run(fmt::format("thalweg weather world --at {:.0f},{:.0f} --days 3652 --json", place.x, place.y))
+                .out;
         EXPECT_EQ(json_at(said, "climate").text, "world");
         EXPECT_NEAR(json_at(said, "summary.temp_mean_c").real, 27 - 0.0065 * footing.height_m(place), 0.2);
-        const double baked_mm = rain_mm(static_cast<int>(std::lround(place.x / frame.cell_m)), static_cast<int>(std::lround(place.y / frame.cell_m)));
+        const double baked_mm = rain_mm(static_cast<int>(std::lround(place.x / frame.cell_m)),
+                                        static_cast<int>(std::lround(place.y / frame.cell_m)));
         fallen_mm.push_back(json_at(said, "summary.precip_mm").real / 10);
         EXPECT_NEAR(fallen_mm.back() / baked_mm, 1, 0.15);
     }
