@@ -115,6 +115,7 @@ export class Air implements Pipeline {
 
         putBehind(this.withWater);
         this.volumes.draw(this.frame, afresh);
+        this.sky.drawLimb(this.frame);
         this.particles.update();
         this.bolt.update();
         renderer.render(this.sprites, camera);

@@ -45,7 +45,7 @@ const saturate = (x: number): number => Math.min(Math.max(x, 0), 1);
 const ozoneAt = (height: number): number => Math.max(0, 1 - Math.abs(height - 25_000) / 15_000);
 
 /** The sine of the horizon's altitude, which is negative. */
-function horizonAt(height: number): number {
+export function horizonAt(height: number): number {
     return -Math.sqrt(height * (2 * RADIUS_M + height)) / (RADIUS_M + height);
 }
 

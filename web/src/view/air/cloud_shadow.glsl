@@ -7,11 +7,12 @@ void main() {
     vec3 ray = normalize(vec3(airCloudShadowFrame.z, 1.0, airCloudShadowFrame.w));
     float end = (cloud.top_m - cloud.base_m) / ray.y;
     float stride = min(40.0 / sqrt(ray.y), 0.1 * end);
+    float banks = cloudBanks(from);
     float depth = 0.0;
     float t = 0.5 * stride;
     int steps = 96;
     do {
-        CloudPoint here = cloudAt(from + ray * t, 0.0);
+        CloudPoint here = cloudAt(from + ray * t, banks, 0.0);
         depth += here.density * cloud.extinction * stride;
         // Whole strides keep neighbouring texels in step, and so the edges smooth.
         t += stride * max(floor(1.3 * here.clearance / stride), 1.0);

@@ -14,7 +14,7 @@ uniform int cloudLightSamples;
 /** In optical depths, how far outside a cloud its diffuse light would fall to nothing: 2 / 3 (1 - g). */
 const float CLOUD_SKIN = 3.33;
 /** For each optical depth. Water takes up red, which is why a thick cloud is slate blue. */
-const vec3 CLOUD_ABSORPTION = vec3(0.006, 0.003, 0.0);
+const vec3 CLOUD_ABSORPTION = vec3(0.006, 0.0035, 0.0);
 
 float cloudPhase(float cosine) {
     return 0.9 * phaseLobe(cosine, 0.82) + 0.1 * phaseLobe(cosine, -0.3);
@@ -54,7 +54,7 @@ float deckSlant() {
     return min(length(vec2(max(airLightDirection.y, 0.0), 0.04)), 1.0);
 }
 
-vec3 cloudRadiance(vec3 position, vec3 ray, CloudPoint here, float jitter, float sharpness) {
+vec3 cloudRadiance(vec3 position, vec3 ray, CloudPoint here, float banks, float jitter, float sharpness) {
     float toLight = 0.0;
     float grow = pow(50.0, 1.0 / float(cloudLightSamples));
     float near = 0.0;
@@ -62,12 +62,12 @@ vec3 cloudRadiance(vec3 position, vec3 ray, CloudPoint here, float jitter, float
     int i = airZero;
     do {
         vec3 place = position + airLightDirection * mix(near, far, 0.3 + 0.4 * jitter);
-        toLight += cloudAt(place, i < 2 ? sharpness : 0.0).density * (far - near);
+        toLight += cloudAt(place, banks, i < 2 ? sharpness : 0.0).density * (far - near);
         near = far;
         far *= grow;
     } while (++i < cloudLightSamples);
     toLight *= cloud.extinction;
-    float behind = cloud.extinction * (150.0 * here.density + 300.0 * cloudAt(position - 200.0 * airLightDirection, 0.0).density);
+    float behind = cloud.extinction * (150.0 * here.density + 300.0 * cloudAt(position - 200.0 * airLightDirection, banks, 0.0).density);
 
     // The column's own depth comes from its envelope, which takes no samples.
     float h = (position.y - cloud.base_m) / cloud.thickness_m;
@@ -88,7 +88,7 @@ vec3 cloudRadiance(vec3 position, vec3 ray, CloudPoint here, float jitter, float
     float open = mix((0.3 + 0.75 * diffusion(above, below, 0.0)) * (0.7 + 0.4 * here.proud), diffusion(above, below, ray.y), cloudCover.y);
     light = (light + cloudSky * open) * exp(-cloudCover.y * overhead * CLOUD_ABSORPTION) + cloudGround * (1.0 - open);
     vec3 toFlash = airFlash.xyz - position;
-    return light + AIR_FLASH_COLOUR * (0.12 * airFlash.w / (dot(toFlash, toFlash) + 1e5) * exp(-length(toFlash) / 2500.0) / (0.5 + 2.0 * here.density));
+    return light + AIR_FLASH_COLOUR * (0.55 * airFlash.w / (dot(toFlash, toFlash) + 2e5) * exp(-length(toFlash) / 2500.0) / (0.5 + 2.0 * here.density));
 }
 
 /** The mean cloud, for where the march does not reach. */
@@ -116,7 +116,7 @@ vec4 cirrusAlong(vec3 from, vec3 ray) {
     vec2 scale = vec2(0.2, 1.6);
     int i = airZero;
     do {
-        fibres += textureLod(cloudBillows, vec3((at + vec2(0.0, 0.07 * bend)) * scale, 0.31 * float(i)), 0.0).r / float(2 + i);
+        fibres += textureLod(cloudBillows, vec3((at + vec2(0.0, 0.04 * bend)) * scale, 0.31 * float(i)), 0.0).r / float(2 + i);
         scale *= 3.0;
     } while (++i < 3);
     float depth = max(fibres + 0.8 * bank - 1.0, 0.0);
@@ -133,7 +133,10 @@ vec4 cloudsAlong(vec3 from, vec3 ray, float far, float jitter) {
     return vec4(0.0, 0.0, 0.0, 1.0);
 #else
     float rise = abs(ray.y) < 1e-5 ? 1e-5 : ray.y;
-    vec2 planes = (vec2(cloud.base_m, cloud.top_m) - from.y) / rise;
+    // From below, the layer curves down as on a small planet, so that its clouds go on to the horizon.
+    vec2 heights = vec2(cloud.base_m, cloud.top_m) - from.y;
+    float curve = 5.5e-7 * smoothstep(0.0, 600.0, heights.x) * dot(ray.xz, ray.xz);
+    vec2 planes = heights / (curve > 0.0 && rise > 0.0 ? 0.5 * (rise + sqrt(rise * rise + 4.0 * curve * heights)) : vec2(rise));
     float t = max(min(planes.x, planes.y), 0.0);
     float leaves = min(max(planes.x, planes.y), far < 1e6 ? far : 1e9);
     if (cloud.extinction <= 0.0 || t >= leaves) return vec4(0.0, 0.0, 0.0, 1.0);
@@ -149,31 +152,33 @@ vec4 cloudsAlong(vec3 from, vec3 ray, float far, float jitter) {
         // Seeking has a loop of its own, so that neighbouring pixels come to the dear lighting together.
         CloudPoint here;
         vec3 position;
-        float sharpness, span;
+        float sharpness, span, banks;
         do {
             float stride = fineness * (9.0 + 0.0035 * t) * (2.5 - 1.5 * through) * max(0.025 / cloud.extinction, 1.0);
             span = min(stride, end - t);
             position = from + ray * (t + jitter * span);
+            position.y += curve * pow(t + jitter * span, 2.0);
             sharpness = 1.0 - smoothstep(9000.0, 30000.0, t);
-            here = cloudAt(position, sharpness);
+            banks = cloudBanks(position);
+            here = cloudAt(position, banks, sharpness);
             t += max(stride, here.clearance * min(fineness, 1.3) * (1.0 + t / 20000.0));
         } while (--steps > 0 && t < end && here.density <= 0.0);
         if (here.density > 0.0) {
             float left = exp(-here.density * cloud.extinction * span);
             // Once little is left none is, or the sun's disc would burn through.
             float taken = through * left < 0.015 ? through : through * (1.0 - left);
-            light += taken * cloudRadiance(position, ray, here, jitter, sharpness);
-            distances += taken * dot(position - from, ray);
+            light += taken * cloudRadiance(position, ray, here, banks, jitter, sharpness);
+            distances += taken * distance(position, from);
             through -= taken;
         }
     } while (steps > 0 && t < end && through > 0.0);
 
     if (t < leaves && through > 0.0) {
-        float crossed = min(abs(ray.y) * (leaves - t) / (cloud.top_m - cloud.base_m), 1.0);
+        float crossed = min(abs(ray.y + curve * (leaves + t)) * (leaves - t) / (cloud.top_m - cloud.base_m), 1.0);
         float gaps = crossed * crossed * (1.0 + 0.06 / abs(rise));
-        float taken = through * max(1.0 - pow(max(1.0 - cloudCover.x, 1e-3), gaps), smoothstep(0.9, 1.0, cloudCover.x));
+        float taken = through * max(1.0 - pow(max(1.0 - cloudCover.x * (1.0 - 0.6 * cloudFocus.w), 1e-3), gaps), smoothstep(0.9, 1.0, cloudCover.x));
         t = min(t, 2e5);
-        light += taken * veilRadiance(from + ray * t, ray);
+        light += taken * veilRadiance(from + ray * t + vec3(0.0, curve * t * t, 0.0), ray);
         distances += taken * t;
         through -= taken;
     }

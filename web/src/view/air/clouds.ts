@@ -33,6 +33,7 @@ export class Clouds {
         cloudDetail: { value: null as THREE.Texture | null },
         cloudShift: { value: new THREE.Vector3() },
         cloudScales: { value: new THREE.Vector3() },
+        cloudFocus: { value: new THREE.Vector4() },
         cloud: { value: {} },
         cloudBeam: { value: new THREE.Vector4() },
         cloudSky: { value: new THREE.Vector3() },
@@ -79,7 +80,7 @@ export class Clouds {
 
     /** Sets the uniforms, and keeps the shadow current. `afresh` forgets what earlier frames made. */
     prepare(day: Daylight, afresh: boolean): void {
-        const { state, look, origin, quality } = this.stage;
+        const { state, look, origin, quality, focus, renderer } = this.stage;
         const { uniforms, period_m, shown } = this;
         const { clouds } = state.air;
         uniforms.cloud.value = { ...clouds, extinction: shown ? clouds.extinction : 0 };
@@ -91,6 +92,9 @@ export class Clouds {
             near(-clouds.base_m - clouds.boil_m),
             near(origin.z - clouds.drift_m[1]),
         );
+
+        const aloft = Math.max(lightUniforms.airEye.value.y - clouds.top_m, 0);
+        uniforms.cloudFocus.value.set(focus.x, focus.z, aloft, 1 - day.deck);
 
         const beam = day.key.colour.clone().multiplyScalar(day.exposure);
         uniforms.cloudBeam.value.set(beam.x, beam.y, beam.z, day.ownKey ? 0 : 1);
@@ -108,7 +112,6 @@ export class Clouds {
         );
         const frame = lightUniforms.airCloudShadowFrame.value;
         if (afresh || ++this.shadowAge >= FRAMES_PER_SHADOW) {
-            const { focus, renderer } = this.stage;
             const { x, y, z } = day.key.direction;
             const up = Math.max(y, LOWEST_LIGHT);
             const run = new THREE.Vector2(x, z).setLength(Math.sqrt(Math.max(1 - up * up, 0)) / up);

@@ -23,7 +23,8 @@ const SLATE = vector([0.8, 1.02, 1.3]);
 /** The atmosphere's sun goes no lower. From there on the glow keeps its shape and only fades. */
 const LOWEST_SUN_DEG = -8;
 /** The sky is held under this, on the tone mapper's scale. */
-const BRIGHTEST_SKY = 1.6;
+const BRIGHTEST_SKY = 1.15;
+const BRIGHTEST_NIGHT = 0.09;
 const FLASH_CD = 4e8;
 
 /** In cd/m², through the values of Koomen et al. (1952) at 0°, -3° and -6°, and then by Hulburt's (1953) decay. */
@@ -109,7 +110,7 @@ export class Daylight {
             .multiplyScalar((slant * (2 + 3 * slant)) / 4)
             .add(this.skyLux);
         const depth = 6.66 * (1 / clouds.diffuse - 1);
-        onDeck.multiply(vector([Math.exp(-0.006 * depth), Math.exp(-0.003 * depth), 1]));
+        onDeck.multiply(vector([Math.exp(-0.006 * depth), Math.exp(-0.0035 * depth), 1]));
         this.groundLux = clearLux
             .clone()
             .lerp(onDeck, this.deck)
@@ -150,15 +151,17 @@ export class Daylight {
         // Snow keeps its detail, and rain looks as dark as it feels.
         const storm = 1 + 0.9 * Math.sqrt(rain);
         const starlit = 1 - smoothstep(Math.log10(luminance(this.groundLux) + 1e-9), -3.2, -1.2);
-        const biased = (state.exposure * (1 + 1.3 * starlit)) / (1 + 0.5 * snow);
-        this.fill = storm ** 0.45 * (1 + 3 * starlit * (1 - snow));
-        const cap = (1 + ((biased * this.brightestSky()) / BRIGHTEST_SKY) ** 4) ** 0.25;
+        this.night = 1 - smoothstep(Math.log10(luminance(this.groundLux) + 1e-9), -1, 1.7);
+        const biased = (state.exposure * lerp(1 - 0.3 * this.night, 2.3, starlit)) / (1 + 0.5 * snow);
+        const limit = lerp(BRIGHTEST_SKY, BRIGHTEST_NIGHT, this.night);
+        const cap = (1 + ((biased * this.brightestSky()) / limit) ** 4) ** 0.25;
         const automatic = Number.isNaN(ev100);
         const metered = automatic ? biased / cap / storm : 2 ** -ev100 / 1.2;
         this.exposure = metered * 2 ** clamp(look.number("stops", 0), -10, 10);
         this.stored = (this.exposure * Math.max(luminance(clearLux), 5e-4)) / 10;
-        this.night = 1 - smoothstep(Math.log10(luminance(this.groundLux) + 1e-9), -1, 1.7);
-        this.softness = Math.max(this.night, automatic ? 0.7 * smoothstep(cap, 1.3, 4) : 0);
+        this.fill = (storm * (automatic ? cap : 1)) ** 0.45 * (1 + 4 * starlit);
+        this.fill = lerp(this.fill, 1, snow);
+        this.softness = Math.max(0.4 * this.night, starlit, automatic ? 0.5 * smoothstep(cap, 1.3, 4) : 0);
     }
 
     /** Whether the clouds leave no gap for the beam. */
@@ -295,13 +298,13 @@ export class Daylight {
             ray.setY(Math.max(ray.y, Math.min(up, 0.1))).normalize();
             // Clouds stand in a stronger beam than the ground does, and send most of it forward.
             const forward = 0.2 + 0.1 * Math.max(ray.dot(this.key.direction), 0) ** 6;
-            const low = 1 - smoothstep(this.key.direction.y, 0.1, 0.6);
+            const low = 1 - 0.5 * smoothstep(this.key.direction.y, 0.1, 0.6);
             const clouds = luminance(this.beam(2000)) * forward * low * state.weather.cloud_cover;
             const inView = smoothstep(Math.asin(ahead.y) + half, -0.3, 0.1);
             brightest = Math.max(brightest, (luminance(this.sky(ray)) + clouds) * inView);
         }
         // A deck is the light itself, and must stay short of white.
-        return lerp(brightest, (0.65 * luminance(this.groundLux)) / Math.PI, this.gloom);
+        return lerp(brightest, (0.47 * luminance(this.groundLux)) / Math.PI, this.gloom);
     }
 }
 

@@ -71,7 +71,7 @@ void main() {
     gl_Position = vec4(head.xy / head.w + 2.0 * corner / screen, 0.5, 1.0);
 
     vec3 toFlash = airFlash.xyz - place;
-    vec3 sky = skyRadiance(vec3(0.0, 1.0, 0.0), 1.0);
+    vec3 sky = mix(skyRadiance(vec3(0.0, 1.0, 0.0), 1.0), 1.3 * airFogColour.rgb, 0.7);
     // A flash may at most double a streak, or the rain would look like static.
     sky += min(AIR_FLASH_COLOUR * (0.1 * airFlash.w / (dot(toFlash, toFlash) + 3e5)), sky + 0.05);
     vec3 beam = beamOn(place) * reliefLight(place).x * phaseLobe(dot(-towardEye(place), airLightDirection), 0.3);

@@ -8,6 +8,8 @@ import vertexShader from "./particles.glsl";
 import { rayChunk, rayUniforms } from "./rays";
 
 const BOX_M = 60;
+/** The share of the wind at 10 m that blows at the height of an eye. */
+const NEAR_GROUND = 0.65;
 
 interface Kind {
     /** The share of `most` that this weather shows. */
@@ -111,7 +113,7 @@ class Swarm {
         if (!this.mesh.visible) return;
 
         const readable = look.on("readable", false) ? kind.readableOpacity : undefined;
-        const [fall, blow] = readable ? [4 * kind.fall_m_s, 0.5] : [kind.fall_m_s, 1];
+        const [fall, blow] = readable ? [4 * kind.fall_m_s, NEAR_GROUND / 2] : [kind.fall_m_s, NEAR_GROUND];
         const seconds = this.stage.uniforms.seconds.value;
         const wind = new THREE.Vector3(blow * weather.wind_m_s[0], -fall, blow * weather.wind_m_s[1]);
         const drift = new THREE.Vector3(

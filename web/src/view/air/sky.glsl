@@ -10,6 +10,8 @@ uniform mat3 toStars;
 uniform vec2 starlight;
 /** In radians. */
 uniform float pixel;
+/** The sine of the horizon's altitude, and how much thinner the air above it looks than the table has it. */
+uniform vec2 limb;
 
 const float SUN_RADIUS = 0.0058;
 /** Twice the truth, which is how large people remember it. */
@@ -79,13 +81,19 @@ void main() {
     vec3 from = rayStart(uvHere);
     vec3 beyond = vec3(0.0);
 #ifdef STARS
-    if (ray.y > 0.0) beyond = stars(ray);
+    beyond = stars(ray);
 #endif
     float moon = inDisc(ray, moonDirection, MOON_RADIUS);
     if (moon > 0.0) beyond = mix(beyond, vec3(discs.y * moonFace(ray)), moon);
     beyond += discs.x * inDisc(ray, sunDirection, SUN_RADIUS);
-    beyond *= beamAt(clamp(from.y - airSeaLevel, 0.0, AIR_TOP_M), max(ray.y, 0.005));
+    beyond *= beamAt(clamp(from.y - airSeaLevel, 0.0, AIR_TOP_M), max(ray.y, limb.x + 0.005));
     // The sun keeps its colour, at a level that half floats hold and that a cloud can hide.
     beyond /= 1.0 + beyond.r / 400.0;
+#ifdef LIMB
+    float up = min(limb.y * (ray.y - limb.x) / (1.0 - limb.x), 1.0);
+    float cover = smoothstep(limb.x - min(-0.4 * limb.x, 0.05), limb.x, ray.y);
+    gl_FragColor = vec4(clearSky(vec3(ray.x, up, ray.z)) + beyond * step(0.0, up), cover);
+#else
     gl_FragColor = vec4(foggedSky(from, ray, beyond), 1.0);
+#endif
 }

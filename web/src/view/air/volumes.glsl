@@ -36,7 +36,7 @@ vec4 mistAlong(vec3 from, vec3 ray, float far, float jitter) {
     float through = 1.0;
     float distances = 0.0;
     for (int i = airZero; i < int(mist.z) && t < end && through > 0.01; i++) {
-        float stride = (16.0 + 0.012 * t) * 96.0 / mist.z;
+        float stride = (6.0 + 0.007 * t) * (2.5 - 1.5 * through) * 160.0 / mist.z;
         vec3 position = from + ray * (t + jitter * min(stride, end - t));
         float depth = mistDepth(position);
         if (depth > 0.0) {
@@ -52,7 +52,7 @@ vec4 mistAlong(vec3 from, vec3 ray, float far, float jitter) {
             distances += taken * t;
             through -= taken;
         }
-        t += max(stride, -depth / (0.25 + max(-ray.y, 0.0)));
+        t += max(stride, -depth / (0.5 + max(-ray.y, 0.0)));
     }
     if (through >= 1.0) return vec4(0.0, 0.0, 0.0, 1.0);
     vec3 transmittance, inscatter;

@@ -60,7 +60,7 @@ export class Volumes {
         const mist = this.relief.uniforms.valleys.value
             ? THREE.MathUtils.clamp(look.number("mist", 0), 0, 1)
             : 0;
-        uniforms.mist.value.set(mist, this.relief.highestValley + 70, byQuality(quality, 48, 72, 96));
+        uniforms.mist.value.set(mist, this.relief.highestValley + 70, byQuality(quality, 80, 120, 160));
         uniforms.shaftSamples.value = look.on("shafts", this.clouds.shown) ? byQuality(quality, 0, 8, 12) : 0;
         this.march.choose({ CLOUDS: this.clouds.shown, MIST: mist > 0 });
         const moved = origin.clone().sub(this.origin);
