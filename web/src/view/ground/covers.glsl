@@ -78,7 +78,7 @@ vec3 streaksAt(vec3 position, vec3 normal, float footprint) {
 const mat4x3 TURF_TONES = mat4x3(0.04, 0.062, 0.021, 0.072, 0.079, 0.03, 0.135, 0.115, 0.06, 0.075, 0.06, 0.034);
 
 Coat turfAt(Land land, Mottle m, float streak) {
-    float dry = land.dryness + 0.04 * m.region.x + 0.035 * m.patches.x + 0.04 * m.tufts.w + 0.03 * streak -
+    float dry = land.dryness + 0.04 * m.region.x + 0.04 * m.patches.x + 0.06 * m.tufts.w + 0.03 * streak -
                 0.5 * (1.0 - land.openness);
     vec4 scores = vec4(1.0 - smoothstep(-0.1, 0.8, dry), 0.3 + 0.6 * smoothstep(0.05, 0.5, dry) - 0.6 * smoothstep(0.5, 0.9, dry),
                        0.12 + smoothstep(0.3, 0.85, dry), 0.2 + 0.25 * smoothstep(0.4, 0.9, dry));
@@ -92,7 +92,7 @@ Coat turfAt(Land land, Mottle m, float streak) {
     albedo = mix(albedo, heath, bush);
 
     float rough = 1.0 + 0.6 * bush + 0.4 * smoothstep(0.3, 0.7, dry);
-    albedo *= (1.0 + 0.04 * m.region.w + 0.05 * m.patches.w + 0.09 * rough * m.tufts.x) * (0.3 + 1.4 * groundEven(m.grain.x));
+    albedo *= (1.0 + 0.04 * m.region.w + 0.06 * m.patches.w + 0.12 * rough * m.tufts.x) * (0.3 + 1.4 * groundEven(m.grain.x));
     vec2 slope = 0.02 * m.patches.yz + 0.07 * rough * m.tufts.yz + 0.2 * m.grain.yz;
     return Coat(albedo, slope, 0.95, 1.0, 0.6 * m.tufts.x + 0.8 * m.grain.x);
 }
@@ -124,16 +124,16 @@ Coat sandAt(vec3 position, Land land, Mottle m) {
     return Coat(albedo, slope, 0.9, 1.0, 0.5 * m.tufts.x);
 }
 
-/** Angular stones from 2 m down to 5 cm, the larger over the smaller, on `coat`. */
+/** Angular stones from 1 m down to 5 cm, the larger over the smaller, on `coat`. */
 void layStones(inout Coat coat, vec3 position, vec3 albedo, float plenty, float coarse, float footprint) {
     vec2 place = groundFine(position).xz;
-    for (int k = max(int(ceil(log2(footprint / 0.05) / 1.25)), 0); k < 5; k++) {
+    for (int k = max(int(ceil(log2(footprint / 0.05) / 1.25)), 0); k < 4; k++) {
         float size = 0.072 * exp2(1.25 * float(k));
         vec2 way = round(16.0 / size * vec2(cos(float(k)), sin(float(k)))) / 16.0;
         mat2 frame = mat2(way.x, -way.y, way.y, way.x);
         float shown = groundShown(0.69 * size, footprint);
         vec2 at = frame * place;
-        float share = plenty * (k < 2 ? 0.95 : coarse * (k == 2 ? 0.8 : k == 3 ? 0.3 : 0.06));
+        float share = plenty * (k < 2 ? 0.95 : coarse * (k == 2 ? 0.8 : 0.25));
         float best = 1.5;
         vec4 stone = vec4(0.5);
         vec2 face = vec2(0.0);
@@ -154,7 +154,7 @@ void layStones(inout Coat coat, vec3 position, vec3 albedo, float plenty, float 
         float blur = 0.03 + 1.5 * footprint / size;
         float on = shown * (1.0 - smoothstep(1.0 - blur, 1.0 + blur, best));
         float beside = shown * (1.0 - smoothstep(1.0, 1.45, best));
-        coat.albedo *= (1.0 - 0.5 * beside) * (1.0 + 0.22 * shown * share);
+        coat.albedo *= (1.0 - 0.6 * beside) * (1.0 + 0.18 * shown * share);
         vec2 slope = (0.7 * (stone.xy - 0.5) - 0.75 * face * smoothstep(0.35, 0.6, best + 0.4 * stone.z - 0.2)) * frame * size;
         vec3 tone = (0.7 + 0.7 * stone.w) * (1.0 + vec3(0.1, 0.0, -0.1) * (stone.z - 0.5));
         coat = mixCoats(coat, Coat(albedo * tone, slope, 0.85, 1.0, 1.0), on);

@@ -15,7 +15,7 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
     float soft = 0.3 + 0.5 * smoothstep(0.02, 0.3, footprint / land.cell);
 
     // Stones lie under lasting snow, and nothing loose stays on a wall.
-    float rocky = mix(land.rock + 0.4 * land.snow, 1.0, 1.0 - smoothstep(0.45, 0.66, land.normal.y));
+    float rocky = mix(land.rock + 0.4 * land.snow, 1.0, 1.0 - smoothstep(0.48, 0.62, land.normal.y - 0.13 * land.scree));
     float stony = shareOf(land.scree + 0.6 * land.snow, 1.0 - land.rock - 0.4 * land.snow);
     float left = 1.0 - land.rock - land.scree - land.snow;
     float sandy = shareOf(land.sand, left);
@@ -39,11 +39,12 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
     coat.albedo = mix(coat.albedo, vec3(0.04, 0.032, 0.017) * (0.4 + 1.2 * groundEven(m.grain.x)), litter);
 
     vec3 stone = ROCK_ALBEDO * rockCountry(land.hardness, land.dryness) *
-                 (1.3 + vec3(0.12, 0.13, 0.14) * streaks.x + 0.04 * (m.patches.w + m.region.x));
+                 (1.25 + vec3(0.12, 0.13, 0.14) * streaks.x + 0.04 * (m.patches.w + m.region.x));
     float screeClaim = groundClaim(stony, 0.75 * m.fray.x - 0.6 * streaks.x, soft + 0.2);
     Coat grit = Coat(stone * (1.0 + 0.1 * m.tufts.x), 0.03 * m.patches.yz + 0.06 * m.tufts.yz, 0.9, 1.0, m.tufts.x);
     coat = mixCoats(coat, grit, screeClaim);
     float plenty = max(screeClaim, 0.3 * sqrt(stony) + 0.1 * soilClaim * (1.0 - sandClaim));
+    plenty *= smoothstep(0.55, 0.72, land.normal.y);
     if (plenty > 0.01) {
         float coarse = groundEven(m.patches.x - streaks.x) * (0.4 + 1.2 * smoothstep(0.1, 0.45, length(land.normal.xz)));
         layStones(coat, position, stone, plenty, coarse, footprint);
@@ -105,7 +106,7 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
 #endif
 
     ground_sward = grassy * (1.0 - snow) * (1.0 - splashed) * (1.0 - puddle) * (1.0 - 1.1 * litter) *
-                   (1.0 - smoothstep(0.0, 0.15, weather.snow_m)) * (0.55 + 0.45 * groundEven(m.tufts.x + m.patches.w));
+                   (1.0 - smoothstep(0.0, 0.15, weather.snow_m)) * (0.4 + 0.7 * groundEven(1.2 * m.tufts.x + 0.7 * m.patches.w));
 
     if (painted > 0.0) {
         vec2 sunward = 11.0 * airLightDirection.xz / max(airLightDirection.y, 0.3);

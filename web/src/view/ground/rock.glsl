@@ -49,8 +49,8 @@ vec3 rockBedTone(float level, float footprint) {
 
 /** Multiplies `ROCK_ALBEDO` for a region: granite is paler, and in dry country all is stained by iron. */
 vec3 rockCountry(float hardness, float dryness) {
-    vec3 tone = mix(vec3(1.45, 1.45, 1.36), vec3(1.7, 1.68, 1.6), smoothstep(0.64, 0.72, hardness));
-    return tone * mix(vec3(1.0), vec3(1.5, 1.0, 0.66), smoothstep(0.55, 0.95, dryness));
+    vec3 tone = mix(vec3(1.25, 1.28, 1.22), vec3(1.5, 1.5, 1.45), smoothstep(0.64, 0.72, hardness));
+    return tone * mix(vec3(1.0), vec3(1.7, 1.1, 0.72), smoothstep(0.55, 0.95, dryness));
 }
 
 /** The palette's multiplier at a place of the scene. */
@@ -85,7 +85,8 @@ Crags cragsAt(vec3 position, float footprint) {
         fray = 0.035 * facet.w * vec3(1.0, -0.8, 0.6) + 0.33 * fray.yzx;
         // Some facets are smooth, and others broken.
         crags.slope *= 0.92 + 0.3 * clamp(facet.x, -1.0, 1.0);
-        crags.slope += (k < 2 ? 0.035 : k < 8 ? 0.065 : 0.04) * (facet.xyz * lattice) * squash;
+        crags.slope += (k < 4 ? 0.06 : k < 6 ? 0.045 : k < 8 ? 0.06 : 0.04) * (facet.xyz * lattice) * squash *
+                       (1.0 - 2.5 * footprint * scale);
         crags.heights += facet.w * vec4(equal(ivec4(max(k - 1, 0) / 2), ivec4(0, 1, 2, 3)));
     }
     crags.heights *= 0.7;
@@ -96,7 +97,7 @@ Crags cragsAt(vec3 position, float footprint) {
  * Partings divide beds into layers, main joints cross one layer, and cross joints run between two main ones.
  * Gives the slope of blocks and bevels, and in w the multiplier of cracks and blocks, whose mean is 1.
  */
-vec4 rockJoints(vec3 place, float level, vec3 normal, float spacing, vec2 noise, float footprint) {
+vec4 rockJoints(vec3 place, float level, vec3 normal, float spacing, vec3 noise, float footprint) {
     const float mean = 0.955;
     vec4 result = vec4(0.0, 0.0, 0.0, 1.0 / mean);
     vec2 family = vec2(0.0, ceil(spacing) + 3.0);
@@ -110,12 +111,12 @@ vec4 rockJoints(vec3 place, float level, vec3 normal, float spacing, vec2 noise,
         vec4 crack = groundDice(vec3(layer.x + float(upper), family + 7.0));
         // Few cracks are wide, many are shut, and each comes and goes along its length.
         float open = clamp(2.0 * crack.x - 0.5 + noise.y * (crack.y < 0.5 ? 0.5 : -0.5), 0.0, 1.0);
-        float width = open * spacing * (0.016 + 0.09 * pow(crack.z, 4.0));
+        float width = open * spacing * (0.016 + 0.09 * pow(crack.z, 4.0)) * 2.0 * groundEven(0.8 * noise.z);
         float cut = sqrt(max(1.0 - dot(across, normal) * dot(across, normal), 0.0));
         float away = min(layer.y, layer.z) / (pitch * max(cut, 0.25));
         float bevel = away / (3.0 * width + footprint);
         float near = exp(-bevel * bevel) * width / (width + 0.33 * footprint) * smoothstep(0.15, 0.4, cut);
-        result.w *= (1.0 - 0.7 * rockLine(away, min(width, 0.06), footprint)) * (1.0 - 0.3 * near);
+        result.w *= (1.0 - 0.88 * rockLine(away, width / (1.0 + 14.0 * width), footprint)) * (1.0 - (upper ? 0.2 : 0.45) * near);
         result.xyz += across * (upper ? -2.0 : 2.0) * bevel * near;
 
         vec4 block = groundDice(vec3(layer.x, family));
@@ -145,9 +146,9 @@ Rock rockAt(vec3 position, vec3 normal, float hardness, float dryness, float foo
     for (int k = footprint > 1.82 ? 2 : int(massive || footprint > 0.455); k < 3 && footprint < 7.7; k++) {
         float spacing = k == 0 ? 0.65 : k == 1 ? 2.6 : 11.0;
         float shown = groundShown(0.7 * spacing, footprint);
-        float rough = dot(heights.xyz, vec3(0.003, 0.02 * min(spacing, 4.0), 0.05 * (spacing - 0.65)));
+        float rough = dot(heights.xyz, vec3(0.006, 0.02 * min(spacing, 4.0), 0.05 * (spacing - 0.65)));
         vec3 place = k == 0 ? groundFine(position) : groundWide(position);
-        vec4 joints = rockJoints(place, sheet, normal, spacing, vec2(rough, heights[min(k + 1, 2)]), footprint);
+        vec4 joints = rockJoints(place, sheet, normal, spacing, vec3(rough, heights[min(k + 1, 2)], heights[min(k, 1)]), footprint);
         slope += shown * joints.xyz;
         broken *= mix(1.0, joints.w, shown);
     }
@@ -161,11 +162,11 @@ Rock rockAt(vec3 position, vec3 normal, float hardness, float dryness, float foo
 
     vec3 albedo = ROCK_ALBEDO * rockCountry(hardness, dryness) * mix(vec3(1.0), rockBedTone(level, footprint), bedded);
     // Ledges are dusty and overhangs dark.
-    albedo *= broken * max(1.0 + dot(heights, vec4(0.05, 0.04, 0.06, 0.06)) + 0.5 * (tilted.y - 0.93 * normal.y), 0.3);
+    albedo *= broken * max(1.0 + dot(heights, vec4(0.08, 0.07, 0.06, 0.06)) + 0.6 * (tilted.y - 0.93 * normal.y), 0.3);
     // A rind of iron in patches, and spots of pale and dark lichen.
     albedo *= 1.0 + vec3(0.03, 0.0, -0.04) * clamp(0.6 * heights.z - 0.6 * heights.y - 0.5 * heights.w, -1.5, 1.5);
     float lichen = heights.x + 0.45 * heights.y;
-    albedo *= 1.0 + vec3(0.4, 0.45, 0.32) * smoothstep(1.5, 1.7, lichen) - 0.4 * smoothstep(1.5, 1.8, -lichen);
+    albedo *= 1.0 + vec3(0.3, 0.36, 0.22) * smoothstep(1.7, 2.2, lichen) - 0.45 * smoothstep(1.1, 2.6, -lichen);
     float occlusion = min(0.4 + 0.6 * broken, 1.0) * clamp(1.0 + 0.06 * (heights.y + heights.z), 0.6, 1.0);
     return Rock(albedo, tilted, occlusion, dot(heights, vec4(0.3, 0.6, 0.6, 0.25)) + 2.0 * (min(broken, 1.0) - 0.96));
 }
