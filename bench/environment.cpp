@@ -43,10 +43,11 @@ double milliseconds(const Work& work) {
 }
 
 void report(const char* name, std::vector<double> times) {
+    const long slowest = std::ranges::max_element(times) - times.begin();
     std::ranges::sort(times);
     const double mean = std::accumulate(times.begin(), times.end(), 0.0) / static_cast<double>(times.size());
     const double p99 = times[times.size() * 99 / 100];
-    std::printf("%-34s mean %.4f ms, p99 %.3f, most %.3f%s\n", name, mean, p99, times.back(),
+    std::printf("%-34s mean %.4f ms, p99 %.3f, most %.3f in update %ld%s\n", name, mean, p99, times.back(), slowest,
                 mean > kMeanMs || p99 > kP99Ms ? "  MISSED" : "");
 }
 
@@ -102,7 +103,7 @@ void time_queries(const Env& env, Point focus) {
                                 "water level", "trail depth",   "wave height",    "foam"};
     const Places wide{points_round(focus, 100), points_round(focus, 400)};
     // The windows of trails and waves are smaller.
-    const Places close{points_round(focus, 12), points_round(focus, 25)};
+    const Places close{points_round(focus, 12), points_round(focus, 20)};
     std::printf("%-34s %7s %12s\n", "a query, at random within", "100 m", "400 m");
     Point out{};
     for (int what = 0; what < std::ssize(kNames); ++what) {

@@ -249,8 +249,8 @@ void share_kernel(const GroundCells& cells, Wants& wants, TileRun run) {
         for (int i = run.first * kTile; i < run.end * kTile; i += kLanes) {
             const F out = (hn::Max(hn::LoadU(d, row.east + i), zero) - hn::Min(hn::LoadU(d, row.east + i - 1), zero)) +
                           (hn::Max(hn::LoadU(d, row.south + i), zero) - hn::Min(hn::LoadU(d, north + i), zero));
-            // A little is held back, so that rounding cannot overdraw the cell.
-            const F has = hn::ConvertTo(d, hn::LoadU(di, drops + i)) * all(0.9999);
+            // Cells that could empty in one step would fill and empty by turns down a gully.
+            const F has = hn::ConvertTo(d, hn::LoadU(di, drops + i)) * all(0.7);
             hn::StoreU(hn::Min(has / hn::Max(out, all(1)), all(1)), d, row.share + i);
         }
     }

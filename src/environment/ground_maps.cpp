@@ -1,5 +1,7 @@
 #include "environment/ground_maps.hpp"
 
+#include <hwy/cache_control.h>
+
 #include "core/hash.hpp"
 #include "environment/surface_water.hpp"
 
@@ -510,6 +512,8 @@ std::optional<float> GroundMaps::wetness(Vec2 place) const {
 std::optional<float> GroundMaps::puddle(Vec2 place) const {
     const std::optional<Stencil> round = state_->stencil(place);
     if (!round) return std::nullopt;
+    const auto deep = [&](std::ptrdiff_t cell) { return puddle_cover(state_->added_m(cell)) > 0; };
+    if (std::ranges::none_of(round->cells, deep)) return 0.0F;
     return puddle_cover(State::blend(*round, [&](std::ptrdiff_t cell) { return state_->standing_m(cell); }));
 }
 
@@ -519,6 +523,14 @@ std::optional<WaterPoint> GroundMaps::water_at(Vec2 place) const {
     std::optional<Stencil> round = state.stencil(place);
     if (!round) return std::nullopt;
     const std::ptrdiff_t nearest = round->nearest;
+    // Or else each read would wait for the last.
+    for (const std::ptrdiff_t cell : {round->cells[0], round->cells[2]}) {
+        hwy::Prefetch(&cells.bed_m[cell]);
+        hwy::Prefetch(&cells.drops[cell]);
+        hwy::Prefetch(&cells.own_depth_m[cell]);
+    }
+    for (const float* speed : {&cells.speed_x[nearest], &cells.speed_y[nearest], &cells.speed_y[nearest - cells.stride]})
+        hwy::Prefetch(speed);
     const std::uint16_t wet = cells.own[nearest].wet;
     // A bank must not lift the edge of its river.
     for (int k = 0; k < 4; ++k) {

@@ -95,9 +95,13 @@ struct Waves::State {
         }
     }
 
-    void step(const WaterSource& water, Vec2 focus) {
-        // The offsets keep the cascades' occasional work out of the same step.
+    /// The offsets, here and in `step`, keep the cascades' occasional work out of the same step.
+    void follow(const WaterSource& water, Vec2 focus) {
         for (int k = 0; k < kCascades; ++k) cascades[k].follow(water, focus, steps + k);
+    }
+
+    void step(const WaterSource& water, Vec2 focus) {
+        follow(water, focus);
         for (const Afloat& afloat : bodies) press(afloat.body, water);
         // With the pressure added, a body feels the waves and not its own hollow.
         for (auto& [id, body, buoyancy] : bodies) {
@@ -146,6 +150,7 @@ void Waves::advance(const WaterSource& water, Vec2 focus, double seconds) {
         throw InputError("a step of the waves must be a finite time of 0 or more.");
     if (!(focus.length() < 1e9))
         throw InputError("the focus must be a finite place, within a million kilometres.");
+    if (seconds == 0) state_->follow(water, focus);
     // To the nearest step, so that frames of nearly 1/60 s take one each, and not none and two by turns.
     state_->owed_s += std::min(seconds, kMostSteps * kStepS);
     for (; state_->owed_s > kStepS / 2; state_->owed_s -= kStepS) state_->step(water, focus);

@@ -14,8 +14,8 @@ using sky::Conditions;
 constexpr double kHourS = 3600;
 /// Water is stepped through the first of these, and routed through the second.
 constexpr std::array kStepsS{2.0, 600.0};
-const char* way_of(double step_s) {
-    return step_s < 10 ? " stepped" : " routed";
+std::string by_step(const char* name, double step_s) {
+    return fmt::format("{} {}", name, step_s < 10 ? "stepped" : "routed");
 }
 
 class Land : public Footing {
@@ -371,12 +371,12 @@ TEST(SurfaceWater, AStillLakeOverARoughBedStaysStill) {
         GroundMaps maps = maps_of(bed, {.side = 32, .open_edges = false});
         maps.flood({}, 100, 0.4);
         pass(maps, rain(0), 1200, step_s);
-        EXPECT_LT(noted(std::string("spread") + way_of(step_s), spread_m(maps)), 1e-4);
+        EXPECT_LT(noted(by_step("spread", step_s), spread_m(maps)), 1e-4);
         float fastest_m_s = 0;
         for (const GroundLayer which : {GroundLayer::velocity_x, GroundLayer::velocity_y}) {
             for (const float speed : layer(maps, which)) fastest_m_s = std::max(fastest_m_s, std::abs(speed));
         }
-        EXPECT_LT(noted(std::string("speed") + way_of(step_s), fastest_m_s), 1e-4);
+        EXPECT_LT(noted(by_step("speed", step_s), fastest_m_s), 1e-4);
     }
 }
 
@@ -387,7 +387,7 @@ TEST(SurfaceWater, AClosedBasinLevelsOut) {
         maps.flood({-30, -20}, 30, 12);
         const double poured_m3 = maps.stored_m3();
         pass(maps, rain(0), 2 * kHourS, step_s);
-        EXPECT_LT(noted(std::string("spread") + way_of(step_s), spread_m(maps)), 1e-3);
+        EXPECT_LT(noted(by_step("spread", step_s), spread_m(maps)), 1e-3);
         EXPECT_NEAR(maps.stored_m3() + maps.ledger().evaporation, poured_m3, 1e-6);
         EXPECT_GT(water_at(maps, {55, 55}).depth_m, 0.5);
     }
@@ -401,14 +401,14 @@ TEST(SurfaceWater, SteadyOutflowIsTheRainLessLossesAndRunsAtManningsDepth) {
         const double before_m3 = maps.ledger().outflow;
         pass(maps, rain(25), 9600, step_s);
         const double out_mm_h = 1000 * (maps.ledger().outflow - before_m3) / area_m2(maps) * kHourS / 9600;
-        EXPECT_NEAR(noted(std::string("outflow") + way_of(step_s), out_mm_h), 25 - 1 - 1.0 / 24, 0.05);
+        EXPECT_NEAR(noted(by_step("outflow", step_s), out_mm_h), 25 - 1 - 1.0 / 24, 0.05);
         // 96 m below the top edge.
         const double flow_m2_s = 96 * 0.024 / kHourS;
         const double manning_m = math::pow(flow_m2_s * 0.035 / std::sqrt(0.02), 0.6);
         const WaterPoint found = water_at(maps, {32, 0});
-        EXPECT_NEAR(noted(std::string("depth") + way_of(step_s), found.depth_m / manning_m), 1, 0.15);
+        EXPECT_NEAR(noted(by_step("depth", step_s), found.depth_m / manning_m), 1, 0.15);
         EXPECT_NEAR(
-            noted(std::string("speed") + way_of(step_s), found.velocity_x_m_s * manning_m / flow_m2_s), 1,
+            noted(by_step("speed", step_s), found.velocity_x_m_s * manning_m / flow_m2_s), 1,
             0.2);
         EXPECT_EQ(maps.puddle({32, 0}), 0) << "A running sheet is no puddle.";
     }
@@ -450,7 +450,7 @@ TEST(SurfaceWater, ASpringFillsAHollowToItsPassAndADrainEmptiesIt) {
         EXPECT_NEAR(maps.ledger().sources, 3600, 1e-3);
         EXPECT_TRUE(maps.remove_source(spring));
         pass(maps, rain(0), kHourS, step_s);
-        EXPECT_NEAR(noted(std::string("level") + way_of(step_s), water_at(maps, {}).level_m), 4.42, 0.08);
+        EXPECT_NEAR(noted(by_step("level", step_s), water_at(maps, {}).level_m), 4.42, 0.08);
         EXPECT_GT(maps.ledger().outflow, 1000);
         maps.add_source({0, 0}, -1);
         pass(maps, rain(0), kHourS, step_s);
@@ -482,7 +482,7 @@ TEST(SurfaceWater, HoldsTheWorldsRiverWhichRisesWithInflowAfterRain) {
         pass(maps, rain(25), kHourS, step_s);
         pass(maps, rain(0), 1200, step_s);
         const WaterPoint flood = water_at(maps, {0, 32});
-        EXPECT_NEAR(noted(std::string("rise") + way_of(step_s), flood.level_m - usual.level_m), 0.3, 0.1);
+        EXPECT_NEAR(noted(by_step("rise", step_s), flood.level_m - usual.level_m), 0.3, 0.1);
         EXPECT_NEAR(water_at(maps, {0, 26}).level_m, flood.level_m, 0.02);
         EXPECT_GT(flood.velocity_x_m_s, 1);
         EXPECT_GT(maps.ledger().inflow, 1e4);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "core/keeper.hpp"
@@ -8,7 +9,7 @@ namespace thalweg::environment {
 
 /// Shows a measured value in the results that `--gtest_output` writes.
 inline double noted(const std::string& name, double value) {
-    testing::Test::RecordProperty(name, (std::ostringstream() << value).str());
+    testing::Test::RecordProperty(name, fmt::format("{:.6g}", value));
     return value;
 }
 

@@ -127,6 +127,8 @@ TEST(Waves, ShoresReflectAndDryLandStaysAtZero) {
 
     const Pond pond(3, 2.4);
     Waves waves({.side = 128});
+    waves.advance(pond, {}, 0);
+    EXPECT_EQ(waves.height_m({}), 0) << "No time need pass for the windows to be filled.";
     waves.add_body(stone({1.5, 0}));
     waves.add_body(ball({2, 3, 0}, 1));
     double wet_m = 0;
@@ -166,7 +168,7 @@ void expect_kelvin_wake(const Waves& waves, Vec2 hull, Vec2 astern, const std::s
     ASSERT_GT(crossings_m.size(), 4);
     const double length_m =
         (crossings_m.back() - crossings_m.front()) / static_cast<double>(crossings_m.size() - 1);
-    EXPECT_NEAR(noted(name + " wavelength", length_m), 2.56, 0.1);
+    EXPECT_NEAR(noted(fmt::format("{} wavelength", name), length_m), 2.56, 0.1);
 
     // The arms are the rays from the hull along which the waves are highest.
     std::vector<double> energies(450);
@@ -177,10 +179,10 @@ void expect_kelvin_wake(const Waves& waves, Vec2 hull, Vec2 astern, const std::s
                 math::square(height(waves, hull + (astern * off.x + astern.right() * off.y) * (dm / 10.0)));
     }
     const auto arm = std::ranges::max_element(energies);
-    const double degrees = noted(name + " angle", 0.1 * static_cast<double>(arm - energies.begin()));
+    const double degrees = noted(fmt::format("{} angle", name), 0.1 * static_cast<double>(arm - energies.begin()));
     EXPECT_LT(degrees, 19.47);
     EXPECT_GT(degrees, 0.9 * 19.1);
-    EXPECT_LT(noted(name + " energy at 30 degrees", energies[300] / *arm), 0.1);
+    EXPECT_LT(noted(fmt::format("{} energy at 30 degrees", name), energies[300] / *arm), 0.1);
 }
 
 TEST(Waves, AHullLeavesKelvinsWake) {
@@ -261,7 +263,7 @@ TEST(Buoyancy, ASphereSinksByItsDensityAndComesToRest) {
         // The volume of a cap.
         const double draught = 1 - body.position.z / radius_m;
         const double under = draught * draught * (3 - draught) / 4;
-        const std::string name = (std::ostringstream() << radius_m << " m of " << density).str();
+        const std::string name = fmt::format("{} m of {}", radius_m, density);
         EXPECT_NEAR(noted(name, under), density / 1000, 0.01) << name;
         EXPECT_LT(body.velocity_m_s.length(), 0.01) << name;
         EXPECT_LT(body.tilt.length(), 0.01) << name;

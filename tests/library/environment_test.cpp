@@ -127,6 +127,21 @@ TEST_F(Weathered, ASaveInTheMidstOfEverythingGoesOnAsAnUnbrokenRun) {
     EXPECT_EQ(thalweg_env_load(make_env(nullptr).get(), file.c_str(), nullptr), THALWEG_FOREIGN_SAVE);
 }
 
+TEST_F(Weathered, TheTrianglesOfASquareMeetFromItsNorthEastCornerToItsSouthWest) {
+    const Env env = make_env(world, small());
+    const Point focus = BusyShore(world).focus();
+    for (int k = 0; k < 70; ++k) {
+        const auto height = [&](int what, double east, double south) {
+            return at(env, what, {std::floor(focus[0]) + k + east, std::floor(focus[1]) + k + south, 0});
+        };
+        const auto corner = [&](int east, int south) { return height(THALWEG_AT_TERRAIN_HEIGHT, east, south); };
+        ASSERT_NEAR(height(THALWEG_AT_TRIANGLE_HEIGHT, 0.3, 0.1),
+                    0.6 * corner(0, 0) + 0.3 * corner(1, 0) + 0.1 * corner(0, 1), 1e-6);
+        ASSERT_NEAR(height(THALWEG_AT_TRIANGLE_HEIGHT, 0.9, 0.7),
+                    0.6 * corner(1, 1) + 0.3 * corner(1, 0) + 0.1 * corner(0, 1), 1e-6);
+    }
+}
+
 TEST_F(Weathered, AWorldInFeetMatchesOneInMetres) {
     const auto make = [&](double units) {
         thalweg_env_desc desc = THALWEG_ENV_DESC_INIT;
