@@ -24,6 +24,10 @@ Shares covers_of(Material material, double share) {
     if (material < Material::soil) return {};
     if (material <= Material::mud) return {0, 0, 0, whole};
     if (material <= Material::dune_sand) return {0, 0, whole, 0};
+    if (material == Material::gravel) {
+        const auto part = [&](double of_whole) { return static_cast<std::uint8_t>(of_whole * whole); };
+        return {0, part(0.5), part(0.2), part(0.3)};
+    }
     if (material <= Material::scree) return {0, whole, 0, 0};
     return {whole, 0, 0, 0};
 }

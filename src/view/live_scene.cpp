@@ -112,6 +112,14 @@ Json LiveScene::state() const {
                          {"policy", kPolicies[policy_]}});
 }
 
+double LiveScene::top_m(Vec2 place) const {
+    const voxel::Ground ground = land_.ground();
+    const double land_m = ground.height_m(place);
+    if (ground.solids->empty()) return land_m;
+    const auto hit = ground.cast_ray({place.x, place.y, land_m + kMostRayM / 2}, {0, 0, -1}, kMostRayM);
+    return hit ? hit->place_m.z : land_m;
+}
+
 void LiveScene::edit(voxel::Action action, Point3 centre_m, double radius_m) {
     land_.edit({.action = action,
                 .policy = static_cast<voxel::Policy>(policy_.load()),

@@ -31,6 +31,8 @@ public:
     /// or `fill_along`, edits where that ray meets the ground.
     void set(const Query& query);
     Json state() const;
+    /// Of the highest ground over a place, after erosion and edits.
+    double top_m(Vec2 place) const;
 
     /// The blocks round `x` and `y` that have changed since this `page` last asked. With `erode` it first
     /// runs the beats that are due, so the land erodes only while it is watched.

@@ -97,7 +97,11 @@ std::optional<Reply> Session::answer(std::string_view route, const Query& query)
     const std::scoped_lock lock(mutex_);
     if (route == "state") return json_reply(state());
     if (route == "forecast") return json_reply(forecast(scene()));
-    if (route == "query") return json_reply(place_facts(scene().environment(), place_of(query)));
+    if (route == "query") {
+        Json facts = place_facts(scene().environment(), place_of(query));
+        facts.set("live_ground_m", scene().live()->top_m(place_of(query)));
+        return json_reply(facts);
+    }
     if (fresh) {
         scene_ = std::move(fresh);
         ++scenes_;

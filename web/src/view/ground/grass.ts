@@ -3,6 +3,7 @@ import * as THREE from "three";
 import { lightChunk } from "../air/light";
 import { byQuality } from "../quality";
 import type { Stage } from "../stage";
+import { topChunk, topUniforms } from "../voxels/top";
 import { heightsChunk, noiseChunk } from "./chunks";
 import fragment from "./grass.frag.glsl";
 import vertex from "./grass.vert.glsl";
@@ -46,8 +47,8 @@ export class Grass {
         this.geometry.setAttribute("grass_plot", this.plots.setUsage(THREE.DynamicDrawUsage));
         const material = new THREE.ShaderMaterial({
             name: "grass",
-            uniforms: { ...shared, ...this.uniforms },
-            vertexShader: heightsChunk + noiseChunk + vertex,
+            uniforms: { ...shared, ...topUniforms, ...this.uniforms },
+            vertexShader: heightsChunk + noiseChunk + topChunk + vertex,
             fragmentShader: lightChunk + fragment,
             side: THREE.DoubleSide,
         });

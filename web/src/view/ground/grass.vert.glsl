@@ -37,7 +37,9 @@ void main() {
     vec2 outward = 2.0 * blade.xy - 1.0;
     vec2 xz = grass_plot.xy + (position.xy + 1.4 * tuft.xy - 0.2 + 0.3 * outward) * wide / 16.0;
     vec4 sward = textureLod(grass_survey, 0.5 + (xz - grass_square.xy) * vec2(1.0, -1.0) * grass_square.z, 0.0);
-    vec3 root = vec3(xz.x, rootHeight(xz) - 0.01, xz.y);
+    vec2 top = voxelTop(xz, rootHeight(xz));
+    sward.a *= max(1.0 - 1.5 * top.y, 0.0);
+    vec3 root = vec3(xz.x, top.x - 0.01, xz.y);
 
     float through = distance(root, lod_centre) / (grass_square.w * wide);
     float grown = smoothstep(0.0, 0.3, 1.0 - through - 0.3 * tuft.w) * smoothstep(0.0, 0.15, sward.a - 0.05 - 0.45 * tuft.z) *

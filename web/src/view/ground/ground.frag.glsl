@@ -5,6 +5,7 @@ varying float water_level;
 
 #ifdef GROUND_VOXELS
 void layVoxels(inout Land land, inout Weather weather);
+void coatVoxels(inout Surface s, Land land, Weather weather, float footprint);
 #endif
 
 void main() {
@@ -15,6 +16,9 @@ void main() {
     layVoxels(land, weather);
 #endif
     Surface surface = groundSurface(scene_place, land, mottle, weather, scene_place.y - water_level);
+#ifdef GROUND_VOXELS
+    coatVoxels(surface, land, weather, mottle.footprint);
+#endif
     if (ground_survey) gl_FragColor = vec4(surface.albedo, ground_sward);
     else gl_FragColor = vec4(throughAir(shadeSurface(surface), scene_place), 1.0);
 }

@@ -3,7 +3,7 @@ import * as THREE from "three";
 import { type Block, BLOCK } from "./reply";
 
 /** Blocks along its side. */
-export const CLUSTER = 4;
+export const CLUSTER = 2;
 const CELLS = CLUSTER * BLOCK;
 
 function stackAt(i: number, j: number): number {
@@ -20,6 +20,7 @@ export class Cluster {
 
     /** `west_m` and `north_m` are in the world. */
     constructor(
+        readonly level: number,
         readonly west_m: number,
         readonly north_m: number,
         readonly voxel_m: number,
@@ -56,6 +57,9 @@ export class Cluster {
         geometry.setAttribute("voxel_normal", new THREE.BufferAttribute(normals, 4, true));
         geometry.setAttribute("voxel_covers", new THREE.BufferAttribute(covers, 4, true));
         geometry.setAttribute("voxel_tilt", new THREE.BufferAttribute(tilts, 4, true));
+
+        // The finest level casts shadows as the height field would. Further off, only edits are worth theirs.
+        this.mesh.castShadow = this.level === 0 || normals.some((byte, k) => k % 4 === 3 && byte > 0);
 
         this.tops.fill(-Infinity);
         for (let k = 0; k < places.length; k += 3) {

@@ -13,8 +13,6 @@ import { Top, topUniforms } from "./top";
 const SPARE_M = 8 + 16;
 /** The rim glides with the focus, which may be this far ahead of the blocks. */
 const GLIDE_M = 2 * STEP_M;
-/** Coarser levels cast no shadow into the cascades, as the height field at their distance does not. */
-const MOST_CASTER_LEVEL = 1;
 
 export class Voxels implements Part {
     private readonly feed: Feed;
@@ -110,12 +108,11 @@ export class Voxels implements Part {
     private makeCluster(level: number, x: number, y: number): Cluster {
         const voxel_m = this.held.voxel_m * 2 ** level;
         const side_m = CLUSTER * BLOCK * voxel_m;
-        const cluster = new Cluster(x * side_m, y * side_m, voxel_m);
+        const cluster = new Cluster(level, x * side_m, y * side_m, voxel_m);
         const { seen, shadow } = this.materials;
         const { mesh } = cluster;
         mesh.material = seen;
         mesh.customDepthMaterial = shadow;
-        mesh.castShadow = level <= MOST_CASTER_LEVEL;
         this.group.add(mesh);
         return cluster;
     }
