@@ -167,8 +167,12 @@ Json run_live_erosion(const Context& ctx, const LiveRequest& request, RunLog& lo
     log.begin("pictures");
     const int across = std::min(kPictureChunks, facts.chunks_across);
     const int down = std::min(kPictureChunks, facts.chunks_down);
-    const SampleWindow chunks{first_around(place.x / kChunkSide, across, facts.chunks_across),
-                              first_around(place.y / kChunkSide, down, facts.chunks_down), across, down};
+    SampleWindow chunks{first_around(place.x / kChunkSide, across, facts.chunks_across),
+                        first_around(place.y / kChunkSide, down, facts.chunks_down), across, down};
+    if (facts.wraps != 0) {
+        const double west_m = place.x - across * kChunkSide / 2.0;
+        chunks.x = voxel::floor_int((west_m < 0 ? west_m + facts.width_m : west_m) / kChunkSide);
+    }
     const double full_m = draw_live_pictures({ctx.executor, ctx.simd}, ground, chunks, folder);
 
     const voxel::Ledger ledger = land.ledger();

@@ -57,7 +57,8 @@ void main() {
     ivec2 texel = ivec2(gl_FragCoord.xy);
     uvec4 words = texelFetch(things, texel, 0);
     vec2 xz = seats_centre + vec2((ivec2(words.xy) - seats_anchor) << 8 >> 8) / 1024.0;
-    place = vec4(xz.x, groundHeights(xz).x, xz.y, 0.0);
+    vec2 top = voxelTop(xz, groundHeights(xz).x);
+    place = vec4(xz.x, top.x, xz.y, 0.0);
 
     vec2 off = xz - wind_window.xy;
     vec2 gusts = textureLod(wind_map, off * wind_uv.z + wind_uv.xy, 0.0).xy;
@@ -67,4 +68,6 @@ void main() {
         seatRock(thingOf(words));
     else
         seatPlant(thingOf(words));
+    // No plant stays where the ground has been dug, scoured or buried.
+    if (texel.y * 1024 + texel.x >= seats_rocks) state.xy *= 1.0 - smoothstep(0.6, 0.8, top.y);
 }

@@ -7,6 +7,7 @@ import { heightsChunk, landChunk, rockChunk, weatherChunk } from "../ground/chun
 import type { Ground } from "../ground/ground";
 import { byQuality } from "../quality";
 import type { Stage } from "../stage";
+import { topChunk, topUniforms } from "../voxels/top";
 import { FIRST_SHRUB, type Ranges, SHRUB_RANGE } from "./ranges";
 import { LEVEL_M, type Season } from "./season";
 import seatsShader from "./seats.glsl";
@@ -47,7 +48,12 @@ export class Seats {
         this.list.source.dataReady = false;
         this.list.needsUpdate = true;
         const filters = { minFilter: THREE.NearestFilter, magFilter: THREE.NearestFilter };
-        this.target = new THREE.WebGLRenderTarget(ROW, rows, { count: 3, type: THREE.FloatType, depthBuffer: false, ...filters });
+        this.target = new THREE.WebGLRenderTarget(ROW, rows, {
+            count: 3,
+            type: THREE.FloatType,
+            depthBuffer: false,
+            ...filters,
+        });
         const [places, weather, states] = this.target.textures;
         weather.type = states.type = THREE.HalfFloatType;
         this.uniforms = {
@@ -58,11 +64,21 @@ export class Seats {
             things_span: { value: new THREE.Vector2() },
         };
         this.pass = new Pass(
-            [lightChunk, heightsChunk, landChunk, rockChunk, weatherChunk, thingsChunk, seatsShader],
+            [
+                lightChunk,
+                heightsChunk,
+                landChunk,
+                rockChunk,
+                weatherChunk,
+                thingsChunk,
+                topChunk,
+                seatsShader,
+            ],
             {
                 ...stage.uniforms,
                 ...lightUniforms,
                 ...ground.uniforms,
+                ...topUniforms,
                 ...ranges.uniforms,
                 ...stage.map("wind").uniforms,
                 ...this.own,
