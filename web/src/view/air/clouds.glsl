@@ -31,8 +31,8 @@ float diffusion(float near, float far, float against) {
 /** What a point of a deck scatters along a ray, for a beam of 1. Depths are optical; `up` is the light's sine. */
 float deckLight(vec3 ray, float cosine, float up, float toLight, float above, float below) {
     // The second order is still bent forward, and has yet to join the diffusion. Both are fitted to random walks.
-    float second = 1.7 * toLight * exp(-0.9 * toLight) * phaseLobe(cosine, 0.5);
-    float diffuse = 0.25 * up * (2.0 + 3.0 * up) * diffusion(above, below, ray.y) * (1.0 - 0.6 * exp(-0.8 * toLight));
+    float second = 5.0 * toLight * exp(-2.0 * toLight) * phaseLobe(cosine, 0.5);
+    float diffuse = 0.25 * up * (2.0 + 3.0 * up) * diffusion(above, below, ray.y) * (1.0 - 0.5 * exp(-0.2 * toLight));
     return exp(-toLight) * cloudPhase(cosine) + second + diffuse / AIR_PI;
 }
 
@@ -50,8 +50,9 @@ vec3 cloudBeamAt(vec3 position) {
     return cloudBeam.rgb * mix(vec3(1.0), beamAt(max(position.y - airSeaLevel, 0.0), up), cloudBeam.w);
 }
 
+/** The sine of the light on a deck, whose bumpy top catches some of a level beam. */
 float deckSlant() {
-    return min(length(vec2(max(airLightDirection.y, 0.0), 0.04)), 1.0);
+    return min(length(vec2(max(airLightDirection.y, 0.0), 0.2)), 1.0);
 }
 
 vec3 cloudRadiance(vec3 position, vec3 ray, CloudPoint here, float banks, float jitter, float sharpness) {
@@ -96,7 +97,8 @@ vec3 veilRadiance(vec3 position, vec3 ray) {
     float cosine = dot(ray, airLightDirection);
     float up = deckSlant();
     float depth = 2.0 * CLOUD_SKIN * (1.0 / cloudCover.z - 1.0);
-    vec2 sides = ray.y > 0.0 ? vec2(depth, 0.5) : vec2(0.5, depth);
+    // From below, a grazing ray meets only the lumps that hang lowest.
+    vec2 sides = ray.y > 0.0 ? vec2(depth, -1.0) : vec2(0.5, depth);
     float deck = deckLight(ray, cosine, up, sides.x / up, sides.x, sides.y);
     float open = mix(0.6, diffusion(sides.x, sides.y, ray.y), cloudCover.y);
     vec3 light = cloudBeamAt(position) * mix(heapLight(cosine, 5.0 + 3.0 * cosine, 8.0), deck, cloudCover.y);
@@ -109,15 +111,15 @@ vec4 cirrusAlong(vec3 from, vec3 ray) {
     if (ray.y < 0.01 || t < 0.0) return vec4(0.0);
     vec3 position = from + ray * t;
     // Each of these repeats a whole number of times in the tiles' period.
-    vec2 at = mat2(4.0, -3.0, 3.0, 4.0) * (position + cloudShift).xz * (0.2 * cloudScales.x);
-    float bank = textureLod(cloudBillows, vec3(0.2 * at, 0.3), 0.0).r;
-    float bend = textureLod(cloudBillows, vec3(0.4 * at, 0.7), 0.0).r;
+    vec2 at = (position + cloudShift).xz * (0.2 * cloudScales.x);
+    float bank = textureLod(cloudBillows, vec3(at, 0.3), 0.0).r;
+    float bend = textureLod(cloudBillows, vec3(2.0 * at, 0.7), 0.0).r;
+    vec2 combed = vec2(at.x - at.y, 5.0 * at.x + 7.0 * at.y + 0.06 * bend);
     float fibres = 0.0;
-    vec2 scale = vec2(0.2, 1.6);
     int i = airZero;
     do {
-        fibres += textureLod(cloudBillows, vec3((at + vec2(0.0, 0.04 * bend)) * scale, 0.31 * float(i)), 0.0).r / float(2 + i);
-        scale *= 3.0;
+        fibres += textureLod(cloudBillows, vec3(combed, 0.31 * float(i)), 0.0).r / float(2 + i);
+        combed *= 3.0;
     } while (++i < 3);
     float depth = max(fibres + 0.8 * bank - 1.0, 0.0);
     float opacity = min(2.5 * cloudCover.x, 1.0) * (1.0 - exp(-1.6 * depth * depth / sqrt(ray.y))) * smoothstep(0.02, 0.14, ray.y);

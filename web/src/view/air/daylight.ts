@@ -105,7 +105,7 @@ export class Daylight {
         const up = this.key.direction.y;
         const clearLux = this.beam(0).multiplyScalar(Math.max(up, 0)).add(this.skyLux);
         // This is the diffusion of clouds.glsl, for the mean deck.
-        const slant = Math.hypot(Math.max(up, 0), 0.04);
+        const slant = Math.hypot(Math.max(up, 0), 0.2);
         const onDeck = this.beam(2000)
             .multiplyScalar((slant * (2 + 3 * slant)) / 4)
             .add(this.skyLux);
@@ -153,7 +153,7 @@ export class Daylight {
         const starlit = 1 - smoothstep(Math.log10(luminance(this.groundLux) + 1e-9), -3.2, -1.2);
         this.night = 1 - smoothstep(Math.log10(luminance(this.groundLux) + 1e-9), -1, 1.7);
         const biased = (state.exposure * lerp(1 - 0.3 * this.night, 2.3, starlit)) / (1 + 0.5 * snow);
-        const limit = lerp(BRIGHTEST_SKY, BRIGHTEST_NIGHT, this.night);
+        const limit = lerp(BRIGHTEST_SKY, BRIGHTEST_NIGHT, this.night) * (1 - 0.6 * starlit);
         const cap = (1 + ((biased * this.brightestSky()) / limit) ** 4) ** 0.25;
         const automatic = Number.isNaN(ev100);
         const metered = automatic ? biased / cap / storm : 2 ** -ev100 / 1.2;

@@ -76,7 +76,7 @@ export class Dome {
         this.sky.drawTable(day, uniforms.airEye.value.y);
         uniforms.cloudEffort.value.copy(this.clouds.uniforms.cloudEffort.value).x /= 2;
         // Under a deck the murk all round sends up more than dark ground does.
-        const albedo = Math.max(day.groundAlbedo, 0.36 * day.deck);
+        const albedo = Math.max(day.groundAlbedo, 0.31 * day.deck);
         uniforms.groundColour.value.copy(day.groundLux).multiplyScalar((albedo * day.exposure) / Math.PI);
         const plain = day.given("ambient")?.multiplyScalar(day.exposure);
         uniforms.plainDome.value.set(plain?.x ?? 0, plain?.y ?? 0, plain?.z ?? 0, plain ? 1 : 0);

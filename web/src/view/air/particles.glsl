@@ -61,7 +61,8 @@ void main() {
     float spread = clamp(0.55 * log((chance.w + 1e-4) / (1.0001 - chance.w)), -2.0, 2.0);
     float truth = grain.x * exp(grain.y * spread) * 0.5 * screen.y * projectionMatrix[1][1] / head.w;
     float width = max(truth, 1.0);
-    float covered = max(truth, grain.z) / max(width, grain.z);
+    // It stands for many, so it loses less than its area.
+    float covered = sqrt(max(truth, grain.z) / max(width, grain.z));
     width = max(width, grain.z) + 0.7;
     vec2 run = 0.5 * screen * (head.xy / head.w - tail.xy / tail.w);
     vec2 along = normalize(run + vec2(0.0, 1e-4));

@@ -32,11 +32,11 @@ const KINDS: Kind[] = [
     {
         share: (weather) => ((weather.precipitation_mm_h * (1 - weather.snow_fraction)) / 25) ** 0.35,
         ...{ most: 90_000, fall_m_s: 7, shutter_s: 1 / 60, width_m: 0.005, spread: 0.25, flutter_m: 0 },
-        ...{ albedo: [0.45, 1.2], opacity: 0.5, tint: [1, 1, 1], readableOpacity: 0.7 },
+        ...{ albedo: [0.38, 1.2], opacity: 0.5, tint: [1, 1, 1], readableOpacity: 0.7 },
     },
     {
         share: (weather) => ((weather.precipitation_mm_h * weather.snow_fraction) / 3) ** 0.6,
-        ...{ most: 90_000, fall_m_s: 1, shutter_s: 1 / 250, width_m: 0.012, spread: 0.35, flutter_m: 0.12 },
+        ...{ most: 90_000, fall_m_s: 1, shutter_s: 1 / 250, width_m: 0.009, spread: 0.35, flutter_m: 0.12 },
         ...{ albedo: [1.25, 2.5], opacity: 0.8, tint: [1, 1, 1], readableOpacity: 0.8 },
     },
     {

@@ -8,6 +8,8 @@ uniform sampler2D valleys;
 uniform vec4 valleyFrame;
 /** How full the valleys are, the greatest height of the mist, and the number of steps through it. */
 uniform vec3 mist;
+/** Added to a place of the scene, it gives the place in the billows. */
+uniform vec3 mistShift;
 
 const float MIST_EXTINCTION = 0.014;
 
@@ -18,7 +20,7 @@ float mistDepth(vec3 position) {
     float fill = mist.x * smoothstep(0.5, 0.42, max(abs(at.x), abs(at.y)));
     float depth = mix(valley.x - 25.0, 1.5 * valley.y - 0.5 * valley.x, fill) - position.y;
     if (abs(depth) > 120.0) return depth;
-    vec3 tile = (position + cloudShift * vec3(0.1, 0.0, 0.1)).xzy * cloudScales.y;
+    vec3 tile = (position + mistShift).xzy * cloudScales.y;
     float billows = textureLod(cloudBillows, 1.25 * tile, 0.0).r + 0.16 * textureLod(cloudDetail, 5.0 * tile, 0.0).r - 0.58;
     return depth + billows * min(30.0 + valley.y - valley.x, 110.0);
 }

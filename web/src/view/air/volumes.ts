@@ -26,6 +26,7 @@ export class Volumes {
         texels: { value: new THREE.Vector2() },
         shaftSamples: { value: 0 },
         mist: { value: new THREE.Vector3() },
+        mistShift: { value: new THREE.Vector3() },
         fresh: { value: this.fresh.texture },
         history: { value: this.histories[0].texture },
         weight: { value: 1 },
@@ -61,6 +62,8 @@ export class Volumes {
             ? THREE.MathUtils.clamp(look.number("mist", 0), 0, 1)
             : 0;
         uniforms.mist.value.set(mist, this.relief.highestValley + 70, byQuality(quality, 80, 120, 160));
+        const [east, south] = state.weather.wind_drift_m;
+        uniforms.mistShift.value.set(origin.x - 0.3 * east, 0, origin.z - 0.3 * south);
         uniforms.shaftSamples.value = look.on("shafts", this.clouds.shown) ? byQuality(quality, 0, 8, 12) : 0;
         this.march.choose({ CLOUDS: this.clouds.shown, MIST: mist > 0 });
         const moved = origin.clone().sub(this.origin);

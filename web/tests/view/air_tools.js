@@ -1,21 +1,28 @@
 // What the tests of the sky share: light before the tone curve, and the values of the shaders' own functions.
 import assert from "node:assert/strict";
 
-export const luminance = ([r, g, b]) => 0.2126 * r + 0.7152 * g + 0.0722 * b;
-export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+/** Level ground of the default world, with the mountains to the north. */
+export const PLAIN = [9300, 10300];
+const BARE = "plants=0&rocks=0&grass=0&water=0";
 
-/** Asserts a range, and puts the figure in the test's report. */
-export function within(t, what, value, low, high) {
-    t.diagnostic(`${what}: ${Number(value.toPrecision(3))}`);
-    assert.ok(value >= low && value <= high, `${what} is ${value}, outside ${low} to ${high}`);
+/** A picture from over the plain. `camera` is its height, heading, pitch and field. */
+export function overPlain(view, query, camera = "30,180,20") {
+    const size = query.includes("size=") ? "" : "&size=160x90";
+    return view.show(`${query}&camera=${PLAIN},${camera}&${BARE}${size}`);
 }
 
-/** Without ground and water, a picture of the sky takes a fraction of the time. */
-export function showGround(view, visible) {
-    return view.page.evaluate(async (visible) => {
-        const { stage } = await window.thalweg;
-        stage.opaque.visible = stage.water.visible = visible;
-    }, visible);
+/** The same with no ground drawn, which takes a fraction of the time. */
+export async function skyAlone(view, query, camera) {
+    const showGround = (visible) =>
+        view.page.evaluate(async (shown) => {
+            (await window.thalweg).stage.opaque.visible = shown;
+        }, visible);
+    await showGround(false);
+    try {
+        return await overPlain(view, query, camera);
+    } finally {
+        await showGround(true);
+    }
 }
 
 /** Runs in the page. The march's shader has every function, so it is given another `main`. */
@@ -23,7 +30,7 @@ async function runProbe({ body, inputs }) {
     const { stage, parts } = await window.thalweg;
     const air = parts.find((part) => part.volumes);
     const { march } = air.volumes;
-    const { fragmentShader, uniforms } = march.mesh.material;
+    const { fragmentShader, uniforms, defines } = march.mesh.material;
     const library = fragmentShader.slice(
         fragmentShader.indexOf("\n"),
         fragmentShader.lastIndexOf("void main()"),
@@ -40,7 +47,7 @@ async function runProbe({ body, inputs }) {
     }));
     return inputs.map((each) => {
         input.value = [...each, 0, 0, 0, 0].slice(0, 4);
-        pass.draw(stage.renderer, target);
+        pass.choose(defines).draw(stage.renderer, target);
         const found = new Float32Array(4);
         stage.renderer.readRenderTargetPixels(target, 0, 0, 1, 1, found);
         return [...found.subarray(0, 3)];
@@ -86,14 +93,46 @@ export async function evening(view, date, altitude_deg) {
     let [early, late, sun] = [13, 23.5];
     for (let halving = 0; halving < 13; halving++) {
         const hour = (early + late) / 2;
-        await view.studio.fetch(`/view/api/set?date=${date}&hour=${hour}`, {
-            method: "POST",
-            headers: { Origin: view.studio.origin },
-        });
+        const init = { method: "POST", headers: { Origin: view.studio.origin } };
+        await view.studio.fetch(`/view/api/set?date=${date}&hour=${hour}`, init);
         ({ sun } = await view.ask("state"));
         if (sun.altitude_deg > altitude_deg) early = hour;
         else late = hour;
     }
     const heading = (Math.atan2(sun.direction[0], -sun.direction[1]) * 180) / Math.PI;
     return { when: `date=${date}&hour=${early}`, hour: early, heading };
+}
+
+/**
+ * By random walks: the radiance along an upward or downward ray from a slab that absorbs nothing, for a beam of 1.
+ * `up` is the light's sine, and the ray lies square to its bearing.
+ */
+export function walkSlab(depth, up, rayUp, walks) {
+    const G = 0.8;
+    let seed = 1;
+    const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+    const ray = [0, rayUp, Math.sqrt(1 - rayUp * rayUp)];
+    let sum = 0;
+    for (let walk = 0; walk < walks; walk++) {
+        let way = [-Math.sqrt(1 - up * up), -up, 0];
+        for (let below = 0; ;) {
+            below += way[1] * Math.log(random());
+            if (below < 0 || below > depth) break;
+            const toEye = -(way[1] * ray[1] + way[2] * ray[2]);
+            const phase = (1 - G * G) / (4 * Math.PI * (1 + G * G - 2 * G * toEye) ** 1.5);
+            sum += phase * Math.exp(-(rayUp > 0 ? depth - below : below) / Math.abs(rayUp));
+
+            const cosine = (1 + G * G - ((1 - G * G) / (1 - G + 2 * G * random())) ** 2) / (2 * G);
+            const [sine, turn] = [Math.sqrt(Math.max(1 - cosine * cosine, 0)), 2 * Math.PI * random()];
+            const [x, y, z] = way;
+            const level = Math.max(Math.hypot(x, z), 1e-9);
+            const [over, aside] = [sine * Math.cos(turn), sine * Math.sin(turn)];
+            way = [
+                x * cosine + (over * x * y - aside * z) / level,
+                y * cosine - over * level,
+                z * cosine + (over * z * y + aside * x) / level,
+            ];
+        }
+    }
+    return (sum * up) / (walks * Math.abs(rayUp));
 }
