@@ -62,9 +62,7 @@ async function timePreviews(page, title, names) {
     const waits = [];
     for (let i = 0; i < STROKES; i++) {
         await choose(page, names[i % names.length]);
-
-        await page.waitForTimeout(500);
-
+        await page.waitForTimeout(500); // A hand's pause, so that the stroke falls while the last is being refined.
         await moveTo(page, [20 + 10 * i, -60]);
         await page.mouse.down();
         await moveTo(page, [60 + 10 * i, -20]);

@@ -272,6 +272,7 @@ scenario("a closed tab and a killed server lose nothing", {}, async ({ studio, p
         await third.goto(again.origin);
         await third.getByText("Unsaved work from last time").waitFor();
         await button(third, "Paint").click();
+        await eventually(async () => assert.notEqual(await sheetHash(again), first));
         await eventually(async () => assert.equal(hash((await screenOf(third)).rgba), both));
     } finally {
         await second.context().close();

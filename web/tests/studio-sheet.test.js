@@ -7,7 +7,7 @@ import { root } from "./harness.js";
 
 const { outputFiles } = await build({
     stdin: {
-        contents: ["sheet", "shapes", "history", "camera"]
+        contents: ["sheet", "shapes", "grain", "history", "camera"]
             .map((name) => `export * from "./${name}";`)
             .join(""),
         resolveDir: path.join(root, "web/src/studio"),
@@ -16,7 +16,7 @@ const { outputFiles } = await build({
     format: "esm",
     write: false,
 });
-const { Camera, enclose, flood, History, Sheet, sweep } = await import(
+const { Camera, enclose, flood, grainAt, History, Sheet, sweep } = await import(
     `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
 );
 
@@ -64,6 +64,18 @@ test("a rough edge strays both ways within its depth, however the stroke is cut 
     assert.deepEqual(painted(20, [-90, -3, 1, 40, 90], fray), rough);
     assert.ok(rough.every((value, i) => least[i] <= value && value <= most[i]));
     assert.ok(rough.some((value, i) => value > smooth[i]) && rough.some((value, i) => value < smooth[i]));
+});
+
+test("a rough edge is exactly where its grain puts it", () => {
+    const [sheet, fray] = [new Sheet(500, 300, false), { depth: 0.8, period: 500 }];
+    sweep(sheet, { x: 150, y: 150, radius: 40 }, { x: 330, y: 150, radius: 75 }, INK, fray);
+    const wrong = sheet.pixels.filter((value, i) => {
+        const [x, y] = [(i % 500) + 0.5, Math.floor(i / 500) + 0.5];
+        const along = Math.min(Math.max((x - 150) / 180, 0), 1);
+        const reach = (40 + 35 * along) * (1 + fray.depth * grainAt(x / fray.period, y / fray.period));
+        return value !== Number(Math.hypot(x - 150 - 180 * along, y - 150) <= reach);
+    });
+    assert.equal(wrong.length, 0);
 });
 
 test("a fill crosses the seam, and not a line one pixel wide", () => {

@@ -40,3 +40,7 @@ const GRAIN = makeGrain();
 
 /** From -1 to 1, with a mean of about 0. It repeats every 1 in x and in y. */
 export const grainAt = (x: number, y: number) => interpolate(GRAIN, SIDE, x * SIDE, y * SIDE);
+
+/** The most that it rises or falls along x, per unit of x. */
+export const STEEPEST_GRAIN =
+    SIDE * GRAIN.reduce((most, value, i) => Math.max(most, Math.abs(value - GRAIN[(i + 1) % SIDE ? i + 1 : i + 1 - SIDE])), 0);

@@ -3,7 +3,7 @@
 import { type Child, el, setChildren, setText } from "../common/dom";
 import type { Desk } from "./desk";
 import { bakeTitle } from "./jobs";
-import { report } from "./notices";
+import { ask, report } from "./notices";
 import { clamp } from "./sheet";
 import { follow, Signal } from "./signal";
 import { revertIfSure } from "./top-bar";
@@ -190,7 +190,11 @@ function banner({ session, stage }: Desk): HTMLElement {
                 revert("Drop it"),
                 button("Keep it", () => (recovered.value = false)),
             ];
-        return [notes.value.join("\n"), iconButton("close", "Dismiss", () => (notes.value = []))];
+        const dismiss = iconButton("close", "Dismiss", () => (notes.value = []));
+        if (notes.value.length < 2) return [notes.value.join(), dismiss];
+        const list = el("div", { class: "stack notes" }, ...notes.value.map((note) => el("p", {}, note)));
+        const read = button("Read", () => void ask("Notes on the files", list, [], "Close"));
+        return [`${notes.value.length} notes on the files.`, read, dismiss];
     };
     let shown: string | undefined;
     follow([session.online, session.status, stage.contextLost, recovered, notes], () => {

@@ -1,6 +1,6 @@
 /** What the tools draw. A pixel is painted if its centre lies in the shape, so every edge is hard. */
 
-import { grainAt } from "./grain";
+import { grainAt, STEEPEST_GRAIN } from "./grain";
 import { clamp, type Ink, modulo, type Point, type Sheet } from "./sheet";
 
 export interface Dab extends Point {
@@ -75,39 +75,48 @@ function sweptSpans(
 
 /** The grain is fixed to the sheet, so the pieces of a stroke agree on its frayed edge. */
 export function sweep(sheet: Sheet, from: Dab, to: Dab, ink: Ink, fray?: Fray): void {
-    const depth = fray?.depth ?? 0;
-    const scaled = (dab: Dab, factor: number) => ({ ...dab, radius: dab.radius * factor });
     const paint = (row: number, left: number, right: number) => sheet.paint(row, left, right, ink);
-    sweptSpans(sheet, scaled(from, 1 - depth), scaled(to, 1 - depth), paint);
-    if (!fray || depth === 0) return;
+    if (!fray?.depth) return sweptSpans(sheet, from, to, paint);
 
-    const dx = to.x - from.x;
-    const dy = to.y - from.y;
+    const { depth, period } = fray;
+    const { x: fromX, y: fromY, radius } = from;
+    const [dx, dy, growth] = [to.x - fromX, to.y - fromY, to.radius - radius];
     const perLengthSquared = 1 / Math.max(dx * dx + dy * dy, 1e-9);
-    const covers = (x: number, y: number) => {
-        const along = clamp(((x - from.x) * dx + (y - from.y) * dy) * perLengthSquared, 0, 1);
-        const offX = x - from.x - along * dx;
-        const offY = y - from.y - along * dy;
-        const reach =
-            (from.radius + along * (to.radius - from.radius)) *
-            (1 + depth * grainAt(x / fray.period, y / fray.period));
-        return offX * offX + offY * offY <= reach * reach;
+    /** How far inside the edge a place lies. */
+    const margin = (x: number, y: number) => {
+        const along = clamp(((x - fromX) * dx + (y - fromY) * dy) * perLengthSquared, 0, 1);
+        const offX = x - fromX - along * dx;
+        const offY = y - fromY - along * dy;
+        const reach = (radius + along * growth) * (1 + depth * grainAt(x / period, y / period));
+        return reach - Math.sqrt(offX * offX + offY * offY);
     };
-    const { pixels, width, wraps } = sheet;
+    // The margin changes by no more than this in a pixel, so a row is crossed in strides that miss no edge.
+    const steepest =
+        1 +
+        (Math.max(radius, to.radius) * depth * STEEPEST_GRAIN) / period +
+        Math.abs(growth * dx) * perLengthSquared * (1 + depth);
+
+    const scaled = (dab: Dab, factor: number) => ({ ...dab, radius: dab.radius * factor });
+    const cores = new Map<number, [number, number]>();
+    sweptSpans(sheet, scaled(from, 1 - depth), scaled(to, 1 - depth), (row, left, right) => cores.set(row, [left, right]));
     sweptSpans(sheet, scaled(from, 1 + depth), scaled(to, 1 + depth), (row, left, right) => {
-        const end = wraps ? right : Math.min(right, width);
-        let start = wraps ? left : Math.max(left, 0);
-        for (
-            let x = start, column = modulo(x, width);
-            x < end;
-            x++, column = column + 1 < width ? column + 1 : 0
-        ) {
-            // Most of the shape is painted already, by its core or by the piece before.
-            if (pixels[row * width + column] === ink.value || covers(x + 0.5, row + 0.5)) continue;
-            if (start < x) paint(row, start, x);
-            start = x + 1;
+        const core = cores.get(row);
+        let start = left;
+        for (let x = left; x < right; ) {
+            if (core && x >= core[0] && x < core[1]) {
+                x = core[1];
+                continue;
+            }
+            const inside = margin(x + 0.5, row + 0.5);
+            const stride = Math.max(Math.ceil(Math.abs(inside) / steepest), 1);
+            const next = Math.min(x + stride, core && x < core[0] ? core[0] : right);
+            if (inside < 0) {
+                if (start < x) paint(row, start, x);
+                start = next;
+            }
+            x = next;
         }
-        if (start < end) paint(row, start, end);
+        if (start < right) paint(row, start, right);
     });
 }
 

@@ -74,24 +74,6 @@ function shareControl(label: string, share: Signal<number>): HTMLElement {
     return labelled(label, slider);
 }
 
-function layerControl({ session, choices }: Desk): HTMLElement {
-    const select = el("select");
-    let listed = "";
-    follow([session.status], () => {
-        const layers = session.status.value?.preview.layers ?? [];
-        if (layers.length === 0 || JSON.stringify(layers) === listed) return;
-        listed = JSON.stringify(layers);
-        setChildren(select, ...options(layers.map(({ name, title }, i) => [i === 0 ? "" : name, title])));
-        if (!layers.some(({ name }) => name === choices.layer.value)) choices.layer.value = "";
-        select.value = choices.layer.value;
-    });
-    select.addEventListener("change", () => {
-        choices.layer.value = select.value;
-        if (choices.view.value === "paint") choices.view.value = "blend";
-    });
-    return labelled("Layer", select);
-}
-
 export function optionsBar(desk: Desk): HTMLElement {
     const { session, choices } = desk;
     const held = el("div", { class: "held" });
@@ -109,7 +91,7 @@ export function optionsBar(desk: Desk): HTMLElement {
     over.addEventListener("change", () => (choices.over.value = over.value as typeof choices.over.value));
     const overLabel = labelled("Over", over);
     const roughLabel = shareControl("Rough", choices.roughness);
-    const tintLabel = shareControl("Paint", choices.tint);
+    const tintLabel = shareControl("Tint", choices.tint);
 
     const { classes, overlay } = choices.swatch;
     follow(
@@ -138,7 +120,7 @@ export function optionsBar(desk: Desk): HTMLElement {
     );
     return el(
         "div",
-        { class: "options", role: "group", "aria-label": "Tool and layer options" },
+        { class: "options", role: "group", "aria-label": "Tool options" },
         held,
         size,
         roughLabel,
@@ -146,7 +128,6 @@ export function optionsBar(desk: Desk): HTMLElement {
         hint,
         el("span", { class: "gap" }),
         tintLabel,
-        layerControl(desk),
     );
 }
 

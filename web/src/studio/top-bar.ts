@@ -1,6 +1,6 @@
 /** The bar above: the project, the views, and saving. */
 
-import { el, setText } from "../common/dom";
+import { el, setChildren, setText } from "../common/dom";
 import { spelled, VIEWS } from "./commands";
 import type { Desk } from "./desk";
 import { runJob, whenIdle } from "./jobs";
@@ -8,12 +8,30 @@ import { ask, report } from "./notices";
 import type { Session } from "./session";
 import { follow } from "./signal";
 import { mainViewButton } from "./view-link";
-import { button, iconButton, segments } from "./widgets";
+import { button, iconButton, options, segments } from "./widgets";
 
 export async function revertIfSure(session: Session): Promise<void> {
     const text = "Everything since the last save is dropped, and the files are read again.";
     if (!session.status.value?.unsaved || (await ask("Revert to the files?", text, ["Revert"])))
         await session.revert();
+}
+
+function layerControl({ session, choices }: Desk): HTMLElement {
+    const select = el("select", { "aria-label": "Layer", title: "Layer" });
+    let listed = "";
+    follow([session.status], () => {
+        const layers = session.status.value?.preview.layers ?? [];
+        if (layers.length === 0 || JSON.stringify(layers) === listed) return;
+        listed = JSON.stringify(layers);
+        setChildren(select, ...options(layers.map(({ name, title }, i) => [i === 0 ? "" : name, title])));
+        if (!layers.some(({ name }) => name === choices.layer.value)) choices.layer.value = "";
+        select.value = choices.layer.value;
+    });
+    select.addEventListener("change", () => {
+        choices.layer.value = select.value;
+        if (choices.view.value === "paint") choices.view.value = "blend";
+    });
+    return select;
 }
 
 export function topBar(desk: Desk, goHome: () => void): HTMLElement {
@@ -45,7 +63,7 @@ export function topBar(desk: Desk, goHome: () => void): HTMLElement {
         "header",
         {},
         el("div", {}, home, el("h1", { title: folder }, name), saved, revert),
-        session.sheets.value ? views : el("div"),
+        el("div", {}, session.sheets.value && views, layerControl(desk)),
         el("div", {}, undo, redo, save, mainViewButton(desk), whenIdle(session, button("Bake", bake, { class: "primary" }))),
     );
 }
