@@ -1,6 +1,6 @@
-"""The studio's server: opening, from a stroke to its first picture, and the preview's valleys against a bake's.
+"""The studio's server: opening, a stroke's first picture, and the preview's valleys against a bake's.
 
-It paints a 14 km island, and then works on a copy of the given manifest's folder. The page's own time is not in it.
+It paints a 14 km island, and then works on a copy of the given manifest's folder. The page is not timed.
 """
 
 import http.client
@@ -19,10 +19,10 @@ from urllib.parse import urlsplit
 
 import numpy as np
 from product import BINARY, Heights
-from scipy import ndimage
+from scipy import signal
 
 PICTURE_SIDE = 1024
-STROKES = 9
+STROKES = 5
 
 
 def disc(x: int, y: int, radius: int, byte: int) -> bytes:
@@ -71,7 +71,7 @@ class Studio:
         self.wait(lambda s: s["preview"]["revision"] == revision and s["preview"]["state"] in states)
 
     def heights(self, query: str) -> Heights:
-        data = self.open(f"heights?side=4096{query}").read()
+        data = self.open(f"heights?{query}").read()
         width, height = struct.unpack_from("=ii", data)
         return np.frombuffer(data, np.float32, offset=8).reshape(height, width).astype(np.float64)
 
@@ -95,9 +95,8 @@ def time_strokes(studio: Studio) -> None:
         seconds.append(time.perf_counter() - start)
         studio.wait_for_preview(revision, "refining", "done")
     studio.wait_for_preview(revision, "done")
-    print(
-        f"    first picture: median {1000 * statistics.median(seconds):.0f} ms, worst {1000 * max(seconds):.0f} ms"
-    )
+    median_ms, worst_ms = 1000 * statistics.median(seconds), 1000 * max(seconds)
+    print(f"    first picture: median {median_ms:.0f} ms, worst {worst_ms:.0f} ms")
     print(f"    refined to {studio.status['preview']['cellM']:.0f} m in {time.perf_counter() - start:.1f} s")
 
 
@@ -105,16 +104,23 @@ def compare_with_bake(studio: Studio) -> None:
     project = studio.ask("state")["project"]
     studio.ask("job?kind=bake", b"")
     studio.wait(lambda status: status["job"] is not None and status["job"]["state"] != "running")
-    shown, baked = studio.heights(""), studio.heights(f"&bake={studio.status['job']['out']}")
+    side = f"side={min(2 * project['width'], 4096)}"
+    shown, baked = studio.heights(side), studio.heights(f"{side}&bake={studio.status['job']['out']}")
     land = np.isfinite(baked)
     sigma = 1000 * baked.shape[1] / (project["width"] * project["metresPerPixel"])
-    modes = ["nearest", "wrap" if project["wraps"] else "nearest"]
+    reach = int(4 * sigma)
+    kernel = signal.windows.gaussian(2 * reach + 1, sigma)
+    kernel /= kernel.sum()
 
     def valleys(height_m: Heights) -> Any:
         dry = np.nan_to_num(height_m)
-        return (dry - ndimage.gaussian_filter(dry, sigma, mode=modes))[land]
+        padded = np.pad(dry, ((0, 0), (reach, reach)), "wrap" if project["wraps"] else "edge")
+        across = signal.fftconvolve(padded, kernel[None, :], "valid", axes=1)
+        padded = np.pad(across, ((reach, reach), (0, 0)), "edge")
+        return (dry - signal.fftconvolve(padded, kernel[:, None], "valid", axes=0))[land]
 
-    print(f"    valleys correlate with the bake's at {np.corrcoef(valleys(shown), valleys(baked))[0, 1]:.4f}")
+    correlation = np.corrcoef(valleys(shown), valleys(baked))[0, 1]
+    print(f"    valleys correlate with the bake's at {correlation:.4f}")
 
 
 def main(manifest: Path) -> None:
@@ -122,9 +128,8 @@ def main(manifest: Path) -> None:
         print("A 14 km island")
         studio = Studio(Path(folder))
         try:
-            project = studio.ask("start?kind=blank&name=isle&width=1024&height=1024&widthKm=14", b"")[
-                "project"
-            ]
+            blank = "start?kind=blank&name=isle&width=1024&height=1024&widthKm=14"
+            project = studio.ask(blank, b"")["project"]
             island = disc(500, 500, 400, 2) + disc(420, 420, 250, 3) + disc(380, 380, 120, 4)
             studio.ask(f"sheet?sheet=classes&epoch={project['epoch']}", island)
             studio.wait_for_preview(2, "done")
