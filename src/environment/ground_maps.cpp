@@ -92,7 +92,11 @@ struct Stencil {
 
 struct GroundMaps::State {
     State(const Footing& its_footing, const GroundSettings& its_settings, Simd its_simd)
-        : footing(its_footing), settings(its_settings), simd(its_simd), cells(settings), water(simd, settings.side) {}
+        : footing(its_footing),
+          settings(its_settings),
+          simd(its_simd),
+          cells(settings),
+          water(simd, settings.side) {}
 
     const Footing& footing;
     GroundSettings settings;
@@ -257,11 +261,12 @@ struct GroundMaps::State {
         for (Spell& band : bands) band.add(tick.mean, seconds);
         ladder_spell.add(tick.mean, seconds);
 
-        if (const double spare_s = SurfaceWater::kLongestStepS * settings.most_steps - seconds; spare_s >= 0) {
+        if (const double spare_s = SurfaceWater::kLongestStepS * settings.most_steps - seconds;
+            spare_s >= 0) {
             // The water makes up for a slow frame over the next few.
             const double late_s = std::min({unrouted_s, seconds, spare_s});
             unrouted_s -= late_s;
-            const int due = std::clamp(static_cast<int>(seconds + 0.5), 1, kBands);
+            const int due = std::clamp(static_cast<int>(std::round(seconds)), 1, kBands);
             for (int k = 0; k < due; ++k) weather_next_band(shelter, nullptr);
             if (settings.water) water.flow(cells, seconds + late_s, settings.most_steps);
             return;
@@ -529,7 +534,8 @@ std::optional<WaterPoint> GroundMaps::water_at(Vec2 place) const {
         hwy::Prefetch(&cells.drops[cell]);
         hwy::Prefetch(&cells.own_depth_m[cell]);
     }
-    for (const float* speed : {&cells.speed_x[nearest], &cells.speed_y[nearest], &cells.speed_y[nearest - cells.stride]})
+    for (const float* speed :
+         {&cells.speed_x[nearest], &cells.speed_y[nearest], &cells.speed_y[nearest - cells.stride]})
         hwy::Prefetch(speed);
     const std::uint16_t wet = cells.own[nearest].wet;
     // A bank must not lift the edge of its river.

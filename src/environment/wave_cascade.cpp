@@ -383,21 +383,21 @@ void Cascade::step(std::uint64_t number) {
 }
 
 std::optional<Cascade::Sample> Cascade::sample(Vec2 place, bool foam) const {
-    const Vec2 texels =
-        place * texels_per_m_ - Vec2{static_cast<double>(first_x_) + 0.5, static_cast<double>(first_y_) + 0.5};
+    const Vec2 texels = place * texels_per_m_ -
+                        Vec2{static_cast<double>(first_x_) + 0.5, static_cast<double>(first_y_) + 0.5};
     if (!(placed_ && texels.x >= 0 && texels.y >= 0 && texels.x <= side_ - 1 && texels.y <= side_ - 1))
         return std::nullopt;
-    const bool dry =
-        plane_[kPace][static_cast<int>(texels.y + 0.5) * stride_ + static_cast<int>(texels.x + 0.5)] == 0;
-    if (idle_ || (foam && !foaming_)) return Sample{0, dry};
     const auto x = static_cast<int>(texels.x);
     const auto y = static_cast<int>(texels.y);
     const auto u = static_cast<float>(texels.x - x);
+    const auto v = static_cast<float>(texels.y - y);
+    const bool dry = plane_[kPace][(y + (v < 0.5F ? 0 : 1)) * stride_ + x + (u < 0.5F ? 0 : 1)] == 0;
+    if (idle_ || (foam && !foaming_)) return Sample{0, dry};
     const float* at = plane_[foam ? kFoam : kHeight] + y * stride_ + x;
-    float value = math::lerp(math::lerp(at[0], at[1], u), math::lerp(at[stride_], at[stride_ + 1], u),
-                             static_cast<float>(texels.y - y));
+    float value = math::lerp(math::lerp(at[0], at[1], u), math::lerp(at[stride_], at[stride_ + 1], u), v);
     const double inside = std::min(std::min(texels.x, texels.y), side_ - 1 - std::max(texels.x, texels.y));
-    if (inside < Waves::kFadeTexels) value *= math::smoothstep<float>(0, Waves::kFadeTexels, static_cast<float>(inside));
+    if (inside < Waves::kFadeTexels)
+        value *= math::smoothstep<float>(0, Waves::kFadeTexels, static_cast<float>(inside));
     return Sample{value, dry};
 }
 
