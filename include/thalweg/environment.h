@@ -1,13 +1,16 @@
 /* Time, light, weather and their marks on the ground, with no renderer attached. The manual is
  * docs/environment.md, and the rules at the head of thalweg.h hold here too, but for these:
  *
- * Places    x runs east, y south and z up. Places, lengths and speeds are in the host's units, of which
- *           `units_per_metre` make a metre. A name that ends in a unit, as `_mm` does, is always in that
- * unit. Threads   Calls that take a const environment may run on any threads at once. Any other call must run
- * alone. Errors    A call that fails changes nothing. THALWEG_NO_VALUE is the answer where a query has no
- * data: the system is off, or the place is outside its window. Lists     A call that fills a list sets
- * `*count` to the list's whole length, even when it gives THALWEG_SHORT_BUFFER because `room` is less. Their
- * items never grow. */
+ * x runs east, y south and z up. Places, lengths and speeds are in the host's units, of which
+ * `units_per_metre` make a metre. A name that ends in a unit, as `_mm` does, is always in that unit.
+ *
+ * Calls that take a const environment may run on any threads at once. Any other call must run alone.
+ *
+ * A call that fails changes nothing. THALWEG_NO_VALUE is the answer where a query has no data: the system is
+ * off, or the place is outside its window.
+ *
+ * A call that fills a list sets `*count` to the list's whole length, even when it gives THALWEG_SHORT_BUFFER
+ * because `room` is less. Their items never grow. */
 #ifndef THALWEG_ENVIRONMENT_H
 #define THALWEG_ENVIRONMENT_H
 

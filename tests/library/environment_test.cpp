@@ -134,7 +134,9 @@ TEST_F(Weathered, TheTrianglesOfASquareMeetFromItsNorthEastCornerToItsSouthWest)
         const auto height = [&](int what, double east, double south) {
             return at(env, what, {std::floor(focus[0]) + k + east, std::floor(focus[1]) + k + south, 0});
         };
-        const auto corner = [&](int east, int south) { return height(THALWEG_AT_TERRAIN_HEIGHT, east, south); };
+        const auto corner = [&](int east, int south) {
+            return height(THALWEG_AT_TERRAIN_HEIGHT, east, south);
+        };
         ASSERT_NEAR(height(THALWEG_AT_TRIANGLE_HEIGHT, 0.3, 0.1),
                     0.6 * corner(0, 0) + 0.3 * corner(1, 0) + 0.1 * corner(0, 1), 1e-6);
         ASSERT_NEAR(height(THALWEG_AT_TRIANGLE_HEIGHT, 0.9, 0.7),
@@ -343,6 +345,20 @@ TEST(Environment, FallenSnowTakesPrintsAndLiesOnVolumes) {
     thalweg_snow_destroy(lying);
     EXPECT_EQ(remesh, 1);
     EXPECT_NEAR(distance, 0, 0.005) << "At twice the scale, the snow is half as thick.";
+}
+
+/// It holds 30 hours of snow on level ground, a roof, a road, a spring, a footprint and a body.
+TEST(Environment, ASaveOfFormat1Opens) {
+    const Env env = make_env(nullptr, level_ground());
+    must(thalweg_env_load, env.get(), THALWEG_SOURCE_DIR "/tests/library/environment_1.save");
+    EXPECT_NEAR(at(env, THALWEG_AT_SNOW_DEPTH, {2, 2, 0}), 0.3596, 1e-4);
+    EXPECT_NEAR(at(env, THALWEG_AT_TRAIL_DEPTH, {2, 2, 0}), 0.2696, 1e-4);
+    EXPECT_EQ(at(env, THALWEG_AT_PRECIPITATION_MM_H, {2, 2, 0}), 1.5);
+    EXPECT_EQ(at(env, THALWEG_AT_PRECIPITATION_MM_H, {40, 40, 2}), 0);
+    thalweg_body body{sizeof(body)};
+    must(thalweg_env_body, env.get(), 1U, &body);
+    EXPECT_EQ(body.radii[0], 0.4);
+    must(thalweg_env_update, env.get(), 0.1);
 }
 
 TEST(Environment, ASystemThatIsOffHasNoValueAndNothingToSave) {
