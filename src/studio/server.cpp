@@ -57,7 +57,7 @@ bool same_secret(std::string_view given, std::string_view secret) {
 
 std::size_t most_bytes(std::string_view path) {
     if (path == "/api/start") return kMostFileBytes;
-    return path == "/api/sheet" ? kMostSheetBytes : kMostOtherBytes;
+    return path == "/api/sheet" || path == "/view/api/textures/set" ? kMostSheetBytes : kMostOtherBytes;
 }
 
 std::optional<Refusal> check_size(const httplib::Request& request) {

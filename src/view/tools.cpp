@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/hash.hpp"
+
 namespace thalweg::view {
 namespace {
 
@@ -36,6 +38,20 @@ void lay_path(Environment& environment, const Query& query) {
     environment.paths().add(std::move(path));
 }
 
+/// A boot, whose heel scuffs the ground as it lands. No two steps are quite alike.
+void tread(Environment& environment, std::uint32_t id, Vec2 place, double heading) {
+    const Seed dice = Seed(std::llround(100 * place.x))[std::llround(100 * place.y)];
+    const Vec2 ahead = Vec2::heading(heading);
+    place = place + ahead * dice[0].uniform(-0.05, 0.05) + ahead.right() * dice[1].uniform(-0.025, 0.025);
+    const double scuff_m = dice[2].uniform(0.15, 0.4);
+    const Point3 behind = on_ground(environment, place - ahead * (0.05 + scuff_m / 2));
+    environment.press({id, behind, heading, Imprint::Shape::ellipse, scuff_m, 0.07, 60 * scuff_m});
+    environment.trails()->lift(id);
+    heading += dice[3].uniform(-0.08, 0.08);
+    environment.press({id, on_ground(environment, place), heading, Imprint::Shape::ellipse, 0.31, 0.11, 850});
+    environment.trails()->lift(id);
+}
+
 /// Footprints, or a cart's two ruts, along the part of a line that the trails' window can hold.
 void leave_tracks(Environment& environment, const Query& query) {
     const std::vector<Vec2> line = query.places("tracks", 2, kMostPoints);
@@ -57,16 +73,13 @@ void leave_tracks(Environment& environment, const Query& query) {
                 if (!wheels && side != steps % 2) continue;
                 const double right = side == 0 ? -1 : 1;
                 const Vec2 place = smooth[i - 1] + ahead * along_m + ahead.right() * (right * apart_m);
-                Imprint imprint{.id = static_cast<std::uint32_t>(side),
-                                .place_m = on_ground(environment, place)};
-                imprint.heading = math::atan2(ahead.y, ahead.x) + (wheels ? 0 : 0.12 * right);
-                if (wheels) {
-                    imprint.shape = Imprint::Shape::box;
-                    imprint.width_m = 0.2;
-                    imprint.load_n = 3500;
-                }
-                environment.press(imprint);
-                if (!wheels) trails->lift(imprint.id);
+                const auto id = static_cast<std::uint32_t>(side);
+                const double heading = math::atan2(ahead.y, ahead.x);
+                if (wheels)
+                    environment.press(
+                        {id, on_ground(environment, place), heading, Imprint::Shape::box, 0.27, 0.2, 3500});
+                else
+                    tread(environment, id, place, heading + 0.12 * right);
             }
         }
         along_m -= piece.length();

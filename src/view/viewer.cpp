@@ -4,8 +4,10 @@
 #include "runtime/stored_footing.hpp"
 #include "view/air_routes.hpp"
 #include "view/ground_tiles.hpp"
+#include "view/marks_paths.hpp"
 #include "view/scatter_tiles.hpp"
 #include "view/session.hpp"
+#include "view/texture_shelf.hpp"
 #include "view/world_facts.hpp"
 
 namespace thalweg::view {
@@ -36,6 +38,7 @@ struct Viewer::State {
     environment::Settings settings = stored_environment(footing);
     scatter::Plants plants{footing, nullptr, settings.warmth};
     GroundTiles tiles{footing, fine.world(), plants};
+    TextureShelf textures{context};
     std::shared_ptr<Session> session;
 };
 
@@ -46,11 +49,13 @@ Viewer::Viewer(const std::filesystem::path& folder, Context context)
 
 Viewer::~Viewer() = default;
 
-std::optional<Reply> Viewer::answer(std::string_view route, const Query& query, std::string_view /*body*/) {
+std::optional<Reply> Viewer::answer(std::string_view route, const Query& query, std::string_view body) {
     if (globe_) return globe_->answer(route, query);
     if (route == "facts") return json_reply(world_facts(state_->fine));
     if (route == "place") return json_reply(surface_facts(state_->footing, place_of(query)));
     if (route == "ground/tile") return state_->tiles.tile(query);
+    if (route == "paths") return path_mask(*state_->session, state_->footing, query);
+    if (route.starts_with("textures/")) return state_->textures.answer(route, query, body);
     if (route.starts_with("air/")) return answer_air(state_->context, state_->footing, route, query);
     if (route.starts_with("scatter/"))
         return answer_scatter(*state_->session, state_->footing, state_->settings.warmth, route, query);

@@ -1,5 +1,8 @@
 import { Air } from "./air/air";
 import { Ground } from "./ground/ground";
+import { Paths } from "./marks/paths";
+import { Textures } from "./marks/textures";
+import { Trails } from "./marks/trails";
 import { Scatter } from "./scatter/scatter";
 import type { Part, Pipeline, Stage } from "./stage";
 import { Voxels } from "./voxels/voxels";
@@ -9,7 +12,8 @@ import { Water } from "./water/water";
 export function makeParts(stage: Stage): { pipeline: Pipeline; parts: Part[] } {
     const pipeline = new Air(stage);
     const ground = new Ground(stage);
-    const parts: Part[] = [pipeline, new Voxels(stage, ground), ground, new Water(stage, ground)];
+    const marks = [new Textures(stage, ground), new Paths(stage, ground), new Trails(stage, ground)];
+    const parts: Part[] = [pipeline, ...marks, new Voxels(stage, ground), ground, new Water(stage, ground)];
     parts.push(new Scatter(stage, ground));
     return { pipeline, parts };
 }

@@ -1,5 +1,6 @@
 // The controls that lie over the picture.
 import { el, isTyping, setText } from "../../common/dom";
+import { TextureControls } from "../marks/texture_controls";
 import { type Mode, MODES } from "../pose";
 import type { WorldView } from "../world_view";
 import { ErosionControls } from "./erosion";
@@ -27,6 +28,7 @@ export function addControls(view: WorldView): void {
         new ToolControls(view),
     ];
     const erosion = new ErosionControls(remote);
+    const textures = new TextureControls(view);
     const cameras = MODES.map((mode, index) =>
         el(
             "button",
@@ -47,6 +49,7 @@ export function addControls(view: WorldView): void {
             weather.element,
             tools.element,
             erosion.element,
+            textures.element,
             pictureControls(view),
         ),
         el("footer", { class: "status floating muted" }, place, hint),
@@ -69,6 +72,7 @@ export function addControls(view: WorldView): void {
         time.show(stage.state);
         weather.show(stage.state);
         erosion.show(stage.state, tools.editing);
+        textures.show();
         tools.tread();
     }
     setInterval(refresh, REFRESH_MS);

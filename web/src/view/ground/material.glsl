@@ -29,7 +29,7 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
     float soilClaim = groundClaim(earthy, 0.6 * m.fray.x + 0.7 * turf.proud, soft + 0.2);
     float sandClaim = groundClaim(sandy, 0.7 * m.fray.y + 0.6 * turf.proud, soft + 0.3);
 #ifdef GROUND_TEXTURES
-    layTextures(position, land, m, turf, soil, sand, soilClaim, sandClaim);
+    layTextures(position, land, m, streaks.x, turf, soil, sand, soilClaim, sandClaim);
 #endif
     Coat coat = mixCoats(mixCoats(turf, soil, soilClaim), sand, sandClaim);
 
@@ -78,10 +78,6 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
     }
     s.specular = 1.0 - 0.8 * grassy;
 
-#ifdef GROUND_PATHS
-    layPaths(s, land, m, weather, grassy);
-#endif
-
     s.albedo = graded(s.albedo);
     float splashed = 1.0 - smoothstep(0.05, 0.3, shore_m + 0.03 * m.tufts.x);
     wetSurface(s, max(weather.wetness, splashed), grassy);
@@ -101,8 +97,11 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
     vec3 firn = vec3(0.5, 0.52, 0.55) * (1.0 + 0.04 * streaks.x + 0.03 * m.patches.x);
     snowSurface(s, snow, under, footprint, mix(firn, SNOW_ALBEDO, smoothstep(0.0, 0.03, weather.snow_m)));
 
+#ifdef GROUND_PATHS
+    woods *= 1.0 - layPaths(s, land, m, weather, sandClaim, snow, grassy);
+#endif
 #ifdef GROUND_TRAILS
-    layTrails(s, land, m, weather, snow, grassy);
+    layTrails(s, land, m, weather, soil.albedo, snow, grassy);
 #endif
 
     ground_sward = grassy * (1.0 - snow) * (1.0 - splashed) * (1.0 - puddle) * (1.0 - 1.1 * litter) *
