@@ -34,6 +34,7 @@ struct Between {
 
 /// Lays `share` of a coat over what is there. What the coat leaves is turf.
 void overlay(GroundCover& cover, const GroundCover& coat, float share) {
+    if (share <= 0) return;
     for (const auto part : kCoverParts)
         cover.*part = math::lerp(cover.*part, coat.*part, share);
 }
@@ -151,7 +152,7 @@ void GroundCountry::estimate_cover(const Traits& site, const Row& row, int at, f
     const float over_m = sample.height_m - sea_level_m;
     // A wide sample holds ground on both sides of any border.
     const float blur = 1 + lesser(row.cell_m, 128) / 48;
-    const auto past = [blur](float margin, float width) { return ramp(-1, 1, margin / (width * blur)); };
+    const auto past = [sharp = 1 / blur](float margin, float width) { return ramp(-1, 1, margin * sharp * (1 / width)); };
     // Nor does it show the ribs and gullies of a hillside.
     slope = math::lerp(slope, site.slope, ramp(12, 48, row.cell_m));
     GroundCover& cover = sample.cover;

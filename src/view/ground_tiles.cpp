@@ -104,6 +104,20 @@ void soften_covers(GroundSheet& sheet) {
     }
 }
 
+/// Most coarse tiles are nothing but deep sea, which needs no sites. Gives whether this one is.
+bool fill_deep_sea(const Footing& footing, GroundSheet& sheet) {
+    const auto sea_m = static_cast<float>(footing.settings().sea_level_m);
+    bool deep = footing.site(sheet.place(kSide / 2, kSide / 2)).sea < 0;
+    GroundSheet::each(GroundSheet::kRim, [&](int i, int j) { deep &= sheet.at(i, j).height_m < sea_m - 30; });
+    if (!deep) return false;
+    GroundSheet::each(GroundSheet::kRim, [&](int i, int j) {
+        GroundSample& sample = sheet.at(i, j);
+        sample.cover.soil = sample.flooded = 1;
+        sample.water_m = sea_m;
+    });
+    return true;
+}
+
 /// Water goes on level under its banks, so that a surface drawn between the samples meets the ground at the
 /// true shore. Further off it lies well below the ground.
 float drawn_water_m(const GroundSheet& sheet, int i, int j) {
@@ -245,22 +259,31 @@ void GroundTiles::read_heights(GroundSheet& sheet) const {
 
 void GroundTiles::read_woods(GroundSheet& sheet) const {
     // The canopy shows little more at a finer level than this.
-    const int lod = std::max(sheet.level, 3);
+    const int lod = std::max(sheet.level, 4);
     const int shift = lod - sheet.level;
-    const int side = (kSide >> shift) + 1;
-    const SampleWindow window{sheet.west >> shift, sheet.north >> shift, side, side};
+    // They are dear, and are read only round the dry land.
+    Range<int> across{kSide, -1};
+    Range<int> down{kSide, -1};
+    GroundSheet::each(0, [&](int i, int j) {
+        if (sheet.at(i, j).flooded >= 1) return;
+        across = {std::min(across.lo, i >> shift), std::max(across.hi, i >> shift)};
+        down = {std::min(down.lo, j >> shift), j >> shift};
+    });
+    if (down.hi < 0) return;
+    const SampleWindow window{(sheet.west >> shift) + across.lo, (sheet.north >> shift) + down.lo,
+                              across.hi - across.lo + 2, down.hi - down.lo + 2};
     std::vector<scatter::Canopy> woods(window.size());
     plants_.canopy(window, lod, woods.data());
     const float per_step = 1 / static_cast<float>(1 << shift);
     GroundSheet::each(0, [&](int i, int j) {
         GroundSample& sample = sheet.at(i, j);
         if (sample.flooded >= 1) return;
-        for (int k = 0; k < 4; ++k) {
+        for (int k = 0; k < (shift > 0 ? 4 : 1); ++k) {
             const int x = (i >> shift) + k % 2;
             const int y = (j >> shift) + k / 2;
             const float weight = (1 - per_step * static_cast<float>(std::abs(i - (x << shift)))) *
                                  (1 - per_step * static_cast<float>(std::abs(j - (y << shift))));
-            const scatter::Canopy& wood = woods[y * side + x];
+            const scatter::Canopy& wood = woods[(y - down.lo) * window.width + x - across.lo];
             sample.canopy += weight * static_cast<float>(wood.cover) / 255;
             sample.needles +=
                 wood.kind == scatter::PlantKind::spruce || wood.kind == scatter::PlantKind::pine ? weight : 0;
@@ -278,6 +301,7 @@ GroundSheet GroundTiles::sheet(int level, int x, int y) const {
         read_heights(sheet);
     }
     surround_.extend(sheet);
+    if (!chunked && fill_deep_sea(footing_, sheet)) return sheet;
     country_.dress(sheet, !chunked);
     read_woods(sheet);
     lay_rivers(footing_, !chunked, sheet);
@@ -303,8 +327,8 @@ Reply GroundTiles::tile(const Query& query) const {
         // The normal's level part, divided by the root of its length, which spends the bytes on gentle
         // slopes.
         const Vec2 rise = made.rise(i, j);
-        const double steep = rise.dot(rise);
-        const Vec2 lean = rise * (-1 / std::sqrt(std::sqrt(steep * (1 + steep)) + 1e-12));
+        const auto steep = static_cast<float>(rise.dot(rise));
+        const Vec2 lean = rise * (-1 / std::sqrt(std::sqrt(steep * (1 + steep)) + 1e-12F));
         const GroundCover& cover = sample.cover;
         planes[at] = {signed_byte(static_cast<float>(lean.x)), signed_byte(static_cast<float>(lean.y)),
                       share_byte(open[at]), share_byte(sample.flooded)};
@@ -312,7 +336,7 @@ Reply GroundTiles::tile(const Query& query) const {
                                share_byte(cover.snow)};
         planes[2 * kCount + at] = {share_byte(cover.soil), share_byte(sample.dryness),
                                    share_byte(sample.heath), share_byte(sample.canopy)};
-        const float speed = greater(math::hypot(sample.flow_east, sample.flow_south), 0.25F);
+        const float speed = std::sqrt(greater(math::square(sample.flow_east) + math::square(sample.flow_south), 0.0625F));
         planes[3 * kCount + at] = {signed_byte(sample.flow_east / speed),
                                    signed_byte(sample.flow_south / speed), share_byte(sample.needles),
                                    share_byte(sample.hardness)};

@@ -55,8 +55,9 @@ Mottle mottleAt(vec3 position, float footprint) {
 }
 
 /** Streaks down the fall line, as of rills and slides: a noise, and its slope in yz. */
-vec3 streaksAt(vec3 position, vec3 normal, float footprint) {
-    float steep = smoothstep(0.2, 0.55, length(normal.xz));
+vec3 streaksAt(vec3 position, vec3 normal, float arid, float footprint) {
+    // In a desert, floods streak even the gentle fans.
+    float steep = max(smoothstep(0.2, 0.55, length(normal.xz)), arid * smoothstep(0.004, 0.02, length(normal.xz)));
     if (steep == 0.0) return vec3(0.0);
     // A noise that turned with the ground would swirl, so two of eight fixed directions are blended.
     float way = atan(normal.z, normal.x) * (8.0 / 3.14159265) + 8.0;

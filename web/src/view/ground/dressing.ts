@@ -1,5 +1,6 @@
 // The uniforms of the ground's materials: noise.glsl, weather.glsl and covers.glsl say what each one means.
 import * as THREE from "three";
+import { byQuality } from "../quality";
 import type { Stage } from "../stage";
 
 const PACK_STEPS = 32;
@@ -16,6 +17,7 @@ export class Dressing {
         ground_origin: { value: new THREE.Vector4() },
         ground_zero: { value: 0 },
         ground_detail: { value: 1 },
+        ground_blur: { value: 1 },
         ground_packs: { value: new Float32Array(2 * PACK_STEPS) },
         ground_ladder: { value: new THREE.Vector2() },
         ground_grade: { value: new THREE.Vector4(1, 1, 1, 1) },
@@ -26,6 +28,7 @@ export class Dressing {
 
     constructor(private readonly stage: Stage) {
         this.uniforms = { ...this.own, ...stage.map("ground").uniforms };
+        this.own.ground_blur.value = byQuality(stage.quality, 1.7, 1, 1);
         const { lowest_m, highest_m } = stage.world;
         this.own.ground_ladder.value.set(lowest_m, (PACK_STEPS - 1) / Math.max(highest_m - lowest_m, 1));
     }

@@ -28,7 +28,7 @@ export class Grass {
 
     constructor(
         private readonly stage: Stage,
-        survey: Survey,
+        private readonly survey: Survey,
         shared: Record<string, THREE.IUniform>,
     ) {
         this.reach = byQuality(stage.quality, 2.5, 4, 7);
@@ -54,8 +54,11 @@ export class Grass {
         });
         this.mesh = new THREE.Mesh(this.geometry, material);
         this.mesh.frustumCulled = false;
-        this.mesh.onBeforeRender = () => survey.draw(this.centre, this.side);
         stage.opaque.add(this.mesh);
+    }
+
+    prepare(): void {
+        if (this.mesh.visible) this.survey.draw(this.centre, this.side);
     }
 
     update(frustum: THREE.Frustum): void {

@@ -92,6 +92,10 @@ export class Ground implements Part {
         this.casters.choose(({ box }) => box.distanceToPoint(lodCentre) < reach && !this.inHole(box));
     }
 
+    prepare(): void {
+        this.grass.prepare();
+    }
+
     ready(): boolean {
         return this.levels.tiles.complete && !this.levels.fading;
     }

@@ -44,7 +44,7 @@ export class Levels {
     constructor(private readonly stage: Stage) {
         const { quality, world } = stage;
         const across = byQuality(quality, 4, 6, 8);
-        this.range = byQuality(quality, 116, 148, 224);
+        this.range = byQuality(quality, 116, 128, 224);
         this.reach = ((across - 1) * TILE) / 2 - AHEAD;
         const seen = Math.max((world.wraps ? 0.8 : 2.5) * Math.max(world.width_m, world.height_m), 20000);
         const top = Math.min(Math.ceil(Math.log2(seen / this.reach)), LEVELS - 2);

@@ -11,7 +11,8 @@ float shareOf(float cover, float left) {
 /** `land` may be altered first, as for ground that was dug. `shore_m` is the height above the nearest water. */
 Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float shore_m) {
     float footprint = m.footprint;
-    vec3 streaks = streaksAt(position, land.normal, footprint);
+    float arid = smoothstep(0.7, 0.95, land.dryness);
+    vec3 streaks = streaksAt(position, land.normal, arid, footprint);
     float soft = 0.3 + 0.5 * smoothstep(0.02, 0.3, footprint / land.cell);
 
     // Stones lie under lasting snow, and nothing loose stays on a wall.
@@ -20,6 +21,10 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
     float left = 1.0 - land.rock - land.scree - land.snow;
     float sandy = shareOf(land.sand, left);
     float worn = 0.1 * smoothstep(0.8, 2.2, m.region.w + 0.6 * m.patches.x) + 0.6 * smoothstep(0.55, 1.0, land.dryness);
+    // On level desert the wind leaves a pavement of stones.
+    float paved = arid * smoothstep(0.985, 0.997, land.normal.y) * smoothstep(0.5, 1.5, shore_m) *
+                  smoothstep(-1.2, 2.2, 0.8 * m.region.x + 0.35 * m.patches.x + 0.7 * streaks.x + 0.3 * m.tufts.w);
+    stony = mix(stony, 1.0, 0.45 * paved);
     float earthy = mix(shareOf(land.soil, left - land.sand), 1.0, worn);
 
     Coat turf = turfAt(land, m, streaks.x);
@@ -40,7 +45,7 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
 
     vec3 stone = ROCK_ALBEDO * rockCountry(land.hardness, land.dryness) *
                  (1.25 + vec3(0.12, 0.13, 0.14) * streaks.x + 0.04 * (m.patches.w + m.region.x));
-    float screeClaim = groundClaim(stony, 0.75 * m.fray.x - 0.6 * streaks.x, soft + 0.2);
+    float screeClaim = groundClaim(stony, 0.75 * m.fray.x - 0.6 * streaks.x, soft + 0.2 + 4.0 * paved);
     Coat grit = Coat(stone * (1.0 + 0.1 * m.tufts.x), 0.03 * m.patches.yz + 0.06 * m.tufts.yz, 0.9, 1.0, m.tufts.x);
     coat = mixCoats(coat, grit, screeClaim);
     float plenty = max(screeClaim, 0.3 * sqrt(stony) + 0.1 * soilClaim * (1.0 - sandClaim));
@@ -50,6 +55,7 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
         layStones(coat, position, stone, plenty, coarse, footprint);
         coat.albedo *= 1.0 + 0.13 * screeClaim * m.grain.w;
     }
+    streaks.yz *= smoothstep(0.05, 0.4, length(land.normal.xz));
     coat.slope += 0.05 * (1.0 - sandClaim) * streaks.yz;
 
     Surface s = surfaceAt(position, groundTilted(land.normal, vec3(coat.slope.x, 0.0, coat.slope.y)), coat.albedo);

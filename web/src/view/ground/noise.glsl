@@ -7,6 +7,8 @@ uniform vec4 ground_origin;
 uniform int ground_zero;
 /** 1, or 0 to draw every material in its mean colour. */
 uniform float ground_detail;
+/** Scales every footprint, so that a low quality leaves out the finest detail. */
+uniform float ground_blur;
 
 /** A place of the scene in the world, for features of 16 m and more. Floats are too coarse there for less. */
 vec3 groundWide(vec3 position) {
@@ -92,6 +94,6 @@ vec3 groundTilted(vec3 normal, vec3 gradient) {
 /** A pixel's size on a surface, from `dFdx` and `dFdy` of its position. */
 float groundFootprint(vec3 across, vec3 down) {
     float longest = sqrt(max(dot(across, across), dot(down, down))) + 1e-6;
-    return max(length(cross(across, down)) / longest, 0.4 * longest);
+    return ground_blur * max(length(cross(across, down)) / longest, 0.4 * longest);
 }
 #endif

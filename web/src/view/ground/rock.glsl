@@ -50,7 +50,7 @@ vec3 rockBedTone(float level, float footprint) {
 /** Multiplies `ROCK_ALBEDO` for a region: granite is paler, and in dry country all is stained by iron. */
 vec3 rockCountry(float hardness, float dryness) {
     vec3 tone = mix(vec3(1.25, 1.28, 1.22), vec3(1.5, 1.5, 1.45), smoothstep(0.64, 0.72, hardness));
-    return tone * mix(vec3(1.0), vec3(1.7, 1.1, 0.72), smoothstep(0.55, 0.95, dryness));
+    return tone * mix(vec3(1.0), vec3(1.4, 0.95, 0.64), smoothstep(0.55, 0.95, dryness));
 }
 
 /** The palette's multiplier at a place of the scene. */

@@ -30,7 +30,7 @@ export class Survey {
         this.camera.rotation.x = -Math.PI / 2;
     }
 
-    /** A square round a place of the scene. It may be called in the middle of another render. */
+    /** A square round a place of the scene. */
     draw(centre: THREE.Vector3, side: number): void {
         const { renderer } = this.stage;
         const { camera } = this;
@@ -42,7 +42,6 @@ export class Survey {
         Object.assign(camera, { left: -half, right: half, top: half, bottom: -half, near: 0, far: 2 * depth });
         matchDepth(renderer, camera);
 
-        const before = renderer.getRenderTarget();
         const alpha = renderer.getClearAlpha();
         renderer.setRenderTarget(this.target);
         renderer.setClearAlpha(0);
@@ -51,6 +50,5 @@ export class Survey {
         this.drawing.value = true;
         renderer.render(this.mesh, camera);
         this.drawing.value = false;
-        renderer.setRenderTarget(before);
     }
 }
