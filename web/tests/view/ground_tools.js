@@ -75,7 +75,12 @@ async function openBench() {
         const head = material.fragmentShader.slice(0, material.fragmentShader.lastIndexOf("void main()"));
         const fragmentShader = `${head}
             uniform vec3 middle;
-            void main() { vec2 uv = gl_FragCoord.xy / 256.0; ${main} }`;
+            void main() {
+                vec2 uv = gl_FragCoord.xy / 256.0;
+                vec4 result = vec4(1.0);
+                ${main}
+                gl_FragColor = result;
+            }`;
         const uniforms = { ...material.uniforms, middle: { value: stage.focus.clone() } };
         const { vertexShader } = material;
         if (!variants.has(main))
@@ -106,10 +111,7 @@ async function openBench() {
         },
         /** How many pixels of the camera's view the ground leaves empty. */
         gaps() {
-            const mesh = new survey.mesh.constructor(
-                ground.seen.geometry,
-                variant("gl_FragColor = vec4(1.0);"),
-            );
+            const mesh = new survey.mesh.constructor(ground.seen.geometry, variant(""));
             mesh.frustumCulled = false;
             stage.renderer.setRenderTarget(survey.target);
             stage.renderer.clear();
@@ -130,7 +132,7 @@ export async function stand({ page }, query) {
 
 /**
  * A square of the drawn ground from above, as 256 × 256 RGBA values, southern row first. They are the albedo, or
- * what the GLSL of `main` writes. That may use `scene_place`, `uv`, and the square's `middle` at the height `base`.
+ * the `result` of `main`. That may use `scene_place`, `uv`, and the square's `middle` at the height `base`.
  */
 export async function survey(view, { x, y }, side, main) {
     const { base, text } = await view.page.evaluate(

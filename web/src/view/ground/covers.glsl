@@ -86,6 +86,8 @@ Coat turfAt(Land land, Mottle m, float streak) {
     scores *= exp(0.2 * vec4(-m.grain.w, m.patches.w, 1.5 * m.grain.w, m.region.w - m.tufts.x));
     scores *= scores;
     vec3 albedo = TURF_TONES * scores / dot(scores, vec4(1.0));
+    // Stray straws would otherwise brighten a green meadow as it came nearer.
+    albedo *= 1.0 - 0.017 * m.grain.w * m.grain.w * (1.0 - smoothstep(0.5, 0.7, land.dryness));
 
     // Heath is dwarf shrubs, brown and olive, with grass between them.
     float bush = groundClaim(0.8 * land.heath, -0.75 * m.tufts.x - 0.5 * m.patches.w - 0.3 * m.grain.x, 0.7);

@@ -29,8 +29,10 @@ vec3 rockLayer(float at, float warp, vec2 family) {
     return ends.z > 0.0 ? vec3(first + 1, -ends.y, ends.z) : vec3(first + 2, -ends.z, ends.w);
 }
 
-vec3 rockTone(float dice) {
-    return ROCK_TONES[int(4.0 * fract(dice))];
+/** Every four beds have the four tones, in some order, so that their mean is exact. */
+vec3 rockTone(float bed, int rank) {
+    vec4 dice = groundDice(vec3(floor(bed / 4.0), rank, 2.0));
+    return ROCK_TONES[(int(bed) ^ int(4.0 * dice.z) ^ (dice.w < 0.5 ? int(bed) >> 1 & 1 : int(bed) << 1)) & 3];
 }
 
 /** The palette at a level among the beds: half is the bed's own, and half its formation's. */
@@ -41,7 +43,7 @@ vec3 rockBedTone(float level, float footprint) {
         vec3 bed = rockLayer(level / thick, 0.2 + 0.2 * float(k), vec2(k, 1.0));
         float next = bed.x + (bed.y < bed.z ? -1.0 : 1.0);
         float own = 0.5 + min(min(bed.y, bed.z) * thick / (footprint + 0.04 * thick), 0.5);
-        vec3 both = mix(rockTone(groundDice(vec3(next, k, 2.0)).x), rockTone(groundDice(vec3(bed.x, k, 2.0)).x), own);
+        vec3 both = mix(rockTone(next, k), rockTone(bed.x, k), own);
         tone += 0.5 * groundShown(thick, footprint) * (both - 1.0);
     }
     return tone;
