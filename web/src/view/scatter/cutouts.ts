@@ -8,20 +8,20 @@ export interface Cutout {
     rgba: Uint8Array;
 }
 
-/** Halves a picture. Its colours are weighted by their alpha, and so spread into what is empty. */
+/** Halves a picture. Its colours are weighted by their alpha. */
 function halved({ width, height, rgba }: Cutout): Cutout {
     const half = { width: width / 2, height: height / 2, rgba: new Uint8Array(width * height) };
     for (let y = 0, to = 0; y < height; y += 2) {
         for (let x = 0; x < width; x += 2, to += 4) {
             const a = 4 * (y * width + x);
-            const [b, c, d] = [a + 4, a + 4 * width, a + 4 * width + 4];
-            const [wa, wb, wc, wd] = [rgba[a + 3] + 1, rgba[b + 3] + 1, rgba[c + 3] + 1, rgba[d + 3] + 1];
-            const sum = wa + wb + wc + wd;
+            const b = a + 4 * width;
+            const sum = rgba[a + 3] + rgba[a + 7] + rgba[b + 3] + rgba[b + 7];
             for (let k = 0; k < 3; k++) {
-                half.rgba[to + k] =
-                    0.5 + (rgba[a + k] * wa + rgba[b + k] * wb + rgba[c + k] * wc + rgba[d + k] * wd) / sum;
+                const upper = rgba[a + k] * rgba[a + 3] + rgba[a + 4 + k] * rgba[a + 7];
+                const lower = rgba[b + k] * rgba[b + 3] + rgba[b + 4 + k] * rgba[b + 7];
+                half.rgba[to + k] = sum > 0 ? 0.5 + (upper + lower) / sum : rgba[a + k];
             }
-            half.rgba[to + 3] = sum / 4 - 0.5;
+            half.rgba[to + 3] = 0.5 + sum / 4;
         }
     }
     return half;

@@ -24,7 +24,7 @@ vec3 lightFoliage(ivec2 texel, float depth) {
     float mapped_m = airCascadeCount > 0 ? 0.5 * airCascadeTexels[airCascadeCount - 1] * float(textureSize(airCascadeAtlas, 0).y) : 1.0;
     float far = airCascadeCount > 0 && airParallel.w > 0.5 ? 0.0 : smoothstep(1.0, 1.7, distance(place.xz, airEye.xz) / mapped_m);
     float hidden = smoothstep(0.0, 0.45, setting.y - 0.6 * airLightDirection.y + 0.08);
-    s.sunlit = mix(1.0, smoothstep(0.0, 0.75, open), 0.85) * (1.0 - 0.9 * far * hidden);
+    s.sunlit = (0.1 + 0.9 * open) * (1.0 - 0.25 * leafy) * (1.0 - 0.3 * setting.y) * (1.0 - 0.9 * far * hidden);
     s.translucency = leafy * (0.35 + 0.9 * pow(max(-dot(eye, airLightDirection), 0.0), 3.0));
     s.roughness = 0.8 - 0.2 * setting.z;
     s.specular = 0.12 * open * (1.0 + 2.0 * setting.z);

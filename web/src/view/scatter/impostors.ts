@@ -42,49 +42,70 @@ function project(shape: Shape, elevation: number, width: number, height: number)
     return seen;
 }
 
+/** One of the four pictures, while it is drawn. */
+interface Canvas {
+    width: number;
+    height: number;
+    /** From this picture's first texel, in rows that hold all four. */
+    rgba: Uint8Array;
+    depths: Float32Array;
+    seen: Float32Array;
+}
+
+/** `a`, `b` and `c` are where its corners start in `seen`. */
+function fillTriangle(canvas: Canvas, a: number, b: number, c: number, spray: Cutout, card: boolean): void {
+    const { width, height, rgba, depths, seen } = canvas;
+    const bx = seen[b] - seen[a];
+    const by = seen[b + 1] - seen[a + 1];
+    const cx = seen[c] - seen[a];
+    const cy = seen[c + 1] - seen[a + 1];
+    const per = 1 / (bx * cy - by * cx);
+    if (Math.abs(per) > 1e6) return;
+    const mix = (k: number, s: number, t: number) => seen[a + k] * (1 - s - t) + seen[b + k] * s + seen[c + k] * t;
+    const left = Math.max(Math.round(seen[a] + Math.min(0, bx, cx)), 1);
+    const right = Math.min(Math.round(seen[a] + Math.max(0, bx, cx)), width - 1);
+    const top = Math.min(Math.round(seen[a + 1] + Math.max(0, by, cy)), height - 1);
+    const side = spray.width;
+    for (let y = Math.max(Math.round(seen[a + 1] + Math.min(0, by, cy)), 0); y < top; y++) {
+        const dy = y + 0.5 - seen[a + 1];
+        for (let x = left; x < right; x++) {
+            const dx = x + 0.5 - seen[a];
+            const s = (dx * cy - dy * cx) * per;
+            const t = (bx * dy - by * dx) * per;
+            if (s < 0 || t < 0 || s + t > 1) continue;
+            const depth = mix(2, s, t);
+            if (depth < depths[y * width + x]) continue;
+            const texel = 4 * (((mix(4, s, t) * side) & (side - 1)) * side + ((mix(3, s, t) * side) & (side - 1)));
+            if (spray.rgba[texel + 3] < 128) continue;
+            depths[y * width + x] = depth;
+            const to = 4 * (y * VIEWS * width + x);
+            const across = mix(5, s, t);
+            const up = mix(6, s, t);
+            const front = Math.max(mix(7, s, t), 0.2);
+            const scale = 127 / Math.sqrt(across * across + up * up + front * front);
+            rgba[to] = 128 + scale * across;
+            rgba[to + 1] = 128 + scale * up;
+            rgba[to + 2] = card ? 64 + 191 * Math.min(mix(8, s, t) * (0.4 + spray.rgba[texel] / 213), 1) : 0;
+            rgba[to + 3] = 255;
+        }
+    }
+}
+
 /** `sprayOf` gives a dress's picture, at about the size that it is drawn here. */
 export function drawImpostor(shape: Shape, bare: boolean, width: number, height: number, sprayOf: (dress: number) => Cutout): Cutout {
     const { vertices, indices } = shape;
     const rgba = new Uint8Array(4 * VIEWS * width * height);
-    new Uint32Array(rgba.buffer).fill(0x00a0a080);
+    // What filtering finds just outside the plant is a leaf that faces a little upwards.
+    new Uint32Array(rgba.buffer).fill(0x00b0a080);
     const depths = new Float32Array(width * height);
     for (let view = 0; view < VIEWS; view++) {
         const seen = project(shape, (view * Math.PI) / 2 / (VIEWS - 1), width, height);
-        depths.fill(-Infinity);
-        for (let corner = 0; corner < indices.length; corner += 3) {
-            const first = indices[corner] * STRIDE;
+        const canvas = { width, height, rgba: rgba.subarray(4 * view * width), depths: depths.fill(-Infinity), seen };
+        for (let at = 0; at < indices.length; at += 3) {
+            const first = indices[at] * STRIDE;
             const card = vertices[first + FIELDS.facing] !== 0 || vertices[first + FIELDS.facing + 2] !== 0;
-            const spray = sprayOf(card && bare ? TWIGS : vertices[first + FIELDS.dress + 2]);
-            const a = indices[corner] * SEEN;
-            const b = indices[corner + 1] * SEEN;
-            const c = indices[corner + 2] * SEEN;
-            const [bx, by, cx, cy] = [seen[b] - seen[a], seen[b + 1] - seen[a + 1], seen[c] - seen[a], seen[c + 1] - seen[a + 1]];
-            const area = bx * cy - by * cx;
-            if (Math.abs(area) < 1e-6) continue;
-            let [s, t] = [0, 0];
-            const here = (k: number) => seen[a + k] + s * (seen[b + k] - seen[a + k]) + t * (seen[c + k] - seen[a + k]);
-            const left = Math.max(Math.round(seen[a] + Math.min(0, bx, cx)), 1);
-            const right = Math.min(seen[a] + Math.max(0, bx, cx), width - 1);
-            const top = Math.min(seen[a + 1] + Math.max(0, by, cy), height - 1);
-            for (let y = Math.max(Math.round(seen[a + 1] + Math.min(0, by, cy)), 0); y < top; y++) {
-                for (let x = left; x < right; x++) {
-                    const dx = x + 0.5 - seen[a];
-                    const dy = y + 0.5 - seen[a + 1];
-                    s = (dx * cy - dy * cx) / area;
-                    t = (bx * dy - by * dx) / area;
-                    if (s < 0 || t < 0 || s + t > 1 || here(2) < depths[y * width + x]) continue;
-                    const mask = spray.width - 1;
-                    const texel = 4 * (((here(4) * spray.width) & mask) * spray.width + ((here(3) * spray.width) & mask));
-                    if (spray.rgba[texel + 3] < 128) continue;
-                    depths[y * width + x] = here(2);
-                    const to = 4 * ((y * VIEWS + view) * width + x);
-                    const scale = 127 / Math.sqrt(here(5) ** 2 + here(6) ** 2 + Math.max(here(7), 0.2) ** 2);
-                    rgba[to] = 128 + scale * here(5);
-                    rgba[to + 1] = 128 + scale * here(6);
-                    rgba[to + 2] = card ? 64 + 191 * Math.min(here(8) * (0.4 + spray.rgba[texel] / 213), 1) : 0;
-                    rgba[to + 3] = 255;
-                }
-            }
+            const spray = sprayOf(card && bare ? TWIGS : vertices[first + FIELDS.dress + 2] | 0);
+            fillTriangle(canvas, indices[at] * SEEN, indices[at + 1] * SEEN, indices[at + 2] * SEEN, spray, card);
         }
     }
     return { width: VIEWS * width, height, rgba };

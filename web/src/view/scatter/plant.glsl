@@ -23,7 +23,7 @@ Plant plantAt(int number) {
     vec4 weather = texelFetch(things_weather, texel, 0);
     vec4 state = texelFetch(things_states, texel, 0);
     return Plant(thingOf(texelFetch(things, texel, 0)), place.xyz, place.w, state.xy, state.z, state.w, weather.xy,
-                 vec2(sqrt(smoothstep(0.002, 0.2, weather.z)), weather.w));
+                 vec2(sqrt(smoothstep(0.002, 0.14, weather.z)), weather.w));
 }
 
 /** How far the wind bends the stem at this share of its height. A tall tree swings slowly. */

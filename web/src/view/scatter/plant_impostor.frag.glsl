@@ -22,7 +22,7 @@ void main() {
     vec2 at = (spot + vec2(1.0 + 2.0 * (showing.x + float(upper)), 1.0)) * scale;
     vec2 size = 0.75 * scale * vec2(textureSize(impostors, 0));
     float lod = 0.5 * log2(max(dot(dFdx(spots.xy) * size, dFdx(spots.xy) * size), dot(dFdy(spots.xy) * size, dFdy(spots.xy) * size)));
-    vec4 seen = textureLod(impostors, vec3(at, bare ? layers.y : layers.x), lod);
+    vec4 seen = textureLod(impostors, vec3(at, bare ? layers.y : layers.x), bare ? lod - 0.8 : lod);
     if (seen.a < 0.5 || max(abs(spot.x), abs(spot.y)) > 0.98 || showing.w < dither()) discard;
 #ifndef CASTING
     vec2 lean = 2.0 * seen.xy - 1.0;
@@ -34,6 +34,7 @@ void main() {
     float leafy = smoothstep(0.03, 0.25, seen.b);
     float open = mix(0.45, max(1.34 * seen.b - 0.34, 0.08), leafy);
     vec3 albedo = mix(bark, bare ? min(bark, vec3(0.075, 0.052, 0.042)) : leaf, leafy);
-    putFoliage(albedo, normal, bare ? mix(open, 1.0, 0.65) : open, bare ? 0.0 : leafy, height, weather, toward.w * front * leafy);
+    putFoliage(albedo, normal, bare ? mix(open, 1.0, 0.65) : open, bare ? 0.0 : leafy, height, weather, toward.w * front * leafy,
+               clamp(0.06 * lod, 0.0, 0.25));
 #endif
 }

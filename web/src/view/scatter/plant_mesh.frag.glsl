@@ -12,10 +12,10 @@ flat in vec2 weather;
 #endif
 
 void main() {
-    vec4 spray = texture(sprays, spot, -0.6);
+    vec4 spray = texture(sprays, spot, spot.z == TWIGS ? -1.5 : -0.6);
     if (spray.a * showing.y < 0.5 || showing.x < dither()) discard;
 #ifndef CASTING
     vec3 normal = normalize(lie.xyz + vec3(1.1, 0.6, -0.7) * (spray.b - 0.5) + vec3(0.3, 1.0, 0.4) * (spray.r - 0.5));
-    putFoliage(2.0 * spray.r * mix(leaf, bark, spray.g), normal, lie.w, 1.0 - spray.g, height, weather, 0.0);
+    putFoliage(2.0 * spray.r * mix(leaf, bark, spray.g), normal, lie.w, 1.0 - spray.g, height, weather, 0.0, 0.0);
 #endif
 }

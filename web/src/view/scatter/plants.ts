@@ -110,13 +110,13 @@ export class Plants {
             });
         });
 
-        const kinds = this.layers.flatMap(({ shown }) => shown).reduce((all, tile) => all | tile.kinds, 0);
+        const tiles = this.layers.flatMap(({ shown }) => shown);
         const until_ms = stage.capturing ? Infinity : performance.now() + NURSERY_MS;
-        const raise = (kind: number, bare: boolean) => this.nursery.raise(kind, bare, until_ms);
-        this.raised = SPECIES.every(
-            (_, kind) =>
-                !(kinds & (1 << kind)) || (raise(kind, false) && (!season.sheds(kind) || raise(kind, true))),
-        );
+        this.raised = SPECIES.every((_, kind) => {
+            const highs = tiles.filter(({ kinds }) => kinds & (1 << kind)).map(({ high }) => high);
+            const raise = (bare: boolean) => this.nursery.raise(kind, bare, until_ms);
+            return highs.length === 0 || (raise(false) && (!season.sheds(kind, Math.max(...highs)) || raise(true)));
+        });
 
         const [share, turned] = season.leafAt(OAK, stage.lodCentre.y - clearance);
         const { woods } = this.ground.dressing;

@@ -13,13 +13,10 @@ import { Run, type Seats } from "./seats";
 import things from "./things.glsl";
 import { BYTES, type Tile, Tiles } from "./tiles";
 
-/** Only rocks within this share of their range cast into a shadow map as wide as the next. */
-const CASTS_TO = 0.7;
-
 export class Rocks {
     readonly layers: Tiles[];
-    /** Of the last frame: how many were drawn with each mesh, and how many were in range on every side. */
-    drawn = { meshes: [0, 0, 0], around: 0 };
+    /** Of the last frame: how many were drawn with each mesh. */
+    drawn = [0, 0, 0];
     /** For each mesh, finest first, and then for shadows. They are made when the first rock comes. */
     private runs: Run[] | undefined;
     /** The shares of a rock's range at which each mesh ends. */
@@ -40,11 +37,11 @@ export class Rocks {
         const above = ranges.standOff_m > 0 ? 0 : this.ground.levels.clearance;
         this.layers.forEach((layer, stones) => {
             const range = stage.look.on("rocks") ? ranges.rockRange(stones ? 1 : LARGEST_ROCK_M) : 0;
-            layer.follow(range > 0.7 * above ? range : 0, paths, (box, away) =>
-                (away < 100 && ranges.standOff_m === 0) || this.ground.frustum.intersectsBox(grown.copy(box).expandByScalar(8)));
+            layer.follow(range > 0.7 * above ? range : 0, paths, (box) => this.ground.frustum.intersectsBox(grown.copy(box).expandByScalar(8)));
         });
-        const finest = stage.look.number("rock_swap", byQuality(stage.quality, 11, 22, 22)) / 100;
-        this.swaps = [finest, finest * byQuality(stage.quality, 2, 1.8, 4), Infinity];
+        const named = stage.look.number("rock_mesh", -1);
+        const usual = byQuality(stage.quality, [0.11, 0.22], [0.22, 0.4], [0.22, 0.9]);
+        this.swaps = [...usual.map((swap, mesh) => (named < 0 ? swap : mesh < named ? 0 : Infinity)), Infinity];
     }
 
     ready(): boolean {
@@ -56,7 +53,6 @@ export class Rocks {
         const { stage, ground, ranges, seats, swaps } = this;
         const lists = Array.from({ length: swaps.length + 1 }, (): [Tile, number][] => []);
         const sphere = new THREE.Sphere();
-        let around = 0;
         for (const tile of this.layers.flatMap(({ shown }) => shown)) {
             const count = tile.upTo(255 - 255 * Math.sqrt(ranges.leastRockAt(tile.away) / 4));
             for (let index = 0; index < count; index++) {
@@ -64,15 +60,14 @@ export class Rocks {
                 tile.place(index, ground.levels.shift, sphere.center);
                 const away = ranges.leastRockAt(sphere.center.distanceTo(stage.lodCentre)) / length;
                 if (away > 1.01) continue;
-                around++;
                 sphere.radius = 2 * length;
                 if (!ground.frustum.intersectsSphere(sphere)) continue;
                 lists[swaps.findIndex((swap) => away < swap)].push([tile, index]);
-                if (away < CASTS_TO || ranges.standOff_m > 0) lists[swaps.length].push([tile, index]);
+                lists[swaps.length].push([tile, index]);
             }
         }
-        this.drawn = { meshes: lists.slice(0, -1).map((list) => list.length), around };
-        if (around > 0) this.runs ??= this.makeRuns();
+        this.drawn = lists.slice(0, -1).map((list) => list.length);
+        if (this.drawn.some(Boolean)) this.runs ??= this.makeRuns();
         this.runs?.forEach((run, level) => {
             const first = seats.count;
             for (const [tile, index] of lists[level]) seats.add(tile, index, 1);

@@ -57,9 +57,10 @@ export class Season {
         return [between(0), between(1)];
     }
 
-    /** Whether some plants of a kind, at some height, lack leaves. */
-    sheds(kind: number): boolean {
-        return this.leaves[kind]?.some(([share]) => share < 1) ?? false;
+    /** Whether some plants of a kind lack leaves, at this height of the scene or below it. */
+    sheds(kind: number, highest_m: number): boolean {
+        const levels = 2 + Math.max(highest_m - this.stage.world.sea_level_m, 0) / LEVEL_M;
+        return this.leaves[kind]?.slice(0, levels).some(([share]) => share < 1) ?? false;
     }
 
     private wanted(): string {

@@ -1,7 +1,10 @@
 // Paints the leafy sprays and the barks that plants are dressed in. Red is brightness, of which 128 is the
 // usual; green is 255 on wood; and blue tilts each leaf its own way. A spray grows from the middle of row 0.
+import { MathUtils } from "three";
 import type { Cutout } from "./cutouts";
 import { Dice } from "./dice";
+
+const { lerp } = MathUtils;
 
 export const SPRAY_SIDE = 256;
 
@@ -51,11 +54,14 @@ class Painter {
         const last = (a: number, b: number) => Math.min((Math.max(a, b) + most) * SPRAY_SIDE + 1, SPRAY_SIDE - 1);
         const tilt = wood ? 128 : this.dice.between(0, 255);
         const { rgba } = this;
-        for (let j = first(y, y1); j <= last(y, y1); j++) {
-            for (let i = first(x, x1); i <= last(x, x1); i++) {
-                const [u, v] = [(i + 0.5) / SPRAY_SIDE - x, (j + 0.5) / SPRAY_SIDE - y];
-                const [t, side] = [(u * dx + v * dy) / length, u * dy - v * dx];
-                if (t < 0 || t > 1) continue;
+const [left, right, top] = [first(x, x1), last(x, x1), last(y, y1)];
+        for (let j = first(y, y1); j <= top; j++) {
+            for (let i = left; i <= right; i++) {
+                const u = (i + 0.5) / SPRAY_SIDE - x;
+const v = (j + 0.5) / SPRAY_SIDE - y;
+                const t = (u * dx + v * dy) / length;
+const side = u * dy - v * dx;
+if (t < 0 || t > 1 || Math.abs(side) > 1.1 * most + 0.5 / SPRAY_SIDE) continue;
                 const cover = Math.min((half(t) - Math.abs(side)) * SPRAY_SIDE + 0.5, 1);
                 if (cover <= 0) continue;
                 const at = 4 * (j * SPRAY_SIDE + i);
@@ -128,11 +134,13 @@ class Painter {
     bark(kind: (typeof BARKS)[number]): void {
         const lattice = Float32Array.from({ length: 64 * 64 }, () => this.dice.about(1));
         const noise = (u: number, v: number, across: number, along: number): number => {
-            const [x, y] = [(u + 1) * across, (v + 1) * along];
-            const [i, j] = [Math.floor(x), Math.floor(y)];
-            const at = (di: number, dj: number) => lattice[((j + dj) % along) * 64 + ((i + di) % across)];
-            const [s, t] = [x - i, y - j];
-            return (at(0, 0) * (1 - s) + at(1, 0) * s) * (1 - t) + (at(0, 1) * (1 - s) + at(1, 1) * s) * t;
+            const x = (u + 1) * across;
+            const y = (v + 1) * along;
+            const row = ((y | 0) % along) * 64;
+            const next = (((y | 0) + 1) % along) * 64;
+            const left = (x | 0) % across;
+            const right = (left + 1) % across;
+            return lerp(lerp(lattice[row + left], lattice[row + right], x % 1), lerp(lattice[next + left], lattice[next + right], x % 1), y % 1);
         };
         const shade = {
             furrows: (u: number, v: number) =>
@@ -143,7 +151,8 @@ class Painter {
             ribs: (u: number) => 0.5 + 0.8 * Math.abs(Math.sin(14 * Math.PI * u)),
         }[kind];
         for (let at = 0; at < SPRAY_SIDE ** 2; at++) {
-            const [u, v] = [(at % SPRAY_SIDE) / SPRAY_SIDE, Math.floor(at / SPRAY_SIDE) / SPRAY_SIDE];
+            const u = (at % SPRAY_SIDE) / SPRAY_SIDE;
+const v = Math.floor(at / SPRAY_SIDE) / SPRAY_SIDE;
             this.rgba[4 * at] = 128 * shade(u, v) * (1 + 0.2 * noise(u, v, 64, 64));
             this.rgba[4 * at + 1] = this.rgba[4 * at + 3] = 255;
         }
