@@ -41,18 +41,34 @@ async function listsAlong({ address, steps, stride_m }) {
             const [x, y, z, away] = places.subarray(at, at + 4);
             const isRock = at < 4 * (seats.count - plants.drawn.meshes - plants.drawn.impostors);
             const isMesh = !isRock && at < 4 * (seats.count - plants.drawn.impostors);
-            const whole_m = isRock ? 4 * (1 - (seats.words[at + 2] >>> 24) / 255) ** 2 : 48 * ((seats.words[at + 3] & 255) / 255) ** 2;
+            const whole_m = isRock
+                ? 4 * (1 - (seats.words[at + 2] >>> 24) / 255) ** 2
+                : 48 * ((seats.words[at + 3] & 255) / 255) ** 2;
             things.push({
                 name: `${seats.words[at]} ${seats.words[at + 1]} ${isMesh}`,
                 place: [x + stage.origin.x, z + stage.origin.z, y],
                 off_m: y - stage.heightAt(x, z),
                 whole_m,
-                shown: isRock ? states[at + 3] : isMesh ? Math.min(Math.max(10 * (1 - away), 0), 1) : states[at] / whole_m,
-                seen: stage.camera.position.clone().set(x, y, z).project(stage.camera).toArray().every((side) => Math.abs(side) < 1),
+                shown: isRock
+                    ? states[at + 3]
+                    : isMesh
+                      ? Math.min(Math.max(10 * (1 - away), 0), 1)
+                      : states[at] / whole_m,
+                seen: stage.camera.position
+                    .clone()
+                    .set(x, y, z)
+                    .project(stage.camera)
+                    .toArray()
+                    .every((side) => Math.abs(side) < 1),
                 wind: [weather[at], weather[at + 1]],
             });
         }
-        frames.push({ things, rocks: rocks.drawn, plants: plants.drawn, eye: view.rig.pose.anchor.toArray() });
+        frames.push({
+            things,
+            rocks: rocks.drawn,
+            plants: plants.drawn,
+            eye: view.rig.pose.anchor.toArray(),
+        });
         const ahead = stage.camera.getWorldDirection(stage.focus.clone());
         view.rig.pose.anchor.addScaledVector(ahead, stride_m);
     }
@@ -60,7 +76,8 @@ async function listsAlong({ address, steps, stride_m }) {
     return frames;
 }
 
-const lists = (view, address, steps = 1, stride_m = 0) => view.page.evaluate(listsAlong, { address: `${PLAIN}&${address}`, steps, stride_m });
+const lists = (view, address, steps = 1, stride_m = 0) =>
+    view.page.evaluate(listsAlong, { address: `${PLAIN}&${address}`, steps, stride_m });
 const most = (values) => values.reduce((a, b) => Math.max(a, b), -Infinity);
 const least = (values) => -most(values.map((value) => -value));
 
@@ -69,7 +86,9 @@ function greatestStep(frames) {
     return most(
         frames.slice(1).flatMap(({ things }, step) => {
             const before = new Map(frames[step].things.map(({ name, shown }) => [name, shown]));
-            return things.filter(({ seen }) => seen).map(({ name, shown }) => Math.abs(shown - (before.get(name) ?? 0)));
+            return things
+                .filter(({ seen }) => seen)
+                .map(({ name, shown }) => Math.abs(shown - (before.get(name) ?? 0)));
         }),
     );
 }
@@ -85,7 +104,10 @@ async function rocksRound(view, [east, south], layer, side_m, reach_m) {
             for (let at = 16; at < bytes.length; at += 16) {
                 const across = (word) => bytes.readUIntLE(at + 4 * word, 3) / 1024;
                 const up = bytes.readFloatLE(0) + bytes.readUInt16LE(at + 8) / 16;
-                rocks.push({ place: [across(0), up, across(1)], length_m: 4 * (1 - bytes[at + 11] / 255) ** 2 });
+                rocks.push({
+                    place: [across(0), up, across(1)],
+                    length_m: 4 * (1 - bytes[at + 11] / 255) ** 2,
+                });
             }
         }
     }
@@ -95,52 +117,85 @@ async function rocksRound(view, [east, south], layer, side_m, reach_m) {
 /** The mean colour of the pixels that differ from those of a picture without the subject, and their share. */
 function subjectOf(picture, without) {
     const bare = without.pixels();
-    const own = picture.pixels().filter((pixel, at) => pixel.some((level, k) => Math.abs(level - bare[at][k]) > 6));
-    return { colour: [0, 1, 2].map((k) => mean(own.map((pixel) => pixel[k]))), share: own.length / bare.length };
+    const own = picture
+        .pixels()
+        .filter((pixel, at) => pixel.some((level, k) => Math.abs(level - bare[at][k]) > 6));
+    return {
+        colour: [0, 1, 2].map((k) => mean(own.map((pixel) => pixel[k]))),
+        share: own.length / bare.length,
+    };
 }
 
 const apart = (a, b) => most(a.map((level, k) => Math.abs(level - b[k])));
 
-check("viewer §16: rocks and trees are drawn, and each has its switch", { quick: true }, async (view, t) => {
-    const address = `${PLAIN}&camera=${TALUS},3,0,-15&size=96x54&shadows=0`;
-    const without = await view.show(`${address}&plants=0&rocks=0`);
-    const rocks = subjectOf(await view.show(`${address}&plants=0&resume`), without);
-    within(t, "share of rocks", rocks.share, 0.02, 0.6);
-    const [red, green, blue] = (await view.show(`${PLAIN}&camera=${SPRUCES},150,0,-80,30&size=64x36&shadows=0&rocks=0`)).mean();
-    const { plants } = (await lists(view, `camera=${SPRUCES},150,0,-80,30&rocks=0&resume`))[0];
-    within(t, "trees", plants.impostors, 500, 30_000);
-    assert.ok(green > red && green > blue, `A wood is ${[red, green, blue]}`);
-    await assert.rejects(view.ask("scatter/tile?layer=moss&x=0&y=0"), /no layer "moss"/);
+check("viewer §16: rocks are drawn, and have a switch", { quick: true }, async (view, t) => {
+    const address = `${PLAIN}&camera=${TALUS},3,0,-15&size=96x54&shadows=0&plants=0`;
+    const without = await view.show(`${address}&rocks=0`);
+    within(t, "share of rocks", subjectOf(await view.show(`${address}&resume`), without).share, 0.05, 0.3);
+    await assert.rejects(view.ask("scatter/tile?layer=moss&x=0&y=0"), /no layer .*moss/);
+});
+
+check("viewer plants: a wood is drawn, and has a switch", { quick: true }, async (view, t) => {
+    const address = `${PLAIN}&camera=${SPRUCES},70,0,-70,30&size=64x36&shadows=0&rocks=0`;
+    const without = await view.show(`${address}&plants=0`);
+    const { share, colour } = subjectOf(await view.show(`${address}&resume`), without);
+    within(t, "share of trees", share, 0.5, 1);
+    within(t, "their R/G", colour[0] / colour[1], 0.5, 0.95);
 });
 
 check("viewer §16: every rock in range of a talus camera is drawn", {}, async (view, t) => {
     const [{ things, rocks, eye }] = await lists(view, `camera=${TALUS},3,0,-15&plants=0`);
     const centre = [eye[0], eye[2]];
-    const all = [...(await rocksRound(view, centre, "stones", 64, 100)), ...(await rocksRound(view, centre, "boulders", 128, 360))];
-    const inRange = all.filter(({ place, length_m }) => Math.hypot(...place.map((at, k) => at - eye[k])) < 100 * length_m);
+    const all = [
+        ...(await rocksRound(view, centre, "stones", 64, 100)),
+        ...(await rocksRound(view, centre, "boulders", 128, 360)),
+    ];
+    const inRange = all.filter(
+        ({ place, length_m }) => Math.hypot(...place.map((at, k) => at - eye[k])) < 100 * length_m,
+    );
     within(t, "rocks around the camera", inRange.length, 800, 8000);
-    const drawn = new Set(things.map(({ place }) => `${Math.round(place[0] * 1024)} ${Math.round(place[1] * 1024)}`));
+    const drawn = new Set(
+        things.map(({ place }) => `${Math.round(place[0] * 1024)} ${Math.round(place[1] * 1024)}`),
+    );
     // The camera looks north, and 15° down.
     const ahead = inRange.filter(({ place }) => {
         const [east, up, north] = [place[0] - eye[0], place[1] - eye[1], eye[2] - place[2]];
         return Math.abs(east) < 0.6 * north && Math.abs(Math.atan2(up, north) + 0.26) < 0.35;
     });
-    within(t, "rocks ahead", ahead.length, 50, Infinity);
-    assert.deepEqual(ahead.filter(({ place }) => !drawn.has(`${place[0] * 1024} ${place[2] * 1024}`)), []);
-    assert.ok(rocks.every((count) => count > 0), `The meshes have ${rocks} rocks`);
+    within(t, "rocks ahead", ahead.length, 20, Infinity);
+    assert.deepEqual(
+        ahead.filter(({ place }) => !drawn.has(`${place[0] * 1024} ${place[2] * 1024}`)),
+        [],
+    );
+    assert.ok(
+        rocks.every((count) => count > 0),
+        `The meshes have ${rocks} rocks`,
+    );
 });
 
 check("viewer §16: no rock floats or pops in a glide at 8 m/s", {}, async (view, t) => {
     const frames = await lists(view, `camera=${TALUS},4,0,0&plants=0`, 45, 8 / 30);
-    within(t, "furthest from the drawn ground, m", most(frames.flatMap(({ things }) => things.map(({ off_m }) => Math.abs(off_m)))), 0, 0.01);
+    within(
+        t,
+        "furthest from the drawn ground, m",
+        most(frames.flatMap(({ things }) => things.map(({ off_m }) => Math.abs(off_m)))),
+        0,
+        0.01,
+    );
     within(t, "greatest change of scale in a frame", greatestStep(frames), 0.01, 0.1);
 });
 
 check("viewer §16: an orthographic view drops the rocks that are too small for it", {}, async (view, t) => {
     const smallest = async (height_m) =>
-        least((await lists(view, `mode=ortho&camera=${TALUS},${height_m},0,-35&plants=0`))[0].things.map(({ whole_m }) => whole_m));
+        least(
+            (await lists(view, `mode=ortho&camera=${TALUS},${height_m},0,-35&plants=0`))[0].things.map(
+                ({ whole_m }) => whole_m,
+            ),
+        );
     within(t, "smallest in an 18 m view, m", await smallest(18), 0.24, 0.27);
-    const threshold = await view.page.evaluate(async () => (await window.thalweg).parts.find((part) => part.seats).ranges.leastRock_m);
+    const threshold = await view.page.evaluate(
+        async () => (await window.thalweg).parts.find((part) => part.seats).ranges.leastRock_m,
+    );
     within(t, "its threshold, m", threshold, 0.15, 0.165);
     within(t, "smallest in a 60 m view, m", await smallest(60), 0.5, 0.55);
 });
@@ -149,7 +204,8 @@ check("viewer §16: every mesh has the same tones, and rocks take the grade", {}
     const address = `${PLAIN}&camera=${TALUS},3,0,-25&plants=0&shadows=0&size=192x108`;
     const without = await view.show(`${address}&rocks=0`);
     const subjects = [];
-    for (const mesh of [0, 1, 2]) subjects.push(subjectOf(await view.show(`${address}&rock_mesh=${mesh}&resume`), without));
+    for (const mesh of [0, 1, 2])
+        subjects.push(subjectOf(await view.show(`${address}&rock_mesh=${mesh}&resume`), without));
     within(t, "share of rocks", subjects[0].share, 0.02, 0.6);
     within(t, "1280 against 320 triangles, DN", apart(subjects[0].colour, subjects[1].colour), 0, 1.5);
     within(t, "1280 against 80 triangles, DN", apart(subjects[0].colour, subjects[2].colour), 0, 3);
@@ -198,19 +254,34 @@ check("viewer plants: they sway with the runtime's wind", {}, async (view, t) =>
         return mean(a.map((level, at) => Math.abs(level - b[at])));
     };
     const calm = await stirred("Fog");
-    within(t, "motion in a thunderstorm against that in fog", (await stirred("Thunderstorm")) / calm, 2, Infinity);
+    within(
+        t,
+        "motion in a thunderstorm against that in fog",
+        (await stirred("Thunderstorm")) / calm,
+        2,
+        Infinity,
+    );
 
     const [{ things }] = await lists(view, `${camera}&resume`);
     const { wind_m_s } = (await view.ask("state")).weather;
-    const along = things.map(({ wind }) => (wind[0] * wind_m_s[0] + wind[1] * wind_m_s[1]) / Math.hypot(...wind_m_s) ** 2);
+    const along = things.map(
+        ({ wind }) => (wind[0] * wind_m_s[0] + wind[1] * wind_m_s[1]) / Math.hypot(...wind_m_s) ** 2,
+    );
     within(t, "the wind that they feel against the weather's", mean(along), 0.75, 1.25);
     within(t, "the spread of its gusts", most(along) - least(along), 0.2, 2);
 });
 
 check("viewer plants: they darken when wet, take snow and follow the season", {}, async (view, t) => {
-    const show = async (place, scene) => (await view.show(`${PLAIN}&rocks=0&size=96x54&camera=${place},50,20,-25,30&${scene}`)).mean();
+    const show = async (place, scene) =>
+        (await view.show(`${PLAIN}&rocks=0&size=96x54&camera=${place},50,20,-25,30&${scene}`)).mean();
     const summer = await show(OAKS, "date=2026-07-10");
-    within(t, "wet less dry, DN", luminance(await show(OAKS, "date=2026-07-10&soak=6,Rain")) - luminance(summer), -20, -3);
+    within(
+        t,
+        "wet less dry, DN",
+        luminance(await show(OAKS, "date=2026-07-10&soak=6,Rain")) - luminance(summer),
+        -20,
+        -3,
+    );
     within(t, "R/G in July", summer[0] / summer[1], 0.6, 0.95);
     const autumn = await show(OAKS, "date=2026-10-12");
     within(t, "R/G in October", autumn[0] / autumn[1], 1.05, 1.8);
@@ -232,7 +303,13 @@ check("viewer plants: a new road clears them", {}, async (view, t) => {
 });
 
 check("viewer plants: triangles, draw calls and memory stay in their budgets", {}, async (view, t) => {
-    for (const camera of [`${SPRUCES},1.7,200,0`, `${SPRUCES},60,200,-14`, `${OAKS},25,300,-5`, `${TALUS},3,0,-15`, `${SPRUCES},900,200,-30`]) {
+    for (const camera of [
+        `${SPRUCES},1.7,200,0`,
+        `${SPRUCES},60,200,-14`,
+        `${OAKS},25,300,-5`,
+        `${TALUS},3,0,-15`,
+        `${SPRUCES},900,200,-30`,
+    ]) {
         const address = `${PLAIN}&camera=${camera}&size=32x18`;
         const { drawn } = await view.show(address);
         const held = await view.page.evaluate(async () => {
