@@ -129,6 +129,7 @@ Json place_facts(const environment::Environment& environment, Vec2 place) {
     if (const std::optional<environment::WaterPoint> water = environment.water()->water_at(place)) {
         facts.set("water_level_m", water->level_m);
         facts.set("water_depth_m", water->depth_m);
+        facts.set("current_m_s", to_json(Vec2{water->velocity_x_m_s, water->velocity_y_m_s}));
     }
     if (environment.waves() != nullptr) facts.set("wave_m", or_null(environment.waves()->height_m(place)));
     if (environment.trails() != nullptr) facts.set("trail_m", or_null(environment.trails()->depth_m(place)));

@@ -31,10 +31,10 @@ vec4 bentBed(vec3 surface, vec3 bed, vec3 ray, vec3 normal, float depth) {
 vec3 shadeWater(vec3 surface, vec3 bed, vec3 ray, float depth, Ripples ripples, float white, Murk murk, float footprint) {
     const vec3 UP = vec3(0.0, 1.0, 0.0);
     vec3 facet = normalize(vec3(-ripples.slope.x, 1.0, -ripples.slope.y));
-    // Of the slopes too small to see, those that face the eye hide the others.
+    // Slopes that face the eye hide the others, which is why a rough sea is darker than the sky that it meets.
     float deviation = sqrt(0.5 * ripples.variance);
-    float facing = dot(facet, -ray);
-    vec3 normal = normalize(facet - ray * deviation * deviation / (max(facing, 0.0) + 0.8 * deviation + 1e-4));
+    float rough = sqrt(0.5 * max(ripples.variance, ripples.roughness));
+    vec3 normal = normalize(facet - ray * rough * rough / (abs(ray.y) + 0.7 * rough + 1e-4));
     normal = normalize(normal - ray * max(0.3 * -ray.y - dot(normal, -ray), 0.0));
     float mirrored = fresnel(clamp(dot(normal, -ray), 0.0, 1.0), WATER_INDEX);
 
@@ -60,7 +60,7 @@ vec3 shadeWater(vec3 surface, vec3 bed, vec3 ray, float depth, Ripples ripples, 
     vec3 body = (murk.albedo * daylight + vec3(0.004, 0.03, 0.022) * beam * against) / AIR_PI * (1.0 - clear);
 
     vec3 own = mirrored * mirror + (1.0 - mirrored) * body + beam * glitter(facet, -ray, ripples.variance);
-    vec3 foam = 0.62 / AIR_PI * (daylight - sun + beam * (0.15 + 0.85 * max(dot(facet, airLightDirection), 0.0)));
+    vec3 foam = 0.66 / AIR_PI * (1.15 * (daylight - sun) + beam * (0.25 + 0.75 * max(dot(facet, airLightDirection), 0.0)));
     return mix(own, foam, white) * transmittance + inscatter + (1.0 - white) * (1.0 - mirrored) * under;
 }
 
@@ -100,7 +100,7 @@ void main() {
     here.detail = groundDataLevel(calm);
     here.bed = heightsAt(here.detail, calm).x;
     weighBands(calm, pool.sea, here.level - here.bed, footprint.width);
-    Ripples ripples = Ripples(vec2(0.0), 0.0, 0.0, 0.0);
+    Ripples ripples = Ripples(vec2(0.0), 0.0, 0.0, 0.0, 0.0);
     float level = pool.level + surfAt(calm, here, footprint.width, ripples);
 
     // The waves count for the waterline only where it is.
@@ -133,6 +133,7 @@ void main() {
     ripples.foam += lapping * (1.0 - smoothstep(0.0, 0.04 + 0.08 * pool.sea, depth));
 
     float flood = smoothstep(0.03, 0.6, pool.added) * max(min(2.0 * length(current), 1.0), 1.0 - pool.flooded);
+    flood = max(flood, 0.1 * smoothstep(0.05, 0.3, length(current)));
     Murk murk = murkOf(pool.sea, min(mix(flood, 0.8 * ripples.foam, pool.sea), 1.0));
     float white = laceAt(surface.xz + 0.5 * ripples.slope * min(footprint.width * 8.0 + 0.3, 1.0), current, ripples.foam, footprint);
     vec3 water = shadeWater(surface, bed, ray, depth, ripples, white, murk, footprint.width);

@@ -24,7 +24,7 @@ void main() {
     vec3 seen = colourBehind(uvHere) * exp(-1.15 * murk.extinction * depth) *
                 mix(1.0, caustics(place, depth, footprint.width), sun.g / (daylight.g + 1e-9));
     if (up < far) {
-        Ripples ripples = Ripples(vec2(0.0), 0.0, 0.0, 0.0);
+        Ripples ripples = Ripples(vec2(0.0), 0.0, 0.0, 0.0, 0.0);
         addRipples(place.xz, vec2(0.0), footprint, ripples);
         vec3 normal = normalize(vec3(-ripples.slope.x, 1.0, -ripples.slope.y));
         float mirrored = fresnel(clamp(dot(normal, ray), 0.0, 1.0), 1.0 / WATER_INDEX);

@@ -16,15 +16,16 @@ vec4 smoothNoise(vec2 uv, float cells) {
     return mix(north, mix(hashed(cell + vec2(0.0, 1.0), cells), hashed(cell + 1.0, cells), share.x), share.y);
 }
 
-/** Foam opens in round holes of many sizes. This is 0 in the middle of one, and about 1 on the threads between. */
-float holes(vec2 uv, float cells) {
-    float nearest = 2.0;
+/** Foam opens in round holes of many sizes. This is 0 in the middle of one, and 1 on the threads between. */
+float threads(vec2 uv, float cells) {
+    vec2 nearest = vec2(9.0);
     for (int k = 0; k < 9; k++) {
         vec2 cell = floor(uv * cells) + vec2(k % 3 - 1, k / 3 - 1);
         vec4 hole = hashed(cell, cells);
-        nearest = min(nearest, distance(cell + hole.xy, uv * cells) * (1.0 + 0.5 * hole.z));
+        float away = distance(cell + hole.xy, uv * cells) * (1.0 + 0.4 * hole.z);
+        nearest = vec2(min(nearest.x, away), clamp(away, nearest.x, nearest.y));
     }
-    return min(nearest, 1.1);
+    return nearest.x * nearest.x / (nearest.y * nearest.y);
 }
 
 void main() {
@@ -32,7 +33,7 @@ void main() {
     vec4 middle = smoothNoise(uvHere + 0.04 * broad.xy, 17.0);
     vec4 fine = smoothNoise(uvHere + 0.02 * middle.xy, 41.0);
     float gusts = 0.5 + 1.5 * (0.5 * broad.z + 0.32 * middle.z + 0.18 * fine.z - 0.5);
-    vec2 bent = uvHere + 0.05 * broad.yw + 0.03 * middle.yw + 0.008 * fine.yw;
-    float lace = 0.62 * holes(bent, 9.0) + 0.38 * holes(bent, 23.0) + 0.25 * holes(bent, 53.0) + 0.25 * middle.w;
-    gl_FragColor = vec4(broad.xy, clamp(gusts, 0.0, 1.0), clamp(0.5 + 1.15 * (lace - 0.79), 0.0, 1.0));
+    vec2 bent = uvHere + 0.06 * broad.yw + 0.03 * middle.yw + 0.008 * fine.yw;
+    float lace = 0.55 * threads(bent, 9.0) + 0.3 * threads(bent, 23.0) + 0.15 * threads(bent, 53.0);
+    gl_FragColor = vec4(broad.xy, clamp(gusts, 0.0, 1.0), clamp(0.5 + 1.1 * (lace - 0.44), 0.0, 1.0));
 }

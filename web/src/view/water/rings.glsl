@@ -4,7 +4,7 @@
 /** Their slope, to the east and south. Each cell of three grids gets a drop now and then. */
 vec2 rainRings(vec2 xz, float time_s, float mm_h, float footprint) {
     const float WAVELENGTH_M = 0.045;
-    float seen = 1.0 - smoothstep(0.4, 1.0, footprint / WAVELENGTH_M);
+    float seen = 1.0 - smoothstep(0.25, 0.8, footprint / WAVELENGTH_M);
     vec2 slope = vec2(0.0);
     for (int grid = 0; grid < (mm_h * seen > 0.0 ? 3 : 0); grid++) {
         vec2 at = 2.0 * xz + float(grid) * vec2(0.37, 0.61);
@@ -23,6 +23,6 @@ vec2 rainRings(vec2 xz, float time_s, float mm_h, float footprint) {
         slope += off / radius * sin(6.2831853 * behind) * train * (1.0 - age) * (1.0 - age) *
                  step(drop.z, sqrt(mm_h / 6.0));
     }
-    return 0.5 * seen * slope;
+    return 0.4 * seen * slope;
 }
 #endif

@@ -22,6 +22,8 @@ struct Ripples {
     vec2 slope;
     /** Of the slopes that are too small to see (Olano & Baker 2010). */
     float variance;
+    /** Of all the wind's slopes, seen or not. */
+    float roughness;
     /** The share under foam. */
     float foam;
     /** How near the top of a wave this is, in deviations. */
@@ -46,7 +48,7 @@ float surfAt(vec2 xz, Pool pool, float footprint, inout Ripples ripples) {
     float shoal = (1.0 - smoothstep(2.0 * size, 9.0 * size, depth)) * mix(0.3, 1.0, smoothstep(0.0, 1.5, depth));
     float height = size * shoal * seen * (0.35 + 0.8 * own);
 
-    const float FRONT = 0.14;
+    const float FRONT = 0.17;
     float up = min(age / FRONT, 1.0);
     float down = max(age - FRONT, 0.0) / (1.0 - FRONT);
     float rise = 6.0 * up * (1.0 - up) / FRONT - 2.0 * (1.0 - down) * step(FRONT, age);
@@ -85,24 +87,27 @@ void addRipples(vec2 xz, vec2 current, Footprint footprint, inout Ripples ripple
         vec4 tile = textureGrad(water_swell, vec3(uv, i), footprint.along / band.w, footprint.across / band.w);
         ripples.slope += slope * tile.xy;
         ripples.variance += slope * slope * max(tile.w - dot(tile.xy, tile.xy), 0.0);
+        ripples.roughness += slope * slope;
         if (i < 3) ripples.crest += slope * tile.z * (i == 1 ? 8.0 : 4.5);
     }
     vec4 wakes = wakesAt(xz, footprint.along, footprint.across);
-    ripples.slope += wakes.xy + rainRings(xz, seconds, water_rain, footprint.width);
+    ripples.slope += wakes.xy + rainRings(xz, seconds, water_rain, 0.35 * length(footprint.along) + 0.65 * footprint.width);
     ripples.crest += 5.0 * wakes.z;
-    ripples.foam += 0.62 * sqrt(clamp(wakes.w, 0.0, 1.0));
+    ripples.foam += 0.7 * sqrt(clamp(wakes.w, 0.0, 1.0));
     ripples.variance += 0.006 * sqrt(water_rain / 6.0) * smoothstep(0.0, 0.05, footprint.width);
 }
 
 /** How white a pixel is, of which the share `foam` is covered. */
 float laceAt(vec2 xz, vec2 current, float foam, Footprint footprint) {
     if (foam <= 0.004) return 0.0;
+    foam = min(foam, 1.0);
     float white = 0.0;
     for (int k = water_zero; k < 2; k++) {
         vec3 copy = carried(current, k);
         vec2 at = xz + copy.xy;
         float lace = 0.6 * waterNoise(at, 16.0, footprint.width).w + 0.4 * waterNoise(at.yx, 4.0, footprint.width).w;
-        white += copy.z * smoothstep(-0.06, 0.22, lace - mix(0.88, 0.12, min(foam, 1.0)));
+        white += copy.z * smoothstep(-0.1, 0.4, lace - 0.76 + 0.74 * foam);
     }
-    return mix(white, min(foam * (0.4 + 0.6 * foam), 1.0), smoothstep(0.1, 0.7, footprint.width)) * min(8.0 * foam, 1.0);
+    white *= min(0.35 + foam, 1.0) * min(8.0 * foam, 1.0);
+    return mix(white, 0.92 * foam * (0.3 + 0.7 * foam), smoothstep(0.15, 1.0, footprint.width));
 }
