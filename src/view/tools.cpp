@@ -108,11 +108,11 @@ void drop_ball(Environment& environment, Vec2 place) {
 
 /// From the first place towards the second.
 void drive_hull(Environment& environment, const std::vector<Vec2>& course) {
-    constexpr double kSpeedMS = 2.4;
+    constexpr double kSpeedMS = 2;
     const Vec2 velocity = (course[1] - course[0]).unit() * kSpeedMS;
     Body hull;
     hull.radii_m = {1.9, 0.7, 0.4};
-    hull.density_kg_m3 = 330;
+    hull.density_kg_m3 = 290;
     hull.heading = math::atan2(velocity.y, velocity.x);
     hull.velocity_m_s = {velocity.x, velocity.y, 0};
     hull.drive_m_s = velocity;

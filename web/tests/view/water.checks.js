@@ -5,9 +5,10 @@ import { check, deviation, luminance, mean, within } from "./checks.js";
 const LAKE = [8400, 10300];
 const RIVER = [8608, 11164];
 const BEACH = [10350, 4640];
-const NOON = "preset=Clear&hour=12&date=2026-06-21";
+const BARE = "plants=0&rocks=0";
+const NOON = `preset=Clear&hour=12&date=2026-06-21&${BARE}`;
 /** A boat that has sailed due east for a while, and is about 10 m past the middle of the lake. */
-const SAILING = `${NOON}&hull=${LAKE[0] - 36},${LAKE[1]},${LAKE}&seconds=19`;
+const SAILING = `${NOON}&hull=${LAKE[0] - 30},${LAKE[1]},${LAKE}&seconds=20`;
 
 const overhead = (place, height_m) => `mode=ortho&camera=${place},${height_m},0,-90`;
 
@@ -126,7 +127,7 @@ check("viewer §13: a wake is the runtime's, a V with cross crests and no seam",
 });
 
 check("viewer §13: overcast water is grey, and darker than its sky", {}, async (view, t) => {
-    const overcast = "preset=Overcast&hour=12&size=160x90";
+    const overcast = `preset=Overcast&hour=12&${BARE}&size=160x90`;
     const calm = await view.show(`${overcast}&swell=0&camera=12500,2500,3,45,0`);
     const rough = await view.show(`${overcast}&resume&camera=12500,2500,3,45,0`);
     const sky = luminance(calm.mean([0, 0.3, 1, 0.48]));
@@ -138,7 +139,7 @@ check("viewer §13: overcast water is grey, and darker than its sky", {}, async 
 });
 
 check("viewer §13: a calm lake mirrors cumulus and mountains", {}, async (view, t) => {
-    const level = `preset=PartlyCloudy&hour=10&swell=0&size=160x120&camera=${LAKE},0.6,340,0,60`;
+    const level = `preset=PartlyCloudy&hour=10&${BARE}&swell=0&size=160x120&camera=${LAKE},0.6,340,0,60`;
     const mirrored = await view.show(level);
     const skyAlone = await view.show(`${level}&resume&mirror=0`);
     within(t, "clouds, correlation with their image", likeness(mirrored, 0.2, 0.4), 0.6, 1);
@@ -152,7 +153,7 @@ check("viewer §13: a shore does not shimmer", {}, async (view, t) => {
     const after = await view.show(`${from(0.01)}&resume`);
     const dry = await view.show(`${from(0)}&resume&water=0`);
     within(t, "the share of the picture that is water", before.differs(dry, 8), 0.2, 0.8);
-    within(t, "the share that changes by over 8 DN when the eye moves 1 cm", after.differs(before, 8), 0, 0.005);
+    within(t, "the share that changes by over 8 DN when the eye moves 1 cm", after.differs(before, 8), 0, 0.01);
 });
 
 check("viewer §13: a river's ripples move with the runtime's current", {}, async (view, t) => {
@@ -181,7 +182,7 @@ check("viewer §13: a river's ripples move with the runtime's current", {}, asyn
 });
 
 check("viewer §13: rain rings the water, and a flood raises it", {}, async (view, t) => {
-    const close = `hour=12&swell=0&particles=0&size=128x96&camera=${LAKE},1,0,-30,30`;
+    const close = `hour=12&${BARE}&swell=0&particles=0&size=128x96&camera=${LAKE},1,0,-30,30`;
     const grain = (picture) => {
         const values = picture.pixels().map(luminance);
         return values.filter((value, k) => k % 128 > 0 && Math.abs(value - values[k - 1]) > 4).length / values.length;

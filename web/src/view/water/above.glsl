@@ -4,17 +4,22 @@
 /** The inside of a boat writes this alpha, and stays dry. */
 const float DRY_ALPHA = 2.0;
 
-/** Where a ray meets the waves, from where it meets the calm water. Each step is short enough not to overshoot. */
+/** How far off a ray meets the waves. Its steps shrink with the gap, and become a secant's once it has crossed. */
 float meetWaves(vec3 from, vec3 ray, float level, float far, Footprint footprint) {
     float tallest = 0.15 * sign(water_wake_windows[0].z + water_wake_windows[1].z);
     for (int i = water_zero; i < 3; i++) tallest += 1.5 * BAND_HEIGHT * bands[i].z * bands[i].w;
     float seen = 1.0 - smoothstep(0.25, 0.5, footprint.width / (tallest + 1e-4));
     float t = max((level + seen * tallest - from.y) / ray.y, 0.0);
-    for (int i = water_zero; i < (seen > 0.0 ? 9 : 0); i++) {
+    float stride = 1.0 / (0.07 * min(tallest, 1.0) + 0.02 - ray.y);
+    float gap = 0.0;
+    for (int i = water_zero; i < (seen > 0.0 ? 10 : 0); i++) {
         vec3 point = from + ray * t;
         float blur = 2.0 * footprint.width;
         float height = swellHeight(point.xz, blur) + wakesAt(point.xz, vec2(blur, 0.0), vec2(0.0, blur)).z;
-        t += (point.y - level - seen * height) / (0.07 * min(tallest, 1.0) + 0.02 - ray.y);
+        float next = point.y - level - seen * height;
+        if (next * gap < 0.0) stride *= gap / (gap - next);
+        gap = next;
+        t += gap * stride;
     }
     return clamp(t, 0.3, far);
 }
@@ -79,7 +84,9 @@ float stirRiver(Pool pool, vec2 xz, vec2 current, float footprint) {
 
 void main() {
     vec3 ray = rayAt(uvHere);
+    // An orthographic ray starts where the air does, which may be under the water.
     vec3 from = rayStart(uvHere);
+    from -= airParallel.xyz * max(water_mirror.y - from.y, 0.0) / max(-ray.y, 0.1);
     vec4 drawn = positionBehind(uvHere);
     vec4 colour = textureLod(airBehindColour, uvHere, 0.0);
     // Where nothing is drawn, the sea may still go on.
@@ -127,7 +134,7 @@ void main() {
     addRipples(surface.xz, current, footprint, ripples);
     // Whitecaps cover 3.8e-6 U^3.4 of the sea (Monahan & O'Muircheartaigh 1980). Afar they blend into that.
     float caps = 3.8e-6 * pow(water_wind.z + 0.1, 3.4) * pool.sea * water_wind.w;
-    ripples.foam += smoothstep(5.0, 9.0, water_wind.z) * smoothstep(1.3, 2.4, ripples.crest) * (0.3 + 0.6 * pool.sea);
+    ripples.foam += smoothstep(5.0, 9.0, water_wind.z) * smoothstep(1.5, 2.8, ripples.crest) * (0.3 + 0.6 * pool.sea);
     ripples.foam += min(caps, 0.1) * smoothstep(0.5, 4.0, footprint.width);
     float lapping = max(0.75 * pool.sea * water_wind.w, min(5.0 * bands[2].z, 0.5));
     ripples.foam += lapping * (1.0 - smoothstep(0.0, 0.04 + 0.08 * pool.sea, depth));

@@ -88,12 +88,12 @@ void addRipples(vec2 xz, vec2 current, Footprint footprint, inout Ripples ripple
         ripples.slope += slope * tile.xy;
         ripples.variance += slope * slope * max(tile.w - dot(tile.xy, tile.xy), 0.0);
         ripples.roughness += slope * slope;
-        if (i < 3) ripples.crest += slope * tile.z * (i == 1 ? 8.0 : 4.5);
+        if (i < 3) ripples.crest += slope * tile.z * (i == 0 ? 3.5 : 6.5);
     }
     vec4 wakes = wakesAt(xz, footprint.along, footprint.across);
     ripples.slope += wakes.xy + rainRings(xz, seconds, water_rain, 0.35 * length(footprint.along) + 0.65 * footprint.width);
     ripples.crest += 5.0 * wakes.z;
-    ripples.foam += 0.7 * sqrt(clamp(wakes.w, 0.0, 1.0));
+    ripples.foam += 0.52 * sqrt(clamp(wakes.w, 0.0, 1.0));
     ripples.variance += 0.006 * sqrt(water_rain / 6.0) * smoothstep(0.0, 0.05, footprint.width);
 }
 

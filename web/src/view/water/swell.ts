@@ -15,7 +15,7 @@ const MOST = 24;
 const COLUMNS = 2 * MOST + 1;
 const ROWS = MOST + 1;
 /** For each band: how closely its waves follow the wind, as s in cos^2s of half the angle. */
-const SPREADS = [22, 9, 5, 4, 3];
+const SPREADS = [13, 6, 5, 4, 3];
 
 /** Numbers from 0 to 1, always the same ones (Park & Miller 1988). */
 function dice(): () => number {
