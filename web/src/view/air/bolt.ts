@@ -74,7 +74,7 @@ function growBolt(id: number, height: number): number[] {
     };
     grow(
         wander()
-            .multiplyScalar(0.7 * height)
+            .multiplyScalar(0.3 * height)
             .setY(height),
         new THREE.Vector3(),
         1,

@@ -98,7 +98,10 @@ export class Clouds {
 
         const beam = day.key.colour.clone().multiplyScalar(day.exposure);
         uniforms.cloudBeam.value.set(beam.x, beam.y, beam.z, day.ownKey ? 0 : 1);
-        uniforms.cloudSky.value.copy(day.skyLux).multiplyScalar(day.exposure / Math.PI);
+        // The side of a heap that the eye sees in shade faces away from the glow.
+        uniforms.cloudSky.value
+            .lerpVectors(day.zenithLux, day.skyLux, day.deck)
+            .multiplyScalar(day.exposure / Math.PI);
         uniforms.cloudGround.value.copy(day.groundLux).multiplyScalar((0.1 * day.exposure) / Math.PI);
         uniforms.cloudCover.value.set(state.weather.cloud_cover, day.deck, clouds.diffuse, day.transmittance);
         const steps = clamp(look.number("cloud_steps", byQuality(quality, 32, 48, 64)), 8, 1024);

@@ -19,12 +19,12 @@ export const NIGHT_SKY = vector([0.75, 1.04, 1.33]).multiplyScalar(1.6e-4);
 /** Moonlight is in truth a little redder than the sun, but the eye's rods see it so. */
 const MOON_TINT = vector([0.8, 1.02, 1.36]);
 const OCHRE = vector([1.12, 0.84, 0.52]);
-const SLATE = vector([0.8, 1.02, 1.3]);
+const SLATE = vector([0.87, 1.02, 1.18]);
 /** The atmosphere's sun goes no lower. From there on the glow keeps its shape and only fades. */
 const LOWEST_SUN_DEG = -8;
 /** The sky is held under this, on the tone mapper's scale. */
 const BRIGHTEST_SKY = 1.15;
-const BRIGHTEST_NIGHT = 0.09;
+const BRIGHTEST_NIGHT = 0.12;
 const FLASH_CD = 4e8;
 
 /** In cd/m², through the values of Koomen et al. (1952) at 0°, -3° and -6°, and then by Hulburt's (1953) decay. */
@@ -51,6 +51,8 @@ export class Daylight {
     readonly plainSky: Vector | undefined;
     /** The clear sky's illuminance on level ground. */
     readonly skyLux: Vector;
+    /** The same in the zenith's colour, which at dusk is bluer. */
+    readonly zenithLux: Vector;
     /** From all sources, under the clouds. */
     readonly groundLux: Vector;
     readonly groundAlbedo: number;
@@ -98,6 +100,8 @@ export class Daylight {
         this.plainSky = this.given("sky");
         this.skyLux =
             this.plainSky?.clone().multiplyScalar(Math.PI) ?? this.meanSky().multiplyScalar(Math.PI);
+        const zenith = this.plainSky ? this.skyLux.clone() : this.sky(vector([0, 1, 0]));
+        this.zenithLux = zenith.multiplyScalar(luminance(this.skyLux) / (luminance(zenith) + 1e-12));
 
         const cloudy = look.on("clouds");
         this.deck = cloudy ? smoothstep(cloud_cover, 0.55, 0.97) : 0;
@@ -153,13 +157,13 @@ export class Daylight {
         const starlit = 1 - smoothstep(Math.log10(luminance(this.groundLux) + 1e-9), -3.2, -1.2);
         this.night = 1 - smoothstep(Math.log10(luminance(this.groundLux) + 1e-9), -1, 1.7);
         const biased = (state.exposure * lerp(1 - 0.3 * this.night, 2.3, starlit)) / (1 + 0.5 * snow);
-        const limit = lerp(BRIGHTEST_SKY, BRIGHTEST_NIGHT, this.night) * (1 - 0.6 * starlit);
+        const limit = lerp(BRIGHTEST_SKY, BRIGHTEST_NIGHT, this.night) * (1 - 0.7 * starlit);
         const cap = (1 + ((biased * this.brightestSky()) / limit) ** 4) ** 0.25;
         const automatic = Number.isNaN(ev100);
         const metered = automatic ? biased / cap / storm : 2 ** -ev100 / 1.2;
         this.exposure = metered * 2 ** clamp(look.number("stops", 0), -10, 10);
         this.stored = (this.exposure * Math.max(luminance(clearLux), 5e-4)) / 10;
-        this.fill = (storm * (automatic ? cap : 1)) ** 0.45 * (1 + 4 * starlit);
+        this.fill = (storm * (automatic ? cap : 1)) ** 0.45 * lerp(1 + 1.6 * this.night, 5, starlit);
         this.fill = lerp(this.fill, 1, snow);
         this.softness = Math.max(0.4 * this.night, starlit, automatic ? 0.5 * smoothstep(cap, 1.3, 4) : 0);
     }
