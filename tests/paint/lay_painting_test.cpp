@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-#include "core/hash.hpp"
 #include "paint/painted.hpp"
 #include "paint/relay_painting.hpp"
 #include "support/contexts.hpp"
@@ -49,21 +48,22 @@ TEST(LayPainting, JitterMovesTheShoreAndNothingElse) {
 }
 
 TEST(LayPainting, LayingAgainAfterAnEditGivesTheSameAsLayingAfresh) {
-    // Cells finer and coarser than the pixels, and a mark that reaches further than the plain shore.
-    const Classes marks = paint(100, 100, [](int x, int /*y*/) { return x / 9 % 2; });
-    for (const Frame& frame : {kFlat, Frame{400, 401, 8.0, true}, Frame{130, 131, 8.0, true}}) {
+    // A stripe sweeps the sheet, so it passes just outside every tile, and the seam. The marks make some
+    // shores reach further than the rest.
+    const Classes marks = paint(55, 55, [](int x, int y) { return (x / 9 + y / 9) % 2; });
+    for (const Frame& frame : {Frame{221, 221, 8.0}, Frame{220, 221, 8.0, true}, Frame{70, 71, 8.0, true}}) {
         PlanetSettings settings = planet_of(frame);
-        settings.params.coast_jitter_px = 0.8;
+        settings.params.coast_jitter_px = 0.6;
         settings.marks.marks = {{.coast_jitter = 2}};
-        Classes painted = paint(200, 200, [](int x, int y) { return (x / 23 + y / 17) % 3; });
+        Classes painted = paint(110, 110, [](int x, int y) { return (x / 23 + y / 17) % 3; });
         Classes kept = lay_painting({}, settings, painted, marks);
-        for (int edit = 1; edit <= 12; ++edit) {
-            const int left = edit % 4 == 0 ? 197 : static_cast<int>(mix(edit) % 200);
-            const int top = static_cast<int>(mix(edit + 99) % 190);
-            Classes next = painted.clone();
-            for (int i = 0; i < 100; ++i) next((left + i % 10) % 200, top + i / 10) = edit % 3;
+        for (int stripe = 0; stripe < 55; ++stripe) {
+            Classes next = paint(110, 110, [&](int x, int y) {
+                return (frame.wraps ? x : y) / 2 == stripe ? (painted(x, y) + 1) % 3 : painted(x, y);
+            });
             kept = relay_painting({}, settings, next, marks, painted, kept);
-            ASSERT_EQ(kept, lay_painting({}, settings, next, marks)) << frame.width << ", edit " << edit;
+            ASSERT_TRUE(kept == lay_painting({}, settings, next, marks))
+                << frame.width << ", stripe " << stripe;
             painted = std::move(next);
         }
     }

@@ -127,7 +127,16 @@ scenario(
             await button(reopened.getByRole("banner"), "Bake").click();
             await bake("Bake 001").waitFor();
             await edited(again, () => press(reopened, "r"));
-            await button(reopened.getByRole("banner"), "Bake").click();
+            // The view has tests of its own, so here it is only asked which world it would show.
+            await reopened.evaluate(() => (window.open = (address) => (window.opened = address)));
+            const viewed = async () => {
+                const address = await (await reopened.waitForFunction(() => window.opened)).jsonValue();
+                await reopened.evaluate(() => (window.opened = ""));
+                return [address, (await (await again.fetch("/view/api/facts")).json()).seed];
+            };
+            await button(reopened.getByRole("banner"), "3D").click();
+            await button(reopened, "Bake and view").click();
+            assert.deepEqual(await viewed(), ["/view", (await json(again, "bakes"))[0].seed]);
             await button(bake("Bake 002"), "Compare").click();
             await previewed(reopened);
             const sides = [];
@@ -146,17 +155,14 @@ scenario(
             await bake("Bake 002").getByText("Godot").waitFor();
             assert.ok(fs.existsSync(path.join(project, "Bake_002/export/godot/export.json")));
 
-            // The view has tests of its own, so here it is only asked which world it would show.
-            await reopened.evaluate(() => (window.open = (address) => (window.opened = address)));
             await button(bake("Bake 001"), "Show").click();
             await reopened.mouse.move(300, 250);
             await reopened.mouse.wheel(0, -240);
             await still(reopened);
             await button(reopened.getByRole("banner"), "3D").click();
-            const opened = await (await reopened.waitForFunction(() => window.opened)).jsonValue();
-            assert.match(opened, /^\/view\?mode=orbit&camera=\d+,\d+,/);
-            const facts = await (await again.fetch("/view/api/facts")).json();
-            assert.equal(facts.seed, (await json(again, "bakes")).at(-1).seed);
+            const [address, seed] = await viewed();
+            assert.match(address, /^\/view\?mode=orbit&camera=\d+,\d+,/);
+            assert.equal(seed, (await json(again, "bakes"))[1].seed);
             assert.deepEqual(errors, []);
         } finally {
             await reopened.context().close();
@@ -210,7 +216,8 @@ scenario(
             for (let y = 0; y < PLANET.height; y++) {
                 for (let x = 0; x < screen.width; x++) {
                     const byte = sheet[y * PLANET.width + ((x - left + PLANET.width) % PLANET.width)];
-                    if (colourAt(screen, x, top + y) !== colours[byte]) assert.fail(`${x}, ${y} is not class ${byte}`);
+                    if (colourAt(screen, x, top + y) !== colours[byte])
+                        assert.fail(`${x}, ${y} is not class ${byte}`);
                 }
             }
             return hash(sheet);
@@ -399,35 +406,42 @@ scenario(
     },
 );
 
-scenario("a preset is shown before it is chosen, and is traced for the brushes", {}, async ({ studio, page }) => {
-    await page.getByRole("button", { name: "Preset" }).click();
-    const sample = page.locator(".samples canvas").first();
-    await sample.and(page.locator(".drawn")).waitFor();
-    const colours = await sample.evaluate((canvas) => {
-        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-        return new Set(new Uint32Array(data.buffer)).size;
-    });
-    assert.ok(colours > 1000);
-    await page.getByLabel("Trace it").check();
-    await button(page, "Create").click();
-    await button(page, "Paint").click();
-    assert.ok(new Set(await sheetOf(studio)).size >= 4);
+scenario(
+    "a preset is shown before it is chosen, and is traced for the brushes",
+    {},
+    async ({ studio, page }) => {
+        await page.getByRole("button", { name: "Preset" }).click();
+        const sample = page.locator(".samples canvas").first();
+        await sample.and(page.locator(".drawn")).waitFor();
+        const colours = await sample.evaluate((canvas) => {
+            const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+            return new Set(new Uint32Array(data.buffer)).size;
+        });
+        assert.ok(colours > 1000);
+        await page.getByLabel("Trace it").check();
+        await button(page, "Create").click();
+        await button(page, "Paint").click();
+        assert.ok(new Set(await sheetOf(studio)).size >= 4);
 
-    // Every control has a name, and the sheet of shortcuts is a key away.
-    const nameless = /^\s*- (button|textbox|slider|combobox|checkbox|spinbutton)(?! ")/m;
-    for (const tab of ["Classes", "Marks", "World", "Build"]) {
-        await page.getByRole("tab", { name: tab }).click();
-        assert.doesNotMatch(await page.locator(".workspace").ariaSnapshot(), nameless);
-    }
-    await press(page, "?");
-    await page.getByRole("dialog", { name: "Shortcuts" }).getByText("Fit the world").waitFor();
-});
+        // Every control has a name, and the sheet of shortcuts is a key away.
+        const nameless = /^\s*- (button|textbox|slider|combobox|checkbox|spinbutton)(?! ")/m;
+        for (const tab of ["Classes", "Marks", "World", "Build"]) {
+            await page.getByRole("tab", { name: tab }).click();
+            assert.doesNotMatch(await page.locator(".workspace").ariaSnapshot(), nameless);
+        }
+        await press(page, "?");
+        await page.getByRole("dialog", { name: "Shortcuts" }).getByText("Fit the world").waitFor();
+    },
+);
 
 test("a port in use gets a clear message", async () => {
     const studio = await startStudio();
     const { port } = new URL(studio.origin);
     try {
-        await assert.rejects(startStudio(["--port", port]), RegExp(`ended with 2: .*port ${port} is in use.*--port`));
+        await assert.rejects(
+            startStudio(["--port", port]),
+            RegExp(`ended with 2: .*port ${port} is in use.*--port`),
+        );
     } finally {
         await studio.stop();
     }

@@ -44,9 +44,20 @@ export class Choices {
         this.view = new Signal<View>(painted ? "blend" : "relief");
         this.tab = new Signal<Tab>(painted ? "classes" : "world");
         this.tab.onChange(() => {
-            if (this.tab.value === "classes" || this.tab.value === "overlay")
-                this.sheet.value = this.tab.value;
+            if (this.tab.value !== "classes" && this.tab.value !== "overlay") return;
+            this.sheet.value = this.tab.value;
+            this.leaveBakes();
         });
+    }
+
+    /** A bake cannot be painted on, so reaching for a tool or a swatch leaves it. */
+    leaveBakes(): void {
+        if (this.bakes.value.length > 0) this.bakes.value = [];
+    }
+
+    take(tool: Tool): void {
+        this.tool.value = tool;
+        if (tool !== "hand") this.leaveBakes();
     }
 
     /** Takes up a class or a mark, and shows it in its list. */

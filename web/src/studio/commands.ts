@@ -86,13 +86,13 @@ function commandsOf(desk: Desk): Record<string, Command[]> {
         hand.position.value = camera.middle;
     };
     const swapSheets = () => (choices.tab.value = choices.sheet.value === "classes" ? "overlay" : "classes");
-    const leave = () => (stage.stroking ? hand.abandon() : (choices.bakes.value = []));
+    const leave = () => (stage.stroking ? hand.abandon() : choices.leaveBakes());
     const painting: Record<string, Command[]> = {
         Tools: [
             ...TOOLS.map(({ tool, title, key }) => ({
                 keys: [key],
                 does: title,
-                run: () => (choices.tool.value = tool),
+                run: () => choices.take(tool),
             })),
             { keys: ["Alt+click"], does: "Eyedropper, for a moment" },
             { keys: ["Shift+click"], does: "Straight line from the last dab" },
@@ -162,7 +162,11 @@ export function listenToKeys(desk: Desk): void {
         if (!event.key || document.querySelector("dialog[open]") || !stage.canvas.offsetParent) return;
         const chord = chordOf(event);
         // A list that has been chosen from keeps the focus, but the hand has gone back to the canvas.
-        if (event.target instanceof HTMLSelectElement && stage.canvas.matches(":hover") && event.key.length === 1)
+        if (
+            event.target instanceof HTMLSelectElement &&
+            stage.canvas.matches(":hover") &&
+            event.key.length === 1
+        )
             stage.canvas.focus({ focusVisible: false } as FocusOptions);
         else if (isTyping(event.target)) {
             if (chord !== "Ctrl+S") return;

@@ -150,7 +150,7 @@ function comparison({ choices, stage, bakes }: Desk): HTMLElement[] {
         selects[0],
         against,
         selects[1],
-        iconButton("close", "Back to the live preview", () => (choices.bakes.value = []), "Esc"),
+        iconButton("close", "Back to the live preview", () => choices.leaveBakes(), "Esc"),
     );
     follow([choices.bakes, bakes], () => {
         const shown = choices.bakes.value;

@@ -17,7 +17,7 @@ export function toolRail(desk: Desk): HTMLElement {
             pressedAt(
                 choices.tool,
                 tool,
-                iconButton(tool, title, () => (choices.tool.value = tool), key),
+                iconButton(tool, title, () => choices.take(tool), key),
             ),
     );
     const fit = () => {
@@ -29,7 +29,12 @@ export function toolRail(desk: Desk): HTMLElement {
         { "aria-label": "Tools" },
         ...tools,
         el("span", { class: "gap" }),
-        session.sheets.value && pressedAt(choices.showsMarks, true, iconButton("pin", "Show the marks", () => toggle(choices.showsMarks), "M")),
+        session.sheets.value &&
+            pressedAt(
+                choices.showsMarks,
+                true,
+                iconButton("pin", "Show the marks", () => toggle(choices.showsMarks), "M"),
+            ),
         iconButton("fit", "Fit the world", fit, "F"),
         iconButton("keys", "Shortcuts", () => showShortcuts(desk), "?"),
     );
@@ -130,4 +135,3 @@ export function optionsBar(desk: Desk): HTMLElement {
         tintLabel,
     );
 }
-

@@ -56,7 +56,7 @@ export function topBar(desk: Desk, goHome: () => void): HTMLElement {
     };
     const views = segments("View", choices.view, VIEWS);
     follow([choices.bakes], () => views.classList.toggle("aside", choices.bakes.value.length > 0));
-    views.addEventListener("click", () => (choices.bakes.value = []));
+    views.addEventListener("click", () => choices.leaveBakes());
     const home = iconButton("logo", "New or open a world", goHome);
     home.classList.add("logo");
     return el(
@@ -64,7 +64,14 @@ export function topBar(desk: Desk, goHome: () => void): HTMLElement {
         {},
         el("div", {}, home, el("h1", { title: folder }, name), saved, revert),
         el("div", {}, session.sheets.value && views, layerControl(desk)),
-        el("div", {}, undo, redo, save, mainViewButton(desk), whenIdle(session, button("Bake", bake, { class: "primary" }))),
+        el(
+            "div",
+            {},
+            undo,
+            redo,
+            save,
+            mainViewButton(desk),
+            whenIdle(session, button("Bake", bake, { class: "primary" })),
+        ),
     );
 }
-
