@@ -35,17 +35,27 @@ struct Between {
 /// Lays `share` of a coat over what is there. What the coat leaves is turf.
 void overlay(GroundCover& cover, const GroundCover& coat, float share) {
     if (share <= 0) return;
-    for (const auto part : kCoverParts)
-        cover.*part = math::lerp(cover.*part, coat.*part, share);
+    for (const auto part : kCoverParts) cover.*part = math::lerp(cover.*part, coat.*part, share);
 }
 
 /// Well below the snow, and where there is rain, turf takes the ledges of a hillside's rock and scree.
 /// `height` runs from 0 at the sea to 1 at the snow line.
 void overgrow(GroundSample& sample, float height, float slope, float hollow) {
-    const float vigour = ramp(0.95F, 0.15F, height + held(hollow, -0.15F, 0.15F)) * ramp(0.85F, 0.45F, sample.dryness);
-    const float grown = 0.8F * vigour * ramp(0.25F, 0.5F, slope) * ramp(1.5F, 0.7F, slope) * (1 - sample.flooded);
+    const float vigour =
+        ramp(0.95F, 0.15F, height + held(hollow, -0.15F, 0.15F)) * ramp(0.85F, 0.45F, sample.dryness);
+    const float grown =
+        0.8F * vigour * ramp(0.25F, 0.5F, slope) * ramp(1.5F, 0.7F, slope) * (1 - sample.flooded);
+    sample.heath =
+        greater(sample.heath, 0.7F * ramp(0, 0.4F, grown * (sample.cover.rock + sample.cover.scree)));
     sample.cover.rock *= 1 - grown;
     sample.cover.scree *= 1 - 0.85F * grown;
+}
+
+/// Old snow lies on in gullies for a little below the snow line, which would otherwise look ruled.
+void fill_gullies(GroundSample& sample, float below_m, float hollow, float south) {
+    const float lingering = ramp(90, -20, below_m - held(900 * hollow, -40, 110) + held(30 * south, -30, 30));
+    const float share = 0.5F * lingering * (sample.cover.rock + sample.cover.scree) * (1 - sample.flooded);
+    if (share > sample.cover.snow) overlay(sample.cover, {.snow = 1}, share - sample.cover.snow);
 }
 
 }  // namespace
@@ -152,7 +162,9 @@ void GroundCountry::estimate_cover(const Traits& site, const Row& row, int at, f
     const float over_m = sample.height_m - sea_level_m;
     // A wide sample holds ground on both sides of any border.
     const float blur = 1 + lesser(row.cell_m, 128) / 48;
-    const auto past = [sharp = 1 / blur](float margin, float width) { return ramp(-1, 1, margin * sharp * (1 / width)); };
+    const auto past = [sharp = 1 / blur](float margin, float width) {
+        return ramp(-1, 1, margin * sharp * (1 / width));
+    };
     // Nor does it show the ribs and gullies of a hillside.
     slope = math::lerp(slope, site.slope, ramp(12, 48, row.cell_m));
     GroundCover& cover = sample.cover;
@@ -296,7 +308,9 @@ void GroundCountry::dress(GroundSheet& sheet, bool estimate) const {
             sample.dryness = math::lerp(sample.dryness, greater(sample.dryness, 0.5F), dry_share);
             const auto over_m = static_cast<float>(sample.height_m - settings_.sea_level_m);
             // Spray keeps the shore bare.
-            overgrow(sample, over_m / snow_m + ramp(25, 4, over_m), math::lerp(slope, site.slope, 0.5F), site.hollow);
+            overgrow(sample, over_m / snow_m + ramp(25, 4, over_m), math::lerp(slope, site.slope, 0.5F),
+                     site.hollow);
+            fill_gullies(sample, snow_m - over_m, site.hollow, site.south);
         }
     }
 }

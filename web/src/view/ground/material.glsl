@@ -45,7 +45,7 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
 
     vec3 stone = ROCK_ALBEDO * rockCountry(land.hardness, land.dryness) *
                  (1.25 + vec3(0.12, 0.13, 0.14) * streaks.x + 0.04 * (m.patches.w + m.region.x));
-    float screeClaim = groundClaim(stony, 0.75 * m.fray.x - 0.6 * streaks.x, soft + 0.2 + 4.0 * paved);
+    float screeClaim = groundClaim(stony, 0.7 * m.fray.x - 0.75 * streaks.x, 0.7 * soft + 0.15 + 4.0 * paved);
     Coat grit = Coat(stone * (1.0 + 0.1 * m.tufts.x), 0.03 * m.patches.yz + 0.06 * m.tufts.yz, 0.9, 1.0, m.tufts.x);
     coat = mixCoats(coat, grit, screeClaim);
     float plenty = max(screeClaim, 0.3 * sqrt(stony) + 0.1 * soilClaim * (1.0 - sandClaim));
@@ -63,16 +63,19 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
     s.occlusion = coat.occlusion;
     float grassy = (1.0 - soilClaim) * (1.0 - sandClaim) * (1.0 - screeClaim);
     float proud = coat.proud + 0.5 * m.patches.x;
-    vec3 under = groundTilted(land.normal, vec3(0.025 * streaks.yz + 0.015 * m.patches.yz, 0.0).xzy);
+    vec3 under = groundTilted(land.normal, vec3(0.055 * streaks.yz + 0.025 * m.patches.yz + 0.02 * m.region.yz, 0.0).xzy);
     float holds = land.normal.y;
-    float drift = m.fray.y;
+    float drift = 0.8 * m.fray.y + 0.7 * streaks.x;
     if (rocky > 0.004) {
         Rock rock = rockAt(position, land.normal, land.hardness, land.dryness, footprint);
         // What stands out or is steep is bare, and the ledges and clefts hold the rest.
         float bare = 0.5 * rock.proud + 3.2 * (0.93 * land.normal.y - rock.normal.y);
-        float claim = groundClaim(rocky, 0.3 * m.fray.y - bare - 0.45 * streaks.x, 0.8 * soft);
-        s.albedo = mix(s.albedo, rock.albedo * (1.0 + 0.09 * streaks.x), claim);
-        s.normal = normalize(mix(s.normal, rock.normal, claim));
+        float claim = groundClaim(rocky, 0.3 * m.fray.y - 1.15 * bare - 0.35 * streaks.x, 0.45 * soft);
+        s.albedo = mix(s.albedo, rock.albedo * (0.72 + 0.56 * groundEven(0.7 * streaks.x + 0.3 * m.region.w)), claim);
+        // Even what covers it takes some of its shape, and is darker in its clefts.
+        float thin = smoothstep(0.0, 0.3, rocky);
+        s.normal = normalize(mix(s.normal, rock.normal, max(claim, 0.4 * thin)));
+        s.albedo *= 1.0 + thin * (1.0 - claim) * 0.5 * (groundEven(rock.proud) - 0.55);
         s.roughness = mix(s.roughness, 0.85, claim);
         s.occlusion = mix(s.occlusion, rock.occlusion, claim);
         grassy *= 1.0 - claim;
@@ -80,7 +83,7 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
         holds = mix(holds, rock.normal.y, claim);
         float craggy = smoothstep(0.0, 0.3, land.rock + 0.5 * (0.8 - land.normal.y));
         drift = mix(drift, bare + 0.8 * streaks.x, craggy);
-        under = normalize(mix(under, rock.normal, 0.3 * craggy));
+        under = normalize(mix(under, rock.normal, 0.4 * craggy));
     }
     s.specular = 1.0 - 0.8 * grassy;
 
@@ -100,7 +103,7 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
     float fallen = snowShare(weather.snow_m, vec3(0.0, holds, 0.0), proud, footprint) * step(0.0, shore_m);
     float snow = max(fallen, groundClaim(land.snow, drift, 0.5 * soft));
     // Snow that has lasted the summer is dull, and streaked with dust.
-    vec3 firn = vec3(0.5, 0.52, 0.55) * (1.0 + 0.04 * streaks.x + 0.03 * m.patches.x);
+    vec3 firn = vec3(0.56, 0.58, 0.61) * (1.0 + 0.04 * streaks.x + 0.03 * m.patches.x);
     snowSurface(s, snow, under, footprint, mix(firn, SNOW_ALBEDO, smoothstep(0.0, 0.03, weather.snow_m)));
 
 #ifdef GROUND_PATHS

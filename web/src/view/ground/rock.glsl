@@ -87,7 +87,7 @@ Crags cragsAt(vec3 position, float footprint) {
         fray = 0.035 * facet.w * vec3(1.0, -0.8, 0.6) + 0.33 * fray.yzx;
         // Some facets are smooth, and others broken.
         crags.slope *= 0.92 + 0.3 * clamp(facet.x, -1.0, 1.0);
-        crags.slope += (k < 4 ? 0.06 : k < 6 ? 0.045 : k < 8 ? 0.06 : 0.04) * (facet.xyz * lattice) * squash *
+        crags.slope += (k < 4 ? 0.06 : k < 6 ? 0.045 : k < 8 ? 0.075 : 0.055) * (facet.xyz * lattice) * squash *
                        (1.0 - 2.5 * footprint * scale);
         crags.heights += facet.w * vec4(equal(ivec4(max(k - 1, 0) / 2), ivec4(0, 1, 2, 3)));
     }
@@ -170,6 +170,6 @@ Rock rockAt(vec3 position, vec3 normal, float hardness, float dryness, float foo
     float lichen = heights.x + 0.45 * heights.y;
     albedo *= 1.0 + vec3(0.3, 0.36, 0.22) * smoothstep(1.7, 2.2, lichen) - 0.45 * smoothstep(1.1, 2.6, -lichen);
     float occlusion = min(0.4 + 0.6 * broken, 1.0) * clamp(1.0 + 0.06 * (heights.y + heights.z), 0.6, 1.0);
-    return Rock(albedo, tilted, occlusion, dot(heights, vec4(0.3, 0.6, 0.6, 0.25)) + 2.0 * (min(broken, 1.0) - 0.96));
+    return Rock(albedo, tilted, occlusion, dot(heights, vec4(0.3, 0.55, 0.6, 0.45)) + 2.0 * (min(broken, 1.0) - 0.96));
 }
 #endif
