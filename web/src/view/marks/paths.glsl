@@ -125,9 +125,10 @@ float layPaths(inout Surface s, Land land, Mottle m, Weather weather, float sand
 
     Surface road = surfaceAt(s.position, land.normal, graded(coat.albedo));
     wetSurface(road, max(weather.wetness, snow), 0.0);
-    // On sand and on snow that stays, a path is only that ground, packed.
-    float slush = groundClaim((1.0 - cleared) * (1.0 - worn) * (0.4 + 1.6 * way.away * way.away), fray + streak.x, 1.0);
-    float white = snow * (way.kind == 3 ? 1.0 : max(land.snow, mix(1.0 - cleared, slush, 0.7)));
+    // Traffic leaves slush, and the bank. On sand and on snow that stays, a path is only that ground, packed.
+    float left = (1.0 - cleared) * (1.0 - worn) + (1.0 - verge * verge) * (1.0 - smoothstep(0.15, 0.6, blur));
+    float slush = mix(left, groundClaim(left, 0.7 * (fray + streak.x), 0.6), 0.6 * groundShown(0.5, m.footprint));
+    float white = snow * (way.kind == 3 ? 1.0 : clamp(slush, land.snow, 1.0));
     float kept = max(white, paved ? 0.0 : sandy * (1.0 - snow));
     vec3 trodden = mix(vec3(0.88), vec3(0.84, 0.87, 0.91), snow) * (1.0 + 0.025 * streak.x);
     road.albedo = mix(road.albedo, s.albedo * trodden, kept) * (1.0 - mix(0.38, 0.2, white) * worn);

@@ -65,7 +65,7 @@ void layTrails(inout Surface s, Land land, Mottle m, Weather weather, vec3 soil,
 
     vec3 ray = -towardEye(s.position);
     float sinks = max(-dot(ray, land.normal) / land.normal.y, 0.04);
-    vec2 xz = trailHit(s.position.xz + 0.006 * m.grain.yz, ray.xz, sinks, scale);
+    vec2 xz = trailHit(s.position.xz + 0.004 * m.grain.yz, ray.xz, sinks, scale);
 
     // Slopes are differences of the spline. They widen with the pixel, which keeps far prints from sparkling.
     float apart = max(0.25 * trail_window.w, 0.35 * m.footprint);
@@ -91,8 +91,8 @@ void layTrails(inout Surface s, Land land, Mottle m, Weather weather, vec3 soil,
     s.sunlit *= trailSunlit(xz, depth, land.normal, scale);
     // Snow passes on most of the light that its walls stop, and blue the most.
     float sunk = max(depth, 0.0) / (max(depth, 0.0) + 0.09);
-    s.occlusion *= 1.0 - mix(0.75, 0.3, snow) * sunk;
-    s.albedo *= mix(vec3(1.0 - 0.2 * pressed), 1.0 - sunk * vec3(0.26, 0.15, 0.04), snow);
+    s.occlusion *= 1.0 - mix(0.75, 0.4, snow) * sunk;
+    s.albedo *= mix(vec3(1.0 - 0.2 * pressed), 1.0 - sunk * vec3(0.42, 0.27, 0.09), snow);
 
     float trampled = smoothstep(0.001, 0.006, max(max(ring.x, ring.y), max(ring.z, ring.w))) * (1.0 - snow);
     float through = snow * pressed * step(1e-3, weather.snow_m) * (1.0 - smoothstep(0.004, 0.02, weather.snow_m - depth));
