@@ -119,7 +119,7 @@ export class Air implements Pipeline {
         this.particles.update();
         this.bolt.update();
         renderer.render(this.sprites, camera);
-        this.finish.draw(this.frame.texture, day);
+        this.finish.draw(this.frame.texture, day.grade);
     }
 
     /** Whether what earlier frames left is of no use. It asks for more frames until all has caught up. */

@@ -98,7 +98,7 @@ vec3 veilRadiance(vec3 position, vec3 ray) {
     float up = deckSlant();
     float depth = 2.0 * CLOUD_SKIN * (1.0 / cloudCover.z - 1.0);
     // From below, a grazing ray meets only the lumps that hang lowest.
-    vec2 sides = ray.y > 0.0 ? vec2(depth, -1.0) : vec2(0.5, depth);
+    vec2 sides = ray.y > 0.0 ? vec2(depth, -1.35) : vec2(0.5, depth);
     float deck = deckLight(ray, cosine, up, sides.x / up, sides.x, sides.y);
     float open = mix(0.6, diffusion(sides.x, sides.y, ray.y), cloudCover.y);
     vec3 light = cloudBeamAt(position) * mix(heapLight(cosine, 5.0 + 3.0 * cosine, 8.0), deck, cloudCover.y);

@@ -1,15 +1,14 @@
-// The light of one moment: what the sun, the moon and the sky give, what the fog looks like, and the exposure.
+// The light of one moment: what the sun, the moon and the sky give, through clouds and fog.
 import * as THREE from "three";
 import { direction, type Stage } from "../stage";
-import type { Triple } from "../state";
 import type { Atmosphere } from "./atmosphere";
+import { luminance, vector } from "./colour";
+import { expose, type Exposure } from "./exposure";
+import { type Fog, fogOf } from "./fog";
 import { lightUniforms } from "./light";
 
 const { clamp, degToRad, lerp, smoothstep } = THREE.MathUtils;
 type Vector = THREE.Vector3;
-
-const vector = (triple: Triple): Vector => new THREE.Vector3(...triple);
-const luminance = (colour: Vector): number => 0.2126 * colour.x + 0.7152 * colour.y + 0.0722 * colour.z;
 
 /** Outside the air. The moon is full. */
 export const SUN_LUX = 128_000;
@@ -18,13 +17,8 @@ export const MOON_LUX = 0.28;
 export const NIGHT_SKY = vector([0.75, 1.04, 1.33]).multiplyScalar(1.6e-4);
 /** Moonlight is in truth a little redder than the sun, but the eye's rods see it so. */
 const MOON_TINT = vector([0.8, 1.02, 1.36]);
-const OCHRE = vector([1.12, 0.84, 0.52]);
-const SLATE = vector([0.87, 1.02, 1.18]);
 /** The atmosphere's sun goes no lower. From there on the glow keeps its shape and only fades. */
 const LOWEST_SUN_DEG = -8;
-/** The sky is held under this, on the tone mapper's scale. */
-const BRIGHTEST_SKY = 1.15;
-const BRIGHTEST_NIGHT = 0.12;
 const FLASH_CD = 4e8;
 
 /** In cd/m², through the values of Koomen et al. (1952) at 0°, -3° and -6°, and then by Hulburt's (1953) decay. */
@@ -64,25 +58,18 @@ export class Daylight {
     readonly exposure: number;
     /** See `airStored`. */
     readonly stored: number;
-    /** From 0 by day to 1 when only the rods see. */
-    readonly night: number;
-    /** How far the tone curve gives up its toe, in which a night or a darkened foreground would be lost. */
-    readonly softness: number;
-    /** Scales the sky's light on surfaces, where the eye would find ground that a camera leaves black. */
-    readonly fill: number;
-    private readonly fogColour: Vector;
+    readonly grade: Omit<Exposure, "factor">;
+    private readonly fog: Fog;
+    /** How far a deck or fog has taken the sky's place. */
     private readonly gloom: number;
-    private readonly fog: THREE.Vector4;
-    /** What the fog overhead leaves of the beam. */
-    private readonly beamInFog: number;
 
     constructor(
         private readonly stage: Stage,
         private readonly atmosphere: Atmosphere,
     ) {
         const { state, look } = stage;
-        const { clouds, fog } = state.air;
-        const { dust, cloud_cover } = state.weather;
+        const { clouds } = state.air;
+        const { cloud_cover } = state.weather;
 
         const moon = this.moon();
         this.bodies = [this.sun(), moon];
@@ -122,50 +109,18 @@ export class Daylight {
         const snow = smoothstep(state.pack.snow_m, 0.005, 0.06);
         this.groundAlbedo = lerp(0.1, 0.75, snow);
 
-        const thickness = clamp(look.number("fog", 1), 0, 100);
-        const rain = state.weather.precipitation_mm_h * (1 - state.weather.snow_fraction);
-        const base = Math.max(clouds.base_m - 100, fog.floor_m);
-        // Rain's haze thins out from the eye up, or no storm would show its clouds.
-        const eye = Math.max(lightUniforms.airEye.value.y, fog.floor_m);
-        const low = Math.min(base, eye);
-        const top = lerp(lerp(base, low, smoothstep(rain, 0, 0.5)), fog.floor_m + 400, dust);
-        this.fog = new THREE.Vector4(
-            thickness * fog.haze_per_m,
-            top,
-            thickness * fog.ground_per_m,
-            fog.floor_m,
-        );
-        const overhead = this.fog.x * (top + 200 - fog.floor_m) + 50 * this.fog.z;
-        // Most of what fog scatters goes on forward, and still casts a shadow.
-        this.beamInFog = Math.exp((-0.2 * overhead) / Math.max(up, 0.2));
-        this.gloom = Math.max(this.deck, smoothstep(this.fog.x + this.fog.z, 1e-4, 2e-3));
-        // Thin haze has the colour of the deck's horizon. Thick fog is all the sky, so it must carry all the light.
-        const share = lerp(
-            lerp(0.55, 0.95, 1 - Math.exp(-overhead)) / (1 + 0.12 * Math.sqrt(rain)),
-            0.45,
-            this.transmittance * this.beamInFog,
-        );
-        const tint = vector([1, 1, 1])
-            .lerp(SLATE, Math.min(0.25 * Math.sqrt(rain), 1))
-            .lerp(OCHRE, dust);
-        this.fogColour =
-            this.given("fog_colour") ?? tint.multiply(this.groundLux).multiplyScalar(share / Math.PI);
+        this.fog = fogOf(stage, up, this.transmittance);
+        this.gloom = Math.max(this.deck, this.fog.thick);
 
-        const ev100 = clamp(look.number("ev100", NaN), -20, 30);
-        // Snow keeps its detail, and rain looks as dark as it feels.
-        const storm = 1 + 0.9 * Math.sqrt(rain);
-        const starlit = 1 - smoothstep(Math.log10(luminance(this.groundLux) + 1e-9), -3.2, -1.2);
-        this.night = 1 - smoothstep(Math.log10(luminance(this.groundLux) + 1e-9), -1, 1.7);
-        const biased = (state.exposure * lerp(1 - 0.3 * this.night, 2.3, starlit)) / (1 + 0.5 * snow);
-        const limit = lerp(BRIGHTEST_SKY, BRIGHTEST_NIGHT, this.night) * (1 - 0.7 * starlit);
-        const cap = (1 + ((biased * this.brightestSky()) / limit) ** 4) ** 0.25;
-        const automatic = Number.isNaN(ev100);
-        const metered = automatic ? biased / cap / storm : 2 ** -ev100 / 1.2;
-        this.exposure = metered * 2 ** clamp(look.number("stops", 0), -10, 10);
-        this.stored = (this.exposure * Math.max(luminance(clearLux), 5e-4)) / 10;
-        this.fill = (storm * (automatic ? cap : 1)) ** 0.45 * lerp(1 + 1.6 * this.night, 5, starlit);
-        this.fill = lerp(this.fill, 1, snow);
-        this.softness = Math.max(0.4 * this.night, starlit, automatic ? 0.5 * smoothstep(cap, 1.3, 4) : 0);
+        const aloft = smoothstep(lightUniforms.airEye.value.y, clouds.base_m, clouds.top_m + 1);
+        const { factor, ...grade } = expose(stage, {
+            groundLux: luminance(this.groundLux),
+            brightestSky: this.brightestSky(),
+            snow,
+            clear: cloudy ? aloft : 1,
+        });
+        [this.exposure, this.grade] = [factor, grade];
+        this.stored = (factor * Math.max(luminance(clearLux), 5e-4)) / 10;
     }
 
     /** Whether the clouds leave no gap for the beam. */
@@ -196,7 +151,7 @@ export class Daylight {
         const summit = Math.max(world.highest_m - world.sea_level_m, 1);
         const risen = smoothstep(this.key.direction.y, Math.sin(degToRad(-0.5)), 0.005);
         const onGround = (height: number) =>
-            this.beam(height).multiplyScalar(exposure * risen * this.beamInFog);
+            this.beam(height).multiplyScalar(exposure * risen * this.fog.beam);
         uniforms.airLightDirection.value.copy(this.key.direction);
         uniforms.airSeaLevel.value = world.sea_level_m;
         uniforms.airStored.value = this.stored;
@@ -211,14 +166,11 @@ export class Daylight {
         const glow = uniforms.airHazeGlow.value.copy(this.skyLux).multiplyScalar(0.7 / Math.PI);
         glow.addScaledVector(this.groundLux, (0.5 * this.groundAlbedo) / Math.PI).multiplyScalar(exposure);
 
-        uniforms.airFog.value.copy(this.fog);
-        uniforms.airFogColour.value.set(
-            ...this.fogColour.clone().multiplyScalar(exposure).toArray(),
-            this.gloom,
-        );
+        const fogColour = this.given("fog_colour") ?? this.groundLux.clone().multiply(this.fog.response);
+        uniforms.airFog.value.copy(this.fog.layers);
+        uniforms.airFogColour.value.set(...fogColour.multiplyScalar(exposure).toArray(), this.gloom);
         const forward = look.triple("fog_colour") ? 0 : 0.35 * this.transmittance;
-        uniforms.airFogBeam.value.set(1, 1, 1).lerp(OCHRE, state.weather.dust).multiply(onGround(height));
-        uniforms.airFogBeam.value.multiplyScalar(forward);
+        uniforms.airFogBeam.value.copy(onGround(height)).multiply(this.fog.tint).multiplyScalar(forward);
 
         const flash = state.flashes.at(0);
         uniforms.airFlash.value.set(0, 1e5, 0, 0);

@@ -95,7 +95,7 @@ export class Dome {
             const part = this.strip % STRIPS;
             drawRows(Math.floor(this.strip / STRIPS), row(part), row(part + 1), true);
         }
-        this.fill.value = plain ? 1 : day.fill;
+        this.fill.value = plain ? 1 : day.grade.fill;
         this.illuminancePass.draw(renderer, this.illuminance);
     }
 

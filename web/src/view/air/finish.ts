@@ -44,7 +44,7 @@ export class Finish {
 
     constructor(private readonly stage: Stage) {}
 
-    draw(scene: THREE.Texture, { night, softness }: Daylight): void {
+    draw(scene: THREE.Texture, { night, softness }: Daylight["grade"]): void {
         const { renderer, size } = this.stage;
         const { uniforms, glares } = this;
         const spread = (

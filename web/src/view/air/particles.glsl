@@ -10,8 +10,8 @@ uniform vec3 boxPlace;
 uniform vec3 streak;
 /** The width in metres, its log-normal spread, the least width in pixels, and how far each flutters. */
 uniform vec4 grain;
-/** The albedo for the sky's light and for the beam's, and the opacity. */
-uniform vec3 response;
+/** The albedo for the sky's light and for the beam's, the opacity, and the stops by which one may be lighter or darker. */
+uniform vec4 response;
 uniform vec3 tint;
 uniform vec2 screen;
 uniform float seconds;
@@ -78,5 +78,6 @@ void main() {
     vec3 beam = beamOn(place) * reliefLight(place).x * phaseLobe(dot(-towardEye(place), airLightDirection), 0.3);
     float edge = 1.0 - smoothstep(0.4, 0.5, max(max(abs(off.x), abs(off.y)), abs(off.z)));
     float near = airParallel.w > 0.5 ? 1.0 : smoothstep(0.0, max(40.0 * grain.x, 0.8), head.w - 0.3);
-    colour = vec4(tint * (response.x * sky + response.y * beam), response.z * covered * edge * near);
+    float tumble = exp2(response.w * (2.0 * fract(97.0 * chance.w) - 1.0));
+    colour = vec4(tint * tumble * (response.x * sky + response.y * beam), response.z * covered * edge * near);
 }

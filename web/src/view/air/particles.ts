@@ -3,6 +3,7 @@ import * as THREE from "three";
 import { byQuality } from "../quality";
 import type { Stage } from "../stage";
 import type { Triple, Weather } from "../state";
+import { rainOf } from "./fog";
 import { hazeChunk, lightChunk, lightUniforms } from "./light";
 import vertexShader from "./particles.glsl";
 import { rayChunk, rayUniforms } from "./rays";
@@ -22,6 +23,8 @@ interface Kind {
     flutter_m: number;
     /** For the sky's light and the beam's. */
     albedo: [number, number];
+    /** How much lighter or darker one may be, as it tumbles. */
+    stops: number;
     opacity: number;
     tint: Triple;
     /** Whether the readable look changes it, and its opacity then. */
@@ -30,19 +33,19 @@ interface Kind {
 
 const KINDS: Kind[] = [
     {
-        share: (weather) => ((weather.precipitation_mm_h * (1 - weather.snow_fraction)) / 25) ** 0.35,
-        ...{ most: 90_000, fall_m_s: 7, shutter_s: 1 / 60, width_m: 0.005, spread: 0.25, flutter_m: 0 },
-        ...{ albedo: [0.38, 1.2], opacity: 0.5, tint: [1, 1, 1], readableOpacity: 0.7 },
+        share: (weather) => (rainOf(weather) / 25) ** 0.25,
+        ...{ most: 90_000, fall_m_s: 7, shutter_s: 1 / 60, width_m: 0.007, spread: 0.25, flutter_m: 0 },
+        ...{ albedo: [0.38, 1.2], stops: 0.3, opacity: 0.5, tint: [1, 1, 1], readableOpacity: 0.7 },
     },
     {
         share: (weather) => ((weather.precipitation_mm_h * weather.snow_fraction) / 3) ** 0.6,
         ...{ most: 90_000, fall_m_s: 1, shutter_s: 1 / 250, width_m: 0.009, spread: 0.35, flutter_m: 0.12 },
-        ...{ albedo: [1.25, 2.5], opacity: 0.8, tint: [1, 1, 1], readableOpacity: 0.8 },
+        ...{ albedo: [0.75, 2.5], stops: 1.3, opacity: 0.8, tint: [1, 1, 1], readableOpacity: 0.8 },
     },
     {
         share: (weather) => weather.dust,
         ...{ most: 60_000, fall_m_s: 0, shutter_s: 1 / 25, width_m: 0.35, spread: 0.4, flutter_m: 0.5 },
-        ...{ albedo: [0.8, 0.8], opacity: 0.05, tint: [1, 0.86, 0.66] },
+        ...{ albedo: [0.5, 0.6], stops: 1, opacity: 0.16, tint: [1, 0.86, 0.66] },
     },
 ];
 
@@ -66,7 +69,7 @@ class Swarm {
         boxPlace: { value: new THREE.Vector3() },
         streak: { value: new THREE.Vector3() },
         grain: { value: new THREE.Vector4() },
-        response: { value: new THREE.Vector3() },
+        response: { value: new THREE.Vector4() },
         tint: { value: new THREE.Vector3() },
         shelterBias: { value: 0 },
     };
@@ -123,21 +126,21 @@ class Swarm {
         );
         drift.addScaledVector(wind, seconds - state.seconds);
 
-        // An orthographic view needs a box that covers its frame.
+        // An orthographic view needs a box that covers its frame, and streaks as much longer.
         const needed = parallel ? 2.6 * Math.hypot(camera.right, camera.top) : 0;
         const width = BOX_M * 2 ** Math.max(Math.ceil(Math.log2(needed / BOX_M)), 0);
         const wrapped = (vector: THREE.Vector3) => vector.sub(vector.clone().floor());
         uniforms.box.value.set(centre.x, centre.y, centre.z, width);
         wrapped(uniforms.boxPlace.value.copy(centre).add(origin).divideScalar(width));
         wrapped(uniforms.carried.value.copy(drift).divideScalar(8 * width));
-        uniforms.streak.value.copy(wind).multiplyScalar(kind.shutter_s);
+        uniforms.streak.value.copy(wind).multiplyScalar((kind.shutter_s * width) / BOX_M);
         uniforms.grain.value.set(
             kind.width_m,
             readable ? 0.5 : kind.spread,
             readable ? 1.5 : 0,
             kind.flutter_m,
         );
-        uniforms.response.value.set(...kind.albedo, readable ?? kind.opacity);
+        uniforms.response.value.set(...kind.albedo, readable ?? kind.opacity, kind.stops);
         uniforms.tint.value.fromArray(readable ? [0.85, 0.9, 1] : kind.tint);
         uniforms.shelterBias.value = this.stage.map("shelter").head?.bias ?? 0;
     }

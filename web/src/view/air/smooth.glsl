@@ -35,6 +35,8 @@ void main() {
         change = vec2(lumaAt(edge - along * reach.x), lumaAt(edge + along * reach.y)) - here.a - 0.5 * jump;
     }
     float nearer = reach.x < reach.y ? change.x : change.y;
-    float blend = nearer * jump > 0.0 ? 0.5 - min(reach.x, reach.y) / (reach.x + reach.y) : 0.0;
-    gl_FragColor = vec4(textureLod(picture, uvHere + across * max(blend, 0.12), 0.0).rgb, 1.0);
+    float blend = nearer * jump > 0.0 ? 0.5 - (min(reach.x, reach.y) - 0.5) / (reach.x + reach.y - 1.0) : 0.0;
+    // A diagonal has steps of one pixel, which only its neighbours can tell of.
+    float unlike = abs(dot(vec4(row, column), vec4(2.0)) + dot(corners, vec4(1.0))) / (12.0 * abs(jump));
+    gl_FragColor = vec4(textureLod(picture, uvHere + across * max(blend, min(0.55 * unlike, 0.3)), 0.0).rgb, 1.0);
 }

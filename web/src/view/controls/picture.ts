@@ -3,6 +3,7 @@ import { showNotice } from "../notice";
 import { QUALITIES } from "../quality";
 import { reload } from "../screen";
 import type { WorldView } from "../world_view";
+import { airSliders } from "./air";
 import { capitalised, field, menu, section } from "./widgets";
 
 type View = Pick<WorldView, "address" | "capture">;
@@ -48,5 +49,10 @@ export function pictureControls(view: WorldView): HTMLElement {
         const { world, state } = view.stage;
         return `${world.name} ${state.date} ${state.weather.preset}`;
     };
-    return section("Picture", field("Quality", quality), pictureButtons(view, name, view.stage.fail));
+    return section(
+        "Picture",
+        field("Quality", quality),
+        ...airSliders(view),
+        pictureButtons(view, name, view.stage.fail),
+    );
 }
