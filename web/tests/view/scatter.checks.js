@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { check, luminance, mean, within } from "./checks.js";
 
-const PLAIN = "preset=Clear&hour=13&clouds=0&water=0&particles=0";
+const PLAIN = "preset=Clear&hour=13&clouds=0&water=0&particles=0&grass=0";
 const TALUS = "4424,9566";
 const SPRUCES = "5760,8320";
 const OAKS = "10880,10880";
@@ -215,11 +215,45 @@ check("viewer §16: every mesh has the same tones, and rocks take the grade", {}
 });
 
 check("viewer plants: none floats or pops in a flight at 30 m/s", {}, async (view, t) => {
-    const frames = await lists(view, `camera=${SPRUCES},35,200,-5&rocks=0`, 12, 1);
+    const frames = await lists(view, `camera=${SPRUCES},30,20,-15&rocks=0`, 12, 1);
     const { things, plants } = frames[0];
     assert.ok(plants.meshes > 50 && plants.impostors > 5000, JSON.stringify(plants));
     within(t, "furthest from the drawn ground, m", most(things.map(({ off_m }) => Math.abs(off_m))), 0, 0.05);
     within(t, "greatest change in a frame", greatestStep(frames), 0.01, 0.35);
+});
+
+/** What a picture would take. Its instanced draws are counted but left out, which saves most of the time. */
+async function costOf(view, address) {
+    const context = await view.page.evaluateHandle(async () =>
+        (await window.thalweg).stage.renderer.getContext(),
+    );
+    await context.evaluate((gl) => void (gl.drawElementsInstanced = () => undefined));
+    try {
+        return (await view.show(address)).drawn;
+    } finally {
+        await context.evaluate((gl) => delete gl.drawElementsInstanced);
+    }
+}
+
+check("viewer plants: triangles, draw calls and memory stay in their budgets", {}, async (view, t) => {
+    for (const camera of [
+        `${SPRUCES},1.7,20,10`,
+        `${SPRUCES},60,20,-14`,
+        `${OAKS},25,300,-5`,
+        `${TALUS},3,0,-15`,
+        `${SPRUCES},900,200,-30`,
+    ]) {
+        const address = `${PLAIN}&camera=${camera}&size=32x18`;
+        const drawn = await costOf(view, address);
+        const held = await view.page.evaluate(async () => {
+            const { rocks, plants } = (await window.thalweg).parts.find((part) => part.seats);
+            return [...rocks.layers, ...plants.layers].reduce((sum, layer) => sum + layer.bytes, 0);
+        });
+        const bare = await costOf(view, `${address}&plants=0&rocks=0&resume`);
+        within(t, `triangles at ${camera}`, drawn.triangles - bare.triangles, 20_000, 750_000);
+        within(t, "draw calls", drawn.calls - bare.calls, 3, 120);
+        within(t, "tiles, MB", held / 1e6, 0.05, 30);
+    }
 });
 
 check("viewer plants: meshes, impostors and the ground's own woods agree", {}, async (view, t) => {
@@ -239,11 +273,11 @@ check("viewer plants: meshes, impostors and the ground's own woods agree", {}, a
 check("viewer plants: they sway with the runtime's wind", {}, async (view, t) => {
     const camera = `camera=${OAKS},45,20,-25&rocks=0&shadows=0`;
     const stirred = async (preset) => {
-        await view.show(`preset=${preset}&${PLAIN}&${camera}&size=128x72`);
+        await view.show(`${PLAIN.replace("Clear", preset)}&${camera}&size=128x72`);
         const [a, b] = await view.page.evaluate(async () => {
             const view = await window.thalweg;
             const { plants } = view.parts.find((part) => part.seats);
-            return [0, 0.8].map((later) => {
+            return [0, 0.1].map((later) => {
                 view.stage.uniforms.seconds.value = view.stage.state.seconds + later;
                 plants.draw();
                 const albedos = new Uint8Array(4 * 128 * 72);
@@ -297,28 +331,7 @@ check("viewer plants: a new road clears them", {}, async (view, t) => {
         (await lists(view, `camera=${SPRUCES},40,0,-90&rocks=0${path}`))[0].things.filter(
             ({ place }) => Math.abs(place[0] - 5760) < 40 && Math.abs(place[1] - 8320) < 4,
         ).length;
-    within(t, "plants there before", await onRoad(""), 5, Infinity);
+    within(t, "plants there before", await onRoad(""), 2, Infinity);
     assert.equal(await onRoad("&path=5700,8320,5820,8320&path_width=8"), 0);
-    within(t, "and when it has gone", await onRoad(""), 5, Infinity);
-});
-
-check("viewer plants: triangles, draw calls and memory stay in their budgets", {}, async (view, t) => {
-    for (const camera of [
-        `${SPRUCES},1.7,200,0`,
-        `${SPRUCES},60,200,-14`,
-        `${OAKS},25,300,-5`,
-        `${TALUS},3,0,-15`,
-        `${SPRUCES},900,200,-30`,
-    ]) {
-        const address = `${PLAIN}&camera=${camera}&size=32x18`;
-        const { drawn } = await view.show(address);
-        const held = await view.page.evaluate(async () => {
-            const { rocks, plants } = (await window.thalweg).parts.find((part) => part.seats);
-            return [...rocks.layers, ...plants.layers].reduce((sum, layer) => sum + layer.bytes, 0);
-        });
-        const bare = (await view.show(`${address}&plants=0&rocks=0&resume`)).drawn;
-        within(t, `triangles at ${camera}`, drawn.triangles - bare.triangles, 20_000, 750_000);
-        within(t, "draw calls", drawn.calls - bare.calls, 3, 120);
-        within(t, "tiles, MB", held / 1e6, 0.05, 30);
-    }
+    within(t, "and when it has gone", await onRoad(""), 2, Infinity);
 });

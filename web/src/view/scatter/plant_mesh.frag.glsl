@@ -16,6 +16,7 @@ void main() {
     if (spray.a * showing.y < 0.5 || showing.x < dither()) discard;
 #ifndef CASTING
     vec3 normal = normalize(lie.xyz + vec3(1.1, 0.6, -0.7) * (spray.b - 0.5) + vec3(0.3, 1.0, 0.4) * (spray.r - 0.5));
-    putFoliage(2.0 * spray.r * mix(leaf, bark, spray.g), normal, lie.w, 1.0 - spray.g, height, weather, 0.0, 0.0);
+    vec3 albedo = 2.0 * spray.r * mix(leaf * (0.6 + 0.8 * spray.b), bark, spray.g);
+    putFoliage(albedo, normal, lie.w, 1.0 - spray.g, height, weather, 0.0, 0.0);
 #endif
 }

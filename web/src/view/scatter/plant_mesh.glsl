@@ -50,7 +50,7 @@ void main() {
 #ifndef CASTING
     lie = vec4(turn * (normal + 0.4 * sign(square) * facing), mix(dress.w, 1.0, 0.65 * (1.0 - plant.leafy)));
     height = vec2(up, plant.thing.form.z * (0.35 + 0.65 * plant.leafy));
-    leaf = leafColour(plant, fract(13.0 * life.y));
+    leaf = leafColour(plant, fract(13.0 * life.y)) * (0.75 + 0.5 * fract(31.0 * life.y));
     bark = card ? twigColour(plant) : mix(barkColour(plant), twigColour(plant), step(length(offset), 0.035));
     weather = plant.weather;
 #endif

@@ -21,6 +21,8 @@ const MOST_BULK_M = 26;
 /** Trees within this cast shadows, which may be so long. */
 const CASTERS_M = 1900;
 const SHADOW_M = 90;
+/** The nearest so many impostors. */
+const MOST_CASTERS = 50_000;
 /** Meshes cast into the first shadow map, if its half width is this or less. */
 const FINE_SHADOWS_M = 200;
 const GROW_IN_MS = 700;
@@ -87,7 +89,7 @@ export class Plants {
         this.casters.before = (uniforms, camera) => {
             uniforms.meshes_cast.value = takesMeshes(camera);
             const within = this.ends.filter(([away]) => away < 1.7 * halfWidth(camera) + SHADOW_M);
-            return (within.pop()?.[1] ?? this.casters.first) - this.casters.first;
+            return Math.min((within.pop()?.[1] ?? this.casters.first) - this.casters.first, MOST_CASTERS);
         };
         this.foliage.scene.add(this.impostors);
         stage.opaque.add(this.casters);
@@ -115,7 +117,10 @@ export class Plants {
         this.raised = SPECIES.every((_, kind) => {
             const highs = tiles.filter(({ kinds }) => kinds & (1 << kind)).map(({ high }) => high);
             const raise = (bare: boolean) => this.nursery.raise(kind, bare, until_ms);
-            return highs.length === 0 || (raise(false) && (!season.sheds(kind, Math.max(...highs)) || raise(true)));
+            return (
+                highs.length === 0 ||
+                (raise(false) && (!season.sheds(kind, Math.max(...highs)) || raise(true)))
+            );
         });
 
         const [share, turned] = season.leafAt(OAK, stage.lodCentre.y - clearance);

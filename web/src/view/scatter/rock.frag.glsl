@@ -38,8 +38,8 @@ void main() {
     vec3 normal = normal_to_scene * groundTilted(plain, slope);
 
     float dice = fract(83.0 * tone.w);
-    float raised = smoothstep(-0.55, 0.35, within.y + 0.08 * mottles.x);
-    vec3 albedo = ROCK_ALBEDO * tone.rgb * (0.9 + 0.55 * dice) * (1.0 + 0.13 * sum.w / total) * (0.6 + 0.45 * raised) *
+    float raised = smoothstep(-0.45, 0.25, within.y + 0.08 * mottles.x);
+    vec3 albedo = ROCK_ALBEDO * tone.rgb * (0.9 + 0.55 * dice) * (1.0 + 0.13 * sum.w / total) * (0.7 + 0.35 * raised) *
                   (1.0 + dot(mottles, vec4(0.09, 0.07, 0.1, 0.09)));
     // Lichen grows on stones that have lain long, where the country is not dry.
     float lichen = smoothstep(0.5, 1.1, 0.8 * mottles.y + 0.5 * mottles.z + 0.5 * mottles.x) * smoothstep(0.7, 0.9, tone.b / tone.r);
@@ -47,7 +47,7 @@ void main() {
 
     Surface s = surfaceAt(scene_place, normal, albedo);
     s.roughness = 0.85;
-    s.occlusion = 0.55 + 0.45 * raised;
+    s.occlusion = 0.75 + 0.25 * raised;
     s.albedo = graded(s.albedo);
     wetSurface(s, weather.y, 0.0);
     snowSurface(s, snowShare(weather.x, normal, mottles.x, footprint), normalize(normal_to_scene * plain + vec3(0.0, 1.0, 0.0)), footprint);

@@ -32,7 +32,9 @@ void main() {
     vec3 across = normalize(cross(turnedBy(rock.yaw)[0], up));
     mat3 turn = mat3(cross(up, across), up, across);
     float rise = 2.0 * size.y * float(rock.kind & 254) / 255.0;
-    vec3 at = place.xyz + state.w * (turn * (vertex * size) + vec3(0.0, rise, 0.0));
+    // Its buried side goes deeper than the runtime's ellipsoid, or on a slope it would seem to be perched.
+    vec3 bedded = vec3(vertex.x, min(vertex.y, 2.0 * vertex.y), vertex.z);
+    vec3 at = place.xyz + state.w * (turn * (bedded * size) + vec3(0.0, rise, 0.0));
     gl_Position = projectionMatrix * (viewMatrix * vec4(at, 1.0));
 #ifndef CASTING
     scene_place = at;

@@ -23,12 +23,12 @@ export const VARIANTS = 3;
 const OAK: Crown = {
     ...{ spray: "oak", bark: "furrows", base: [0.38, 0.17], leader: 0.6, widest: 0.42, dome: 2.2 },
     ...{ stems: 1, radius_m: 0.42, climb: 0.55, crooked: 0.3 },
-    ...{ clumps: 56, clump_m: 1.7, squat: 0.7, cards: 14, card_m: 1.9, droop: 0 },
+    ...{ clumps: 56, clump_m: 1.7, squat: 0.7, cards: 11, card_m: 1.9, droop: 0 },
 };
 const BUSH: Crown = {
     ...OAK,
     ...{ base: [0.2, 0.15], leader: 0.4, widest: 0.3, stems: 3, radius_m: 0.05 },
-    ...{ clumps: 22, clump_m: 0.42, squat: 0.9, cards: 9, card_m: 0.8, droop: -0.3 },
+    ...{ clumps: 15, clump_m: 0.4, squat: 0.9, cards: 9, card_m: 0.8, droop: -0.3 },
 };
 
 const crown = (like: Crown, own: Partial<Crown>) => (timber: Timber, open: boolean) =>
@@ -118,7 +118,7 @@ export const SPECIES: Species[] = [
         leaf: [0.028, 0.068, 0.013],
         bark: [0.11, 0.1, 0.075],
     },
-    { name: "palm", size_m: [14, 7], grow: growPalm, leaf: [0.05, 0.085, 0.018], bark: [0.13, 0.11, 0.08] },
+    { name: "palm", size_m: [14, 7], grow: growPalm, leaf: [0.048, 0.068, 0.02], bark: [0.13, 0.11, 0.08] },
     {
         name: "acacia",
         size_m: [7, 9.5],
@@ -126,7 +126,7 @@ export const SPECIES: Species[] = [
             ...{ spray: "fine", base: [0.72, 0.68], leader: 0.25, widest: 0.55, dome: 3, radius_m: 0.2 },
             ...{ climb: 0.8, crooked: 0.2, clumps: 40, clump_m: 1, squat: 0.25, cards: 11, card_m: 1.2 },
         }),
-        leaf: [0.058, 0.08, 0.022],
+        leaf: [0.058, 0.072, 0.026],
         bark: [0.06, 0.046, 0.034],
         autumn: [
             [0.12, 0.11, 0.035],
@@ -157,12 +157,12 @@ export const SPECIES: Species[] = [
         grow: crown(BUSH, {
             spray: "fine",
             radius_m: 0.035,
-            clumps: 18,
+            clumps: 11,
             clump_m: 0.26,
             card_m: 0.55,
             droop: -0.6,
         }),
-        leaf: [0.085, 0.095, 0.052],
+        leaf: [0.085, 0.082, 0.048],
         bark: [0.09, 0.075, 0.055],
     },
     {
@@ -170,6 +170,7 @@ export const SPECIES: Species[] = [
         size_m: [1.9, 3.6],
         grow: crown(BUSH, {
             spray: "tufts",
+            cards: 14,
             radius_m: 0.08,
             climb: 0.2,
             dome: 1.4,

@@ -108,7 +108,7 @@ export function growPalm(timber: Timber): void {
     const fronds = 30;
     for (let k = 0; k < fronds; k++) {
         const angle = 2.4 * k + dice.about(0.2);
-        const step = 0.122 * width_m * dice.between(0.85, 1.1);
+        const step = 0.135 * width_m * dice.between(0.85, 1.1);
         let pitch = lerp(1.4, -0.5, k / fronds) + dice.about(0.12);
         const rib = [heart];
         for (let joint = 0; joint < 5; joint++) {
@@ -117,9 +117,9 @@ export function growPalm(timber: Timber): void {
                     .setY(step * Math.sin(pitch))
                     .add(rib[joint]),
             );
-            pitch -= (0.2 + 0.08 * joint) * Math.max(Math.cos(pitch), 0.45);
+            pitch -= (0.24 + 0.1 * joint) * Math.max(Math.cos(pitch), 0.45);
         }
-        const side = level(angle + Math.PI / 2, 0.62).setY(dice.about(0.25));
+        const side = level(angle + Math.PI / 2, 0.5).setY(dice.about(0.25));
         timber.card({ rib, side, fold: dice.between(0.25, 0.55), dress: "frond", rank: 0, growth: 0, soft });
     }
 }
