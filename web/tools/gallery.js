@@ -5,7 +5,21 @@ import { root } from "../tests/harness.js";
 import { worldNamed } from "../tests/view/worlds.js";
 import { openView } from "../tests/view_harness.js";
 
-const PICTURES = [["globe", "globe", "camera=10,170,3.7"]];
+const PICTURES = [
+    [
+        "alpine-noon",
+        "alpine",
+        "preset=PartlyCloudy&date=2025-09-10&hour=13&seed=3&camera=8400,11000,380,-14,6&haze=0.7",
+    ],
+    ["valley-fog", "alpine", "preset=Clear&date=2025-09-10&hour=6.4&mist=0.55&camera=8400,11000,520,-10,-3"],
+    [
+        "thunderstorm",
+        "fjords",
+        "preset=Thunderstorm&hour=19.3&fog=0.1&strike=9600,10900&camera=7700,8800,200,140,12",
+    ],
+    ["moonlit-night", "fjords", "preset=Clear&date=2025-02-12&hour=5.2&camera=3100,6650,110,278,5"],
+    ["globe", "globe", "camera=10,170,3.7"],
+];
 
 /** Runs in the page. The picture is drawn larger than it is kept, which smooths its edges. */
 async function drawJpeg([query, width, height]) {

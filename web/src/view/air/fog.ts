@@ -7,7 +7,7 @@ import { lightUniforms } from "./light";
 
 const { clamp, lerp, smoothstep } = THREE.MathUtils;
 
-const OCHRE = vector([1.12, 0.84, 0.52]);
+const OCHRE = vector([1.06, 0.88, 0.68]);
 const SLATE = vector([0.87, 1.02, 1.18]);
 
 /** In mm/h. */
@@ -42,7 +42,7 @@ export function fogOf({ state, look }: Stage, up: number, transmittance: number)
     // Most of what fog scatters goes on forward, and still casts a shadow.
     const beam = Math.exp((-0.2 * overhead) / Math.max(up, 0.2));
     // Thin haze has the colour of the deck's horizon. Thick fog is all the sky, so it must carry all the light.
-    const diffuse = lerp(0.55, 0.95, 1 - Math.exp(-overhead)) / (1 + 0.12 * Math.sqrt(rain));
+    const diffuse = lerp(0.43, 0.95, 1 - Math.exp(-overhead)) / (1 + 0.12 * Math.sqrt(rain));
     const tint = vector([1, 1, 1])
         .lerp(SLATE, Math.min(0.25 * Math.sqrt(rain), 1))
         .lerp(OCHRE, dust);

@@ -40,12 +40,12 @@ const KINDS: Kind[] = [
     {
         share: (weather) => ((weather.precipitation_mm_h * weather.snow_fraction) / 3) ** 0.6,
         ...{ most: 90_000, fall_m_s: 1, shutter_s: 1 / 250, width_m: 0.009, spread: 0.35, flutter_m: 0.12 },
-        ...{ albedo: [0.75, 2.5], stops: 1.3, opacity: 0.8, tint: [1, 1, 1], readableOpacity: 0.8 },
+        ...{ albedo: [0.62, 2.5], stops: 1.6, opacity: 0.8, tint: [1, 1, 1], readableOpacity: 0.8 },
     },
     {
         share: (weather) => weather.dust,
         ...{ most: 60_000, fall_m_s: 0, shutter_s: 1 / 25, width_m: 0.35, spread: 0.4, flutter_m: 0.5 },
-        ...{ albedo: [0.5, 0.6], stops: 1, opacity: 0.16, tint: [1, 0.86, 0.66] },
+        ...{ albedo: [0.5, 0.6], stops: 1, opacity: 0.16, tint: [1, 0.93, 0.82] },
     },
 ];
 
