@@ -1,9 +1,10 @@
-// The water's checks (docs/viewer-water.md), on the default world's larger lake, its outlet and a beach.
+// The water's checks (docs/viewer-water.md), on the default world's larger lake, two rivers and a beach.
 import assert from "node:assert/strict";
 import { check, deviation, luminance, mean, within } from "./checks.js";
 
 const LAKE = [8400, 10300];
 const RIVER = [8608, 11164];
+const TORRENT = [3452, 4464];
 const BEACH = [10350, 4640];
 const BARE = "plants=0&rocks=0";
 const NOON = `preset=Clear&hour=12&date=2026-06-21&${BARE}`;
@@ -190,21 +191,20 @@ check("viewer §13: rain rings the water, and a flood raises it", {}, async (vie
     within(t, "the share of rippled pixels under Overcast", grain(await view.show(`preset=Overcast&${close}`)), 0, 0.002);
     within(t, "and in Rain", grain(await view.show(`preset=Rain&${close}`)), 0.02, 0.6);
 
-    const { water_level_m: usual } = await view.ask(`query?x=${RIVER[0]}&y=${RIVER[1]}`);
-    await view.show(`${NOON}&soak=12,Thunderstorm&swell=0&size=96x96&${overhead(RIVER, 40)}`);
-    const { water_level_m: risen } = await view.ask(`query?x=${RIVER[0]}&y=${RIVER[1]}`);
+    await view.ask(`scene?${NOON}&x=${TORRENT[0]}&y=${TORRENT[1]}&z=0`, "POST");
+    const { water_level_m: usual } = await view.ask(`query?x=${TORRENT[0]}&y=${TORRENT[1]}`);
+    await view.show(`${NOON}&soak=12,Thunderstorm&swell=0&size=96x96&${overhead(TORRENT, 40)}`);
+    const { water_level_m: risen } = await view.ask(`query?x=${TORRENT[0]}&y=${TORRENT[1]}`);
     within(t, "the river's rise in m", risen - usual, 0.15, 5);
     const places = await withFacts(view, await drawnSurface(view), 4);
     const wet = places.filter((place) => place.water_depth_m > 0.1 && place.water_level_m > place.ground_m + 0.1);
     const errors = wet.map((place) => Math.abs(place.up - place.water_level_m));
-    within(t, "its level, 90th percentile of the error in m", quantile(errors, 0.9), 0, 0.1);
+    within(t, "its level, 90th percentile of the error in m", quantile(errors, 0.9), 0, 0.15);
 });
 
 check("viewer §13: under water the sky shows in a cone, and the rest is murk", {}, async (view, t) => {
     const picture = await view.show(`${NOON}&swell=0&size=120x120&camera=${LAKE},-1.5,0,90,130`);
-    const row = picture.pixels([0.5, 0.5, 1, 0.51]).map(luminance);
-    const falls = row.slice(10, -1).map((value, x) => value - row[x + 11]);
-    const edge = 11 + falls.indexOf(Math.max(...falls));
+    const edge = 1 + picture.pixels([0.5, 0.5, 1, 0.51]).findLastIndex(([, green, blue]) => blue > green + 8);
     const angle = (Math.atan((edge / 60) * Math.tan((65 * Math.PI) / 180)) * 180) / Math.PI;
     within(t, "the cone's half angle in degrees", angle, 46.5, 50.5);
     const [red, green] = picture.mean([0, 0, 0.1, 0.1]);

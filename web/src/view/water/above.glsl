@@ -8,13 +8,14 @@ const float DRY_ALPHA = 2.0;
 float meetWaves(vec3 from, vec3 ray, float level, float far, Footprint footprint) {
     float tallest = 0.15 * sign(water_wake_windows[0].z + water_wake_windows[1].z);
     for (int i = water_zero; i < 3; i++) tallest += 1.5 * BAND_HEIGHT * bands[i].z * bands[i].w;
-    float seen = 1.0 - smoothstep(0.25, 0.5, footprint.width / (tallest + 1e-4));
+    // Far off and edge on the march would not arrive, and the calm surface serves as well.
+    float seen = 1.0 - smoothstep(0.25, 0.5, footprint.width / ((tallest + 1e-4) * (1.0 + 9.0 * ray.y * ray.y)));
     float t = max((level + seen * tallest - from.y) / ray.y, 0.0);
     float stride = 1.0 / (0.07 * min(tallest, 1.0) + 0.02 - ray.y);
     float gap = 0.0;
     for (int i = water_zero; i < (seen > 0.0 ? 10 : 0); i++) {
         vec3 point = from + ray * t;
-        float blur = 2.0 * footprint.width;
+        float blur = (2.0 + 1.5 * ray.y) * footprint.width;
         float height = swellHeight(point.xz, blur) + wakesAt(point.xz, vec2(blur, 0.0), vec2(0.0, blur)).z;
         float next = point.y - level - seen * height;
         if (next * gap < 0.0) stride *= gap / (gap - next);
