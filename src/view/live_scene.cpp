@@ -54,6 +54,19 @@ std::uint64_t revision_of(const voxel::Ground& ground) {
     return ground.beats + ground.solids->size();
 }
 
+/// West, north, east and south of all the edits' centres, or null.
+Json edited_area(const voxel::Solids& solids) {
+    if (solids.empty()) return {};
+    Vec2 least = solids[0].edit.centre_m.flat();
+    Vec2 most = least;
+    for (const voxel::Solid& solid : solids) {
+        const Point3 centre = solid.edit.centre_m;
+        least = {std::min(least.x, centre.x), std::min(least.y, centre.y)};
+        most = {std::max(most.x, centre.x), std::max(most.y, centre.y)};
+    }
+    return Json::array({least.x, least.y, most.x, most.y});
+}
+
 }  // namespace
 
 LiveScene::Moment::Moment(const sky::Sky& sky) : seconds(sky.real_s()) {
@@ -106,7 +119,8 @@ Json LiveScene::state() const {
     return Json::object({{"revision", revision_of(ground)},
                          {"beats", ground.beats},
                          {"edits", ground.solids->size()},
-                         {"erosion", kErosions[erosion_]},
+                         {"edited_m", edited_area(*ground.solids)},
+{"erosion", kErosions[erosion_]},
                          {"strength", strength_.load()},
                          {"brush_m", brush_m_.load()},
                          {"policy", kPolicies[policy_]}});

@@ -98,6 +98,8 @@ export interface LiveState {
     revision: number;
     beats: number;
     edits: number;
+    /** West, north, east and south of their centres. */
+    edited_m: [number, number, number, number] | null;
     erosion: "off" | "weather" | "downpour";
     strength: number;
     brush_m: number;

@@ -88,7 +88,10 @@ check("viewer voxels: a click digs, and erosion goes on while it is watched", {}
     const { page, errors } = await openPage(view.browser, view.studio, address);
     page.setDefaultTimeout(300_000);
     const until = async (test) => {
-        while (!(await page.evaluate(`window.thalweg.then(${test})`))) await page.waitForTimeout(300);
+        for (let tries = 0; !(await page.evaluate(`window.thalweg.then(${test})`)); tries++) {
+            assert.ok(tries < 2000, `It never came that ${test}`);
+            await page.waitForTimeout(300);
+        }
     };
     const pause = async () => {
         await page.getByRole("button", { name: "Pause" }).click();

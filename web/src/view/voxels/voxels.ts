@@ -13,6 +13,10 @@ import { Top, topUniforms } from "./top";
 const SPARE_M = 8 + 16;
 /** The rim glides with the focus, which may be this far ahead of the blocks. */
 const GLIDE_M = 2 * STEP_M;
+/** From higher up, the voxels would be a speck. */
+const MOST_CLEARANCE_M = 6000;
+/** An edit further off than this is beyond the rim. */
+const MOST_AWAY_M = 800;
 
 export class Voxels implements Part {
     private readonly feed: Feed;
@@ -28,7 +32,7 @@ export class Voxels implements Part {
 
     constructor(
         private readonly stage: Stage,
-        ground: Ground,
+        private readonly ground: Ground,
     ) {
         this.feed = new Feed(stage, (reply) => this.receive(reply));
         this.hole = ground.hole;
@@ -53,6 +57,7 @@ export class Voxels implements Part {
         }
         topUniforms.voxel_rim.value.setX(this.hole.x).setY(this.hole.y).setZ(this.hole.z);
         topUniforms.voxel_top_centre.value.set(held.focus.x - origin.x, held.focus.y - origin.z);
+        // Only when blocks have come, so it need not wait for a frame.
         if (!this.topIsStale) return;
         this.topIsStale = false;
         this.top.draw(this.group);
@@ -63,11 +68,17 @@ export class Voxels implements Part {
         return !this.wanted() || (this.feed.ready() && !this.topIsStale);
     }
 
+    /** Whether the voxels could show anything that the height field does not. */
     private wanted(): boolean {
-        const { state, focus, lodCentre } = this.stage;
-        // From further off, the whole of it would be a speck.
-        const near = lodCentre.distanceTo(focus) < 8000;
-        return near && (state.live.revision > 0 || state.live.erosion !== "off");
+        const { state, world } = this.stage;
+        const { beats, erosion, edited_m } = state.live;
+        if (this.ground.levels.clearance > MOST_CLEARANCE_M) return false;
+        if (beats > 0 || erosion !== "off") return true;
+        if (!edited_m) return false;
+        const [west, north, east, south] = edited_m;
+        const off = this.feed.focus().sub({ x: (west + east) / 2, y: (north + south) / 2 });
+        if (world.wraps) off.x -= world.width_m * Math.round(off.x / world.width_m);
+        return Math.max(Math.abs(off.x) - (east - west) / 2, Math.abs(off.y) - (south - north) / 2) < MOST_AWAY_M;
     }
 
     private clear(): void {
