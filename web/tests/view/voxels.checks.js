@@ -20,31 +20,45 @@ async function worstGap(view, page, places) {
 
 /** A lattice of 7 by 7 round a place. */
 function lattice(x, y, step) {
-    return Array.from({ length: 49 }, (_, k) => [x + step * ((k % 7) - 3), y + step * (Math.floor(k / 7) - 3)]);
+    return Array.from({ length: 49 }, (_, k) => [
+        x + step * ((k % 7) - 3),
+        y + step * (Math.floor(k / 7) - 3),
+    ]);
 }
 
-check("viewer voxels: a hole shows, and the join with the height field does not", { quick: true }, async (view, t) => {
-    const [x, y] = (await view.ask("facts")).start_m.map(Math.round);
-    const asked = [];
-    const note = (request) => request.url().includes("/api/live") && asked.push(request);
-    view.page.on("request", note);
-    // The join is a circle of 720 m, which all but fills the picture.
-    const above = `${NOON}&mode=ortho&camera=${x},${y},1600,0,-90`;
-    const plain = await view.show(above);
-    view.page.off("request", note);
-    within(t, "requests for voxels before any edit", asked.length, 0, 0);
+check(
+    "viewer voxels: a hole shows, and the join with the height field does not",
+    { quick: true },
+    async (view, t) => {
+        const [x, y] = (await view.ask("facts")).start_m.map(Math.round);
+        const asked = [];
+        const note = (request) => request.url().includes("/api/live") && asked.push(request);
+        view.page.on("request", note);
+        // The join is a circle of 720 m, which all but fills the picture.
+        const above = `${NOON}&mode=ortho&camera=${x},${y},1600,0,-90`;
+        const plain = await view.show(above);
+        view.page.off("request", note);
+        within(t, "requests for voxels before any edit", asked.length, 0, 0);
 
-    const dug = await view.show(`${above}&dig=${x},${y},0,60`);
-    within(t, "share of the hole that differs", dug.differs(plain, 8, [0.48, 0.48, 0.52, 0.52]), 0.5, 1);
-    const onJoin = Array.from({ length: 360 }, (_, k) =>
-        [Math.cos, Math.sin].map((wave) => Math.floor(64 + (720 / 12.5) * wave((k * Math.PI) / 180))),
-    );
-    const step = (at) => Math.max(...dug.at(...at).map((value, c) => Math.abs(value - plain.at(...at)[c])));
-    within(t, "share of the join that differs by over 8 DN", onJoin.filter((at) => step(at) > 8).length / 360, 0, 0.02);
-    const { gap, moved } = await worstGap(view, view.page, [[x, y]]);
-    within(t, "depth of the hole, m", moved, 59.9, 60.1);
-    within(t, "its drawn floor from the runtime's, m", gap, 0, 0.05);
-});
+        const dug = await view.show(`${above}&dig=${x},${y},0,60`);
+        within(t, "share of the hole that differs", dug.differs(plain, 8, [0.48, 0.48, 0.52, 0.52]), 0.5, 1);
+        const onJoin = Array.from({ length: 360 }, (_, k) =>
+            [Math.cos, Math.sin].map((wave) => Math.floor(64 + (720 / 12.5) * wave((k * Math.PI) / 180))),
+        );
+        const step = (at) =>
+            Math.max(...dug.at(...at).map((value, c) => Math.abs(value - plain.at(...at)[c])));
+        within(
+            t,
+            "share of the join that differs by over 8 DN",
+            onJoin.filter((at) => step(at) > 8).length / 360,
+            0,
+            0.01,
+        );
+        const { gap, moved } = await worstGap(view, view.page, [[x, y]]);
+        within(t, "depth of the hole, m", moved, 59.9, 60.1);
+        within(t, "its drawn floor from the runtime's, m", gap, 0, 0.05);
+    },
+);
 
 check("viewer voxels: erosion is drawn as the runtime has it, and alike each time", {}, async (view, t) => {
     const [x, y] = (await view.ask("facts")).start_m.map(Math.round);
@@ -61,7 +75,13 @@ check("viewer voxels: erosion is drawn as the runtime has it, and alike each tim
     within(t, "draw calls", eroded.drawn.calls, 1, 300);
 
     await view.show(`${NOON}&camera=${x + 500},${y},30,20,-30&resume`);
-    within(t, "share that differs on coming back", eroded.differs(await view.show(`${here}&resume`), 2), 0, 0.006);
+    within(
+        t,
+        "share that differs on coming back",
+        eroded.differs(await view.show(`${here}&resume`), 2),
+        0,
+        0.006,
+    );
     within(t, "share that differs in a new scene", plain.differs(await view.show(here), 2), 0, 0.006);
 });
 
