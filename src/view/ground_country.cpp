@@ -229,7 +229,11 @@ void GroundCountry::estimate_cover(const Traits& site, const Row& row, int at, f
     const float sway_m = held(170 * site.hollow - 28 * site.south + 14 * row.drifts[at], -60, 60);
     const float snow_m = greater(sample.height_m - static_cast<float>(settings_.snow_line_m) + sway_m,
                                  200 * (site.snow - 0.5F));
-    if (wet) return;
+    if (wet) {
+        // No turf grows under water.
+        cover.scree = greater(1 - cover.rock - cover.sand - cover.soil, 0);
+        return;
+    }
     overlay(cover, {.snow = 1},
             past(snow_m, 6) * past(lesser(0.02F * snow_m + 0.5F, 1.25F) - slope, 0.1F + 0.25F * cover.rock));
 }

@@ -134,7 +134,7 @@ export interface FrameState {
     /** For ground outside the map `ground`. */
     pack: { snow_m: number; wetness: number };
     /** The same as pairs of snow and wetness, at 32 even steps from the world's lowest height to its highest. */
-    packs?: number[];
+    packs: number[];
     bodies: Body[];
     /** With `scene`, it changes whenever the paths do. */
     paths_revision: number;

@@ -1,5 +1,6 @@
 // GLSL for whatever stands on the ground or looks like it. A material that uses any spreads `Ground.uniforms`
 // into its own. Each chunk may be included more than once.
+import rings from "../water/rings.glsl";
 import covers from "./covers.glsl";
 import heights from "./heights.glsl";
 import levels from "./levels.glsl";
@@ -25,5 +26,5 @@ export const weatherChunk = noise + weather;
 
 /** After `lightChunk`, and only once: `groundSurface`, as ground.frag.glsl calls it. */
 export function materialChunk(extensions = ""): string {
-    return [landChunk, rockChunk, weatherChunk, covers, extensions, material].join("\n");
+    return [landChunk, rockChunk, weatherChunk, rings, covers, extensions, material].join("\n");
 }

@@ -1,5 +1,8 @@
 // The loose covers: turf, soil, sand, scree and far woods. It follows maps.glsl, rock.glsl and weather.glsl.
 
+/** Where the painted woods begin and are whole, by distance; the broadleaves' share of leaf, and of autumn. */
+uniform vec4 ground_woods;
+
 /** One cover at one spot. */
 struct Coat {
     vec3 albedo;
@@ -81,6 +84,8 @@ const mat4x3 TURF_TONES = mat4x3(0.04, 0.062, 0.021, 0.072, 0.079, 0.03, 0.135, 
 Coat turfAt(Land land, Mottle m, float streak) {
     float dry = land.dryness + 0.04 * m.region.x + 0.04 * m.patches.x + 0.06 * m.tufts.w + 0.03 * streak -
                 0.5 * (1.0 - land.openness);
+    // Grass withers while the trees are bare.
+    dry += 0.3 * (1.0 - ground_woods.z);
     vec4 scores = vec4(1.0 - smoothstep(-0.1, 0.8, dry), 0.3 + 0.6 * smoothstep(0.05, 0.5, dry) - 0.6 * smoothstep(0.5, 0.9, dry),
                        0.12 + smoothstep(0.3, 0.85, dry), 0.2 + 0.25 * smoothstep(0.4, 0.9, dry));
     scores *= exp(0.2 * vec4(-m.grain.w, m.patches.w, 1.5 * m.grain.w, m.region.w - m.tufts.x));
@@ -163,9 +168,6 @@ void layStones(inout Coat coat, vec3 position, vec3 albedo, float plenty, float 
         coat = mixCoats(coat, Coat(albedo * tone, slope, 0.85, 1.0, 1.0), on);
     }
 }
-
-/** Where the painted woods begin and are whole, by distance; the broadleaves' share of leaf, and of autumn. */
-uniform vec4 ground_woods;
 
 Coat woodsAt(Land land, Mottle m) {
     vec3 leaves = mix(vec3(0.022, 0.036, 0.013), vec3(0.085, 0.05, 0.013), ground_woods.w * groundEven(1.0 + m.patches.w));

@@ -22,6 +22,7 @@ export class Dressing {
         ground_ladder: { value: new THREE.Vector2() },
         ground_grade: { value: new THREE.Vector4(1, 1, 1, 1) },
         ground_wind: { value: new THREE.Vector2() },
+        ground_rain: { value: new THREE.Vector2() },
         ground_woods: { value: this.woods },
     };
     private scene: number | undefined;
@@ -43,7 +44,9 @@ export class Dressing {
         own.ground_grade.value
             .set(...(look.triple("tint") ?? [1, 1, 1]), look.number("saturation", 1))
             .clampScalar(0, Infinity);
-        own.ground_packs.value.set(state.packs ?? []);
+        own.ground_packs.value.set(state.packs);
+        const { precipitation_mm_h, snow_fraction } = state.weather;
+        own.ground_rain.value.set(precipitation_mm_h * (1 - snow_fraction), this.stage.uniforms.seconds.value);
 
         // Ripples and drifts take hours to form, so they do not swing with the wind.
         if (state.scene === this.scene) return;

@@ -1,5 +1,8 @@
 // The ground's whole material. It follows covers.glsl, and any chunk that `Ground.extend` adds.
 
+/** In mm an hour, and the time in seconds. */
+uniform vec2 ground_rain;
+
 /** `groundSurface` sets it: from 0 to 1, how tall the grass stands there. */
 float ground_sward;
 
@@ -79,8 +82,8 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
         s.roughness = mix(s.roughness, 0.85, claim);
         s.occlusion = mix(s.occlusion, rock.occlusion, claim);
         grassy *= 1.0 - claim;
-        proud = mix(proud, bare, claim);
-        holds = mix(holds, rock.normal.y, claim);
+        proud = mix(proud, 0.45 * bare + 0.7 * (streaks.x + m.fray.x), claim);
+        holds = mix(holds, rock.normal.y, claim * mix(0.9, 0.3, smoothstep(0.1, 2.0, footprint))) - 0.05 * claim;
         float craggy = smoothstep(0.0, 0.3, land.rock + 0.5 * (0.8 - land.normal.y));
         drift = mix(drift, bare + 0.8 * streaks.x, craggy);
         under = normalize(mix(under, rock.normal, 0.4 * craggy));
@@ -96,7 +99,8 @@ Surface groundSurface(vec3 position, Land land, Mottle m, Weather weather, float
     float puddle = groundClaim(0.8 * weather.puddle * smoothstep(0.985, 0.998, land.normal.y),
                                0.9 * m.tufts.x + 0.4 * m.patches.x + grassy * (0.7 + 0.5 * m.grain.x), 0.12 + min(footprint, 0.6));
     s.albedo *= 1.0 - 0.45 * puddle;
-    s.normal = normalize(mix(s.normal, vec3(0.0, 1.0, 0.0), puddle));
+    vec2 rings = rainRings(position.xz, ground_rain.y, puddle > 0.0 ? ground_rain.x : 0.0, footprint);
+    s.normal = normalize(mix(s.normal, vec3(-rings.x, 1.0, -rings.y), puddle));
     s.roughness = mix(s.roughness, 0.08, puddle);
     s.specular = mix(s.specular, 1.0, puddle);
 

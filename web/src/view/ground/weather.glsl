@@ -48,7 +48,7 @@ float grassiness(vec3 albedo) {
 /** Porous things darken (Jensen et al. 1999) and gain a little gloss (Lagarde 2013). Leaves only deepen in hue. */
 void wetSurface(inout Surface s, float wetness, float grassy) {
     vec3 soaked = 0.934 * 0.53 * s.albedo / (1.0 - 0.47 * s.albedo);
-    vec3 washed = max(mix(vec3(dot(s.albedo, GROUND_LUMINANCE)), s.albedo, 1.25), 0.0);
+    vec3 washed = max(mix(vec3(dot(s.albedo, GROUND_LUMINANCE)), s.albedo, 1.15), 0.0);
     s.albedo = mix(s.albedo, mix(soaked, washed, grassy), wetness);
     s.roughness *= 1.0 - 0.4 * wetness * (1.0 - grassy);
 }
@@ -57,7 +57,7 @@ void wetSurface(inout Surface s, float wetness, float grassy) {
 float snowShare(float snow_m, vec3 normal, float proud, float footprint) {
     float share = smoothstep(0.0, 1.0, sqrt(max(snow_m - 0.001, 0.0) / 0.07)) *
                   smoothstep(0.35, 0.72, normal.y + 0.1 * min(snow_m, 1.0));
-    return groundClaim(share, proud, 0.3 + min(4.0 * footprint, 0.4));
+    return groundClaim(share, proud, 0.3 + min(4.0 * footprint, 0.5));
 }
 
 /** Lays snow over a share of the surface. It lies on the smooth `normal`, with drifts and grain of its own. */
@@ -72,7 +72,7 @@ void snowSurface(inout Surface s, float share, vec3 normal, float footprint, vec
     for (int k = ground_zero; k < 5 && footprint < size; k++, size /= 3.0) {
         vec4 noise = groundShown(size, footprint) * groundNoise(at);
         if (k == 0) rough = 0.4 + 1.2 * groundEven(noise.w);
-        slope += noise.yz * (k < 3 ? 0.035 * rough : 0.04);
+        slope += noise.yz * (k < 3 ? 0.06 * rough : 0.04);
         at = 3.0 * at + 0.25 * noise.xw + 11.3;
     }
     slope = slope * frame / 0.6;
