@@ -31,7 +31,8 @@ std::vector<RimSample> read_rim(const Footing& footing) {
         for (int k = 0; k < count; ++k) {
             const auto [low, high] = std::ranges::minmax(std::span(heights_m).subspan(
                 std::max(k - 5, 0), std::min(k + 6, count) - std::max(k - 5, 0)));
-            const Vec2 place{(side.x + k % side.width) * cell_m, (side.y + k / side.width) * cell_m};
+            const int row = side.y + k / side.width;
+            const Vec2 place{(side.x + k % side.width) * cell_m, row * cell_m};
             rim.push_back({{std::min(place.x, base.extent_x_m()), std::min(place.y, base.extent_y_m())},
                            heights_m[k],
                            heights_m[k] > sea_m ? 0.3F * (high - greater(low, sea_m)) : 0});

@@ -26,6 +26,13 @@ function highPass(picture) {
     return deviation(left);
 }
 
+/** What the runtime says of each place. */
+async function queries(view, places) {
+    const told = [];
+    for (const { x, y } of places) told.push(await view.ask(`query?x=${x}&y=${y}`));
+    return told;
+}
+
 /** How far the drawn ground is above the runtime's, and how far the page's own heights are from it. */
 async function heightErrors(view, place) {
     const drawn = await survey(
@@ -38,7 +45,7 @@ async function heightErrors(view, place) {
         ...drawn.place(k),
         z: drawn.base + drawn.texels[k][0] + drawn.texels[k][1],
     }));
-    const told = await Promise.all(spots.map(({ x, y }) => view.ask(`query?x=${x}&y=${y}`)));
+    const told = await queries(view, spots);
     const page = await view.page.evaluate((all) => {
         const { stage } = window.bench.view;
         return all.map(({ x, y, z }) => Math.abs(stage.heightAt(x - stage.origin.x, y - stage.origin.z) - z));
@@ -291,11 +298,7 @@ check("viewer §12: snow lies as the runtime says", { world: "alpine" }, async (
     await stand(view, `${scene}&soak=12,Snow`);
     const depths = "result.r = weatherAt(scene_place, landAt(scene_place.xz, vec2(0.0)).normal.y).snow_m;";
     const near = await survey(view, meadow, 600, depths);
-    const told = await Promise.all(
-        some(60)
-            .map(near.place)
-            .map(({ x, y }) => view.ask(`query?x=${x}&y=${y}`)),
-    );
+    const told = await queries(view, some(60).map(near.place));
     const apart = some(60).map((k, n) => Math.abs(near.texels[k][0] - told[n].snow_m));
     within(
         t,
