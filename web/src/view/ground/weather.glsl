@@ -67,12 +67,12 @@ void snowSurface(inout Surface s, float share, vec3 normal, float footprint, vec
     mat2 frame = mat2(ground_wind.x, -2.0 * ground_wind.y, ground_wind.y, 2.0 * ground_wind.x);
     vec2 at = frame * place;
     vec2 slope = vec2(0.0);
-    float size = 1.6;
+    float size = 0.8;
     float rough = 1.0;
     for (int k = ground_zero; k < 5 && footprint < size; k++, size /= 3.0) {
         vec4 noise = groundShown(size, footprint) * groundNoise(at);
         if (k == 0) rough = 0.4 + 1.2 * groundEven(noise.w);
-        slope += noise.yz * (k < 3 ? 0.06 * rough : 0.04);
+        slope += noise.yz * (k < 3 ? 0.04 * rough : 0.04);
         at = 3.0 * at + 0.25 * noise.xw + 11.3;
     }
     slope = slope * frame / 0.6;
