@@ -19,7 +19,11 @@ const PICTURES = [
     ],
     ["moonlit-night", "fjords", "preset=Clear&date=2025-02-12&hour=5.2&camera=3100,6650,110,278,5"],
     ["coast-sunset", "default", "preset=Clear&date=2026-11-20&hour=16.05&camera=2760,7900,9,218,-6"],
-    ["lake-wake", "alpine", "preset=Clear&date=2026-06-01&hour=7.3&mode=orbit&camera=7990,10670,17,338,-9,68&hull=7986.5,10710,7990,10670&seconds=20"],
+    [
+        "lake-wake",
+        "alpine",
+        "preset=Clear&date=2026-06-01&hour=7.3&mode=orbit&camera=7990,10670,13,338,-9,68&hull=7986.5,10710,7990,10670&seconds=20",
+    ],
     ["globe", "globe", "camera=10,170,3.7"],
 ];
 
