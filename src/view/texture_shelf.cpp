@@ -36,8 +36,8 @@ public:
         if (::mkdtemp(folder.data()) == nullptr)
             throw RunError(fmt::format("cannot make {}. Set TMPDIR to a folder that has room.", folder));
         path_ = fs::path(folder) / "picture";
-        written_ =
-            !std::ofstream(path_, std::ios::binary).write(bytes.data(), std::ssize(bytes)).flush().fail();
+        std::ofstream file(path_, std::ios::binary);
+        written_ = !(file << bytes).flush().fail();
     }
     Draft(const Draft&) = delete;
     Draft& operator=(const Draft&) = delete;

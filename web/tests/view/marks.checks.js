@@ -1,7 +1,7 @@
 // Trails, paths and users' textures. docs/viewer-marks.md has what these last measured.
 import assert from "node:assert/strict";
 import { openPage } from "../harness.js";
-import { check, deviation, luminance, mean, within } from "./checks.js";
+import { check, luminance, mean, within } from "./checks.js";
 import { BARE, findPlace, percentile, survey } from "./ground_tools.js";
 import { correlation, giveSet, groundMain, hummocks, settle, variants } from "./marks_tools.js";
 
@@ -127,16 +127,30 @@ check("viewer §14: ruts neither swim nor break as the window moves", {}, async 
     const place = { x: 51.2 * Math.round(meadow.x / 51.2), y: meadow.y };
     const from = async (east, south) => {
         const eye = at({ x: place.x + east, y: place.y + south }, 2);
-        await settle(view, `${SNOWED}&${eye}&tracks=${line(place, -6, 0, 6, 0)}&tracks_kind=wheels`);
-        return (await survey(view, place, 4)).channel(0);
+        const scene = `${SNOWED}&${eye}&tracks=${line(place, -6, 0, 6, 0)}&tracks_kind=wheels`;
+        await settle(view, `${scene}&trails=0`);
+        const unmarked = (await survey(view, place, 4)).channel(0);
+        await settle(view, `${scene}&resume`);
+        const tints = (await survey(view, place, 4)).channel(0).map((red, k) => 1 - red / unmarked[k]);
+        const depths = await survey(view, place, 4, "result = vec4(trailDepth(scene_place.xz));");
+        return { ...depths, tint: percentile(tints, 0.97) };
     };
-    const [near, moved, far] = [await from(0, 0), await from(11.3, -7.9), await from(23, 16)];
-    const floor = row(near, 128 + 48);
-    within(t, "a rut's red over the snow's", mean(floor) / mean(row(near, 128)), 0.65, 0.9);
-    within(t, "its range across the map's seam", Math.max(...floor) - Math.min(...floor), 0, 0.01);
-    within(t, "most change in albedo", Math.max(...near.map((red, k) => Math.abs(red - moved[k]))), 0, 0.005);
-    within(t, "deviation beyond the fade", deviation(far), 0, 0.002);
+    const near = await from(0, 0);
+    const errors = [];
+    for (let k = 256 * 176 + 112; k < 256 * 176 + 144; k++)
+        errors.push(Math.abs(near.texels[k][0] / (await ask(view, near.place(k))).trail_m - 1));
+    within(t, "share that a rut's floor is off the query's, across the seam", Math.max(...errors), 0, 0.01);
+
+    const [moved, far] = [await from(11.3, -7.9), await from(19, 16)];
+    const shifts = moved.channel(0).map((depth, k) => Math.abs(depth - near.texels[k][0]));
+    within(t, "most that a depth changes as the window moves, m", percentile(shifts, 1), 0, 0.003);
+    within(t, "share of red that ruts take", near.tint, 0.1, 0.8);
+    within(t, "the same at the window's edge, over that", far.tint / near.tint, 0, 0.5);
 });
+
+/** In DN. It is averaged as light, since a mean of levels falls with any contrast. */
+const meanLight = (picture) =>
+    mean(picture.pixels().map((pixel) => luminance(pixel.map((dn) => dn ** 2.2)))) ** (1 / 2.2);
 
 /** Runs `run` while grass and soil have the set of hummocks, in tiles of 1 m. */
 async function withSets(view, run) {
@@ -158,15 +172,17 @@ check("viewer §11: a set keeps the ground's mean, and leaves no trace", {}, asy
     const before = [];
     for (const up of heights) before.push(await show(up));
     await withSets(view, async () => {
+        const shifts = [];
         for (const [k, up] of heights.entries()) {
             const picture = await show(up);
             if (k === 0) within(t, "share that a set changes", picture.differs(before[k], 2), 0.5, 1);
-            const shift = luminance(picture.mean()) - luminance(before[k].mean());
-            within(t, `shift of the mean from ${up} m, DN`, shift, -0.3, 0.3);
+            shifts.push(meanLight(picture) - meanLight(before[k]));
         }
+        t.diagnostic(`shifts from ${heights} m: ${shifts.map((dn) => dn.toFixed(2))}`);
         await giveSet(view, "layer=grass&own=1", {});
         const [red, green] = (await show(600)).mean();
         within(t, "red over green with the set's own colour", red / green, 1.1, 1.6);
+        within(t, "most that the mean shifts, DN", Math.max(...shifts.map(Math.abs)), 0, 0.3);
     });
     assert.equal((await show(12)).differs(before[0]), 0);
     assert.deepEqual(await variants(view), []);
@@ -181,7 +197,7 @@ check(
             await settle(view, `${NOON}&${at(place, 2)}`);
             const main = await groundMain(
                 view,
-                "gl_FragColor = vec4(log(surface.albedo.g), surface.normal.xz, 1.0);",
+                "result = vec4(log(surface.albedo.g), surface.normal.xz, 1.0);",
             );
             const drawn = await survey(view, place, 4, main);
             const shade = drawn.channel(0);

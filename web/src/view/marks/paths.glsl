@@ -4,7 +4,7 @@ uniform mediump sampler2DArray path_masks;
 uniform vec4 path_windows[PATH_LEVELS];
 
 /** Earth, gravel and stone, of luminance 0.058, 0.115 and 0.150. Under a snow track lies earth. */
-const mat4x3 PATH_ALBEDOS = mat4x3(0.077, 0.0549, 0.0345, 0.127, 0.1137, 0.093, 0.158, 0.1495, 0.133, 0.077, 0.0549, 0.0345);
+const mat4x3 PATH_ALBEDOS = mat4x3(0.072, 0.056, 0.037, 0.127, 0.1137, 0.093, 0.158, 0.1495, 0.133, 0.072, 0.056, 0.037);
 
 /** `layPaths` sets it: the share of a trail's depth that the ground still has to give. */
 float path_softness = 1.0;

@@ -56,7 +56,9 @@ Weave weaveAt(int layer, vec2 place, mat2 pixel, float heights, float relief) {
 }
 
 void layWeave(inout Coat coat, Weave weave, vec4 colour) {
-    coat.albedo = min(mix(coat.albedo, colour.rgb, colour.a) * weave.albedo, 0.95);
+    // A tilt loses light on the whole. That is given back, so that relief does not darken the ground.
+    float stretch = length(vec3(coat.slope + weave.slope, 1.0)) / length(vec3(coat.slope, 1.0));
+    coat.albedo = min(mix(coat.albedo, colour.rgb, colour.a) * weave.albedo * stretch, 0.95);
     coat.slope += weave.slope;
     coat.roughness = clamp(coat.roughness * weave.roughness, 0.1, 1.0);
     coat.occlusion *= weave.occlusion;
@@ -88,8 +90,8 @@ void layTextures(vec3 position, Land land, Mottle m, float streak, inout Coat tu
         weaves[layer] = weave;
     } while (++layer < 3);
 
-    // A set takes the place of the finest noise.
-    m.grain = vec4(0.0);
+    // Close to, a set takes the place of the finest noise.
+    m.grain *= smoothstep(0.003, 0.009, m.footprint);
     if (texture_grids[1].w > 0.0) soil = soilAt(land, m, streak);
     if (texture_grids[2].w > 0.0) turf = turfAt(land, m, streak);
     layWeave(sand, weaves[0], texture_colours[0]);

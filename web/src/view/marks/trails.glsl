@@ -88,11 +88,14 @@ void layTrails(inout Surface s, Land land, Mottle m, Weather weather, vec3 soil,
     vec3 smoothed = mix(s.normal, land.normal, 0.7 * pressed);
     s.normal = normalize(smoothed / max(smoothed.y, 0.2) - vec3(slope.x, 0.0, slope.y));
     s.normal = groundTilted(s.normal, 0.17 * broken * crumbs.xyz);
-    s.sunlit *= trailSunlit(xz, depth, land.normal, scale);
+    float lit = trailSunlit(xz, depth, land.normal, scale);
+    s.sunlit *= lit;
+    lit *= smoothstep(0.0, 0.15, dot(s.normal, airLightDirection));
     // Snow passes on most of the light that its walls stop, and blue the most.
-    float sunk = max(depth, 0.0) / (max(depth, 0.0) + 0.09);
-    s.occlusion *= 1.0 - mix(0.75, 0.4, snow) * sunk;
-    s.albedo *= mix(vec3(1.0 - 0.2 * pressed), 1.0 - sunk * vec3(0.42, 0.27, 0.09), snow);
+    float sunk = max(depth, 0.0) / (max(depth, 0.0) + 0.05);
+    s.occlusion *= 1.0 - mix(0.6, 0.05, snow) * sunk;
+    vec3 absorbed = mix(vec3(0.48, 0.16, -0.2), vec3(0.36, 0.27, 0.16), mix(lit, 0.7, airDomeFacts.y));
+    s.albedo *= mix(vec3(1.0 - 0.2 * pressed), 1.0 - sunk * absorbed, snow);
 
     float trampled = smoothstep(0.001, 0.006, max(max(ring.x, ring.y), max(ring.z, ring.w))) * (1.0 - snow);
     float through = snow * pressed * step(1e-3, weather.snow_m) * (1.0 - smoothstep(0.004, 0.02, weather.snow_m - depth));
