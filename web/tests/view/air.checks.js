@@ -489,7 +489,8 @@ for (const quality of ["low", "medium", "high"]) {
             assert.deepEqual(view.errors, []);
             const errors = captured.pixels().map((pixel, i) => apart(pixel, live.slice(4 * i, 4 * i + 3)));
             within(t, "deviation of the capture, DN", deviation(captured.pixels().map(luminance)), 20, 100);
-            within(t, "mean difference, DN", mean(errors), 0, 6);
+            // Only at medium quality do the two march the clouds at the same resolution.
+            within(t, "mean difference, DN", mean(errors), 0, quality === "medium" ? 6 : 10);
         } finally {
             if (view !== shared) await view.close();
         }

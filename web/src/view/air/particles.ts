@@ -45,7 +45,7 @@ const KINDS: Kind[] = [
     {
         share: (weather) => weather.dust,
         ...{ most: 60_000, fall_m_s: 0, shutter_s: 1 / 25, width_m: 0.35, spread: 0.4, flutter_m: 0.5 },
-        ...{ albedo: [0.5, 0.6], stops: 1, opacity: 0.16, tint: [1, 0.93, 0.82] },
+        ...{ albedo: [0.5, 0.6], stops: 1, opacity: 0.26, tint: [1, 0.93, 0.82] },
     },
 ];
 
