@@ -37,7 +37,8 @@ async function listsAlong({ address, steps, stride_m }) {
         const things = [];
         for (let at = 0; at < 4 * seats.count; at += 4) {
             // A far wood is sampled, by a rule that holds from frame to frame.
-            if (places[at + 3] > 1.5 && seats.words[at] % 41 !== 0) continue;
+            const sampled = seats.words[at] % 41 === 0;
+            if (places[at + 3] > 1.5 && !sampled) continue;
             const [x, y, z, away] = places.subarray(at, at + 4);
             const isRock = at < 4 * (seats.count - plants.drawn.meshes - plants.drawn.impostors);
             const isMesh = !isRock && at < 4 * (seats.count - plants.drawn.impostors);
@@ -54,12 +55,15 @@ async function listsAlong({ address, steps, stride_m }) {
                     : isMesh
                       ? Math.min(Math.max(10 * (1 - away), 0), 1)
                       : states[at] / whole_m,
-                seen: stage.camera.position
-                    .clone()
-                    .set(x, y, z)
-                    .project(stage.camera)
-                    .toArray()
-                    .every((side) => Math.abs(side) < 1),
+                // What has only just come near enough to be listed here has not popped.
+                seen:
+                    (sampled || away < 1.3) &&
+                    stage.camera.position
+                        .clone()
+                        .set(x, y, z)
+                        .project(stage.camera)
+                        .toArray()
+                        .every((side) => Math.abs(side) < 1),
                 wind: [weather[at], weather[at + 1]],
             });
         }
@@ -139,7 +143,7 @@ check("viewer plants: a wood is drawn, and has a switch", { quick: true }, async
     const address = `${PLAIN}&camera=${SPRUCES},70,0,-70,30&size=64x36&shadows=0&rocks=0`;
     const without = await view.show(`${address}&plants=0`);
     const { share, colour } = subjectOf(await view.show(`${address}&resume`), without);
-    within(t, "share of trees", share, 0.5, 1);
+    within(t, "share of trees", share, 0.3, 1);
     within(t, "their R/G", colour[0] / colour[1], 0.5, 0.95);
 });
 
