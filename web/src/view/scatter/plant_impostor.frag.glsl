@@ -32,7 +32,8 @@ void main() {
     if (upper && showing.x == float(VIEWS - 2)) up = vec3(right.y, 0.0, -right.x);
     vec3 normal = normalize(lean.x * vec3(right.x, 0.0, right.y) + lean.y * up + (0.1 + 0.75 * front) * toward.xyz);
     float leafy = smoothstep(0.03, 0.25, seen.b);
-    float open = mix(0.45, max(1.34 * seen.b - 0.34, 0.08), leafy);
+    // Being flat, it gets less of the shade that a mesh casts on itself.
+    float open = 0.86 * mix(0.45, max(1.34 * seen.b - 0.34, 0.08), leafy);
     vec3 albedo = mix(bark, bare ? min(bark, vec3(0.075, 0.052, 0.042)) : leaf, leafy);
     putFoliage(albedo, normal, bare ? mix(open, 1.0, 0.65) : open, bare ? 0.0 : leafy, height, weather, toward.w * front * leafy,
                clamp(0.06 * lod, 0.0, 0.25));
