@@ -47,8 +47,8 @@ void report(const char* name, std::vector<double> times) {
     std::ranges::sort(times);
     const double mean = std::accumulate(times.begin(), times.end(), 0.0) / static_cast<double>(times.size());
     const double p99 = times[times.size() * 99 / 100];
-    std::printf("%-34s mean %.4f ms, p99 %.3f, most %.3f in update %ld%s\n", name, mean, p99, times.back(), slowest,
-                mean > kMeanMs || p99 > kP99Ms ? "  MISSED" : "");
+    std::printf("%-34s mean %.4f ms, p99 %.3f, most %.3f in update %ld%s\n", name, mean, p99, times.back(),
+                slowest, mean > kMeanMs || p99 > kP99Ms ? "  MISSED" : "");
 }
 
 /// What shows that the scene is as busy as it is said to be.
@@ -62,9 +62,11 @@ void describe(const Env& env) {
     };
     thalweg_ledger ledger = THALWEG_LEDGER_INIT;
     must(thalweg_env_ledger, env.get(), &ledger);
-    std::printf("  texels with waves %ld, %ld and %ld, with trails %ld; cells with water %ld; %.0f m3 of runoff\n",
-                stirred(THALWEG_AT_WAVE_HEIGHT, 0), stirred(THALWEG_AT_WAVE_HEIGHT, 1),
-                stirred(THALWEG_AT_WAVE_HEIGHT, 2), stirred(THALWEG_AT_TRAIL_DEPTH, 0), stirred(THALWEG_AT_WATER_DEPTH, 0), ledger.stored);
+    std::printf(
+        "  texels with waves %ld, %ld and %ld, with trails %ld; cells with water %ld; %.0f m3 of runoff\n",
+        stirred(THALWEG_AT_WAVE_HEIGHT, 0), stirred(THALWEG_AT_WAVE_HEIGHT, 1),
+        stirred(THALWEG_AT_WAVE_HEIGHT, 2), stirred(THALWEG_AT_TRAIL_DEPTH, 0),
+        stirred(THALWEG_AT_WATER_DEPTH, 0), ledger.stored);
 }
 
 std::vector<Point> points_round(Point focus, double reach_m) {
@@ -92,7 +94,8 @@ void time_query(const char* name, const Places& places, const Query& query, doub
     };
     const double near_ns = nanoseconds(places[0]);
     const double far_ns = nanoseconds(places[1]);
-    std::printf("%-34s %4.0f ns %9.0f ns%s\n", name, near_ns, far_ns, std::max(near_ns, far_ns) > most_ns ? "  MISSED" : "");
+    std::printf("%-34s %4.0f ns %9.0f ns%s\n", name, near_ns, far_ns,
+                std::max(near_ns, far_ns) > most_ns ? "  MISSED" : "");
 }
 
 void time_queries(const Env& env, Point focus) {
@@ -124,11 +127,13 @@ void time_queries(const Env& env, Point focus) {
         must(thalweg_env_add_path, env.get(), &path, &id);
     }
     thalweg_path_point found = THALWEG_PATH_POINT_INIT;
-    time_query("nearest of 40 paths", wide,
-               [&](const Point& at) { must(thalweg_env_nearest_path, env.get(), at[0], at[1], &found); }, INFINITY);
+    time_query(
+        "nearest of 40 paths", wide,
+        [&](const Point& at) { must(thalweg_env_nearest_path, env.get(), at[0], at[1], &found); }, INFINITY);
 }
 
-/// Of all open water, that with the most land within the ground maps round it, since the sea costs them little.
+/// Of all open water, that with the most land within the ground maps round it, since the sea costs them
+/// little.
 BusyShore::Place inland_water(const thalweg_world* world) {
     constexpr int kApartM = 256;
     constexpr int kReach = 4;
@@ -156,11 +161,13 @@ BusyShore::Place inland_water(const thalweg_world* world) {
             most = std::max(most, land);
         }
     }
-    if (most == 0) throw std::runtime_error("The world has no shore in its first 16 km. Give a small island.");
+    if (most == 0)
+        throw std::runtime_error("The world has no shore in its first 16 km. Give a small island.");
     return best;
 }
 
-void time_shore(const thalweg_world* world, BusyShore::Place afloat, const Scene& scene, bool with_queries = false) {
+void time_shore(const thalweg_world* world, BusyShore::Place afloat, const Scene& scene,
+                bool with_queries = false) {
     thalweg_env_desc desc = THALWEG_ENV_DESC_INIT;
     desc.simd = scene.simd;
     BusyShore shore(world, scene.speed_m_s, afloat);
@@ -209,12 +216,14 @@ int main(int argc, char** argv) try {
     if (argc != 2 && !brief) throw std::runtime_error("Usage: thalweg_bench_environment WORLD [brief]");
     thalweg_world* world = nullptr;
     must(thalweg_world_open, argv[1], nullptr, &world);
-    std::printf("Wanted: a mean of %g ms, %g ms at p99, and %g ns for a point query.\n", kMeanMs, kP99Ms, kQueryNs);
+    std::printf("Wanted: a mean of %g ms, %g ms at p99, and %g ns for a point query.\n", kMeanMs, kP99Ms,
+                kQueryNs);
     const BusyShore::Place afloat = inland_water(world);
     time_shore(world, afloat, {"everything on, in rain, at 2 m/s"}, true);
     if (!brief) {
         time_shore(world, afloat, {"in a storm, at 20 m/s", 20, true});
-        if (has(THALWEG_SIMD_AVX2)) time_shore(world, afloat, {"the same, with AVX2 alone", 20, true, THALWEG_SIMD_AVX2});
+        if (has(THALWEG_SIMD_AVX2))
+            time_shore(world, afloat, {"the same, with AVX2 alone", 20, true, THALWEG_SIMD_AVX2});
         time_bare(world);
     }
     thalweg_world_close(world);

@@ -350,8 +350,8 @@ private:
     }
 
     void add_weather_command() {
-        CLI::App& app =
-            add_command("weather", run_weather, "Run a climate's weather, and report its days", kWeatherExamples);
+        CLI::App& app = add_command("weather", run_weather, "Run a climate's weather, and report its days",
+                                    kWeatherExamples);
         Arguments::Weather& weather = result_.weather;
         add_text(app, "WORLD", result_.input, "", "A world's folder, whose climate to use");
         add_text(app, "--climate", weather.climate, "NAME", "temperate, desert, tundra, tropical or alpine");

@@ -277,8 +277,10 @@ void Drainage::spread_floods(GroundCells& cells, std::int64_t* water) const {
     for (const auto& [cell, next] : river_faces_) {
         const OwnWater own = cells.own[cell];
         // In a level pool a speed counts beside the current, and not in place of it.
-        (next == cell + 1 ? cells.speed_x : cells.speed_y)[cell] = cells.bed_m[cell] == cells.bed_m[next] ? 0 :
-            OwnWater::kSpeedStep * static_cast<float>(next == cell + 1 ? own.current_x : own.current_y);
+        (next == cell + 1 ? cells.speed_x : cells.speed_y)[cell] =
+            cells.bed_m[cell] == cells.bed_m[next]
+                ? 0
+                : OwnWater::kSpeedStep * static_cast<float>(next == cell + 1 ? own.current_x : own.current_y);
     }
     const auto share = [&](const std::array<int, 2>& face) {
         const std::int64_t moved = (water[face[0]] - water[face[1]]) * 3 / 8;

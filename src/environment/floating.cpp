@@ -48,7 +48,8 @@ struct Ring {
 private:
     double cut(double height) const { return std::clamp(std::abs(height), least, most); }
     double beyond(double height) const {
-        return 2 * (most * most * most - cut(height) * math::square(cut(height))) / 3 - std::abs(height) * area_at(height);
+        return 2 * (most * most * most - cut(height) * math::square(cut(height))) / 3 -
+               std::abs(height) * area_at(height);
     }
 };
 
@@ -114,7 +115,8 @@ Patch pressure_of(const Body& body, const WaterPoint& water, double texel_m) {
 }
 
 Immersion immerse(const Body& body, const WaterSource& water, const std::function<float(Vec2)>& wave_m) {
-    // The water is read at eight places on each of three rings of equal area. Where it is level, the sum is exact.
+    // The water is read at eight places on each of three rings of equal area. Where it is level, the sum is
+    // exact.
     constexpr int kRings = 3;
     constexpr double kDiagonal = std::numbers::sqrt2 / 2;
     constexpr std::array<Vec2, 8> kSpokes{{{1, 0},

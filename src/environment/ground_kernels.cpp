@@ -61,7 +61,8 @@ void weather_kernel(GroundCells& cells, int x, int y, const environment::TileWea
         for (int j = 0; j < kTile; ++j) {
             const std::ptrdiff_t at = cells.at(x * kTile + i, y * kTile + j);
             // For the next tile.
-            for (const auto* plane : {&cells.bed_m, &cells.rise_x, &cells.rise_y, &cells.held, &cells.snow_mm, &cells.snow_m, &cells.wetness, &cells.soak})
+            for (const auto* plane : {&cells.bed_m, &cells.rise_x, &cells.rise_y, &cells.held, &cells.snow_mm,
+                                      &cells.snow_m, &cells.wetness, &cells.soak})
                 hwy::Prefetch(&(*plane)[at + kTile]);
             hwy::Prefetch(&cells.drops[at + kTile]);
             hwy::Prefetch(&cells.soil[at + kTile]);
@@ -192,9 +193,11 @@ void push_kernel(GroundCells& cells, Wants& wants, TileRun run, float seconds) {
             hwy::Prefetch(speed_x + at + 2 * stride);
             hwy::Prefetch(speed_y + at + 2 * stride);
             const I here = hn::LoadU(di, drops + at);
-            const I most = hn::Max(here, hn::Max(hn::LoadU(di, drops + at + 1), hn::LoadU(di, drops + at + stride)));
+            const I most =
+                hn::Max(here, hn::Max(hn::LoadU(di, drops + at + 1), hn::LoadU(di, drops + at + stride)));
             if (hn::AllFalse(di, most > hn::Set(di, environment::kFilmDrops))) {
-                for (float* still : {speed_x + at, speed_y + at, want_x + i, want_y + i}) hn::StoreU(zero, d, still);
+                for (float* still : {speed_x + at, speed_y + at, want_x + i, want_y + i})
+                    hn::StoreU(zero, d, still);
                 continue;
             }
             hwy::Prefetch(bed + at + 3 * stride);
@@ -247,8 +250,9 @@ void share_kernel(const GroundCells& cells, Wants& wants, TileRun run) {
         const float* north = wants.row(j - 1).south;
         const std::int32_t* drops = &cells.drops[cells.at(0, j)];
         for (int i = run.first * kTile; i < run.end * kTile; i += kLanes) {
-            const F out = (hn::Max(hn::LoadU(d, row.east + i), zero) - hn::Min(hn::LoadU(d, row.east + i - 1), zero)) +
-                          (hn::Max(hn::LoadU(d, row.south + i), zero) - hn::Min(hn::LoadU(d, north + i), zero));
+            const F out =
+                (hn::Max(hn::LoadU(d, row.east + i), zero) - hn::Min(hn::LoadU(d, row.east + i - 1), zero)) +
+                (hn::Max(hn::LoadU(d, row.south + i), zero) - hn::Min(hn::LoadU(d, north + i), zero));
             // Cells that could empty in one step would fill and empty by turns down a gully.
             const F has = hn::ConvertTo(d, hn::LoadU(di, drops + i)) * all(0.7);
             hn::StoreU(hn::Min(has / hn::Max(out, all(1)), all(1)), d, row.share + i);
@@ -259,7 +263,8 @@ void share_kernel(const GroundCells& cells, Wants& wants, TileRun run) {
 void move_kernel(GroundCells& cells, Wants& wants, TileRun run) {
     const auto crossing = [](const float* face, const float* from, const float* to) HWY_ATTR {
         const F want = hn::LoadU(d, face);
-        return hn::ConvertTo(di, want * hn::IfThenElse(want > hn::Zero(d), hn::LoadU(d, from), hn::LoadU(d, to)));
+        return hn::ConvertTo(di,
+                             want * hn::IfThenElse(want > hn::Zero(d), hn::LoadU(d, from), hn::LoadU(d, to)));
     };
     const int width = (run.end - run.first) * kTile;
     std::int32_t deepest[kMostSide];

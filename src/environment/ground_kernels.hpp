@@ -60,7 +60,8 @@ struct TileRun {
     int y = 0;
 };
 
-/// What the parts of a step of flow hand to one another. It holds three rows of tiles, which stay in the cache.
+/// What the parts of a step of flow hand to one another. It holds three rows of tiles, which stay in the
+/// cache.
 class Wants {
 public:
     static constexpr int kTile = GroundCells::kTile;

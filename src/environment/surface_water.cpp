@@ -28,7 +28,8 @@ void for_runs(int first, int end, int y, const Chosen& chosen, const Visit& visi
 /// Where a river enters the window, the flood upstream keeps water from falling out. For row `y` of tiles.
 void dam_inlets(GroundCells& cells, Wants& wants, int y) {
     const auto dam = [&](float& want, float& speed, std::ptrdiff_t cell, int east, int south) {
-        if (want != 0 && cells.own[cell].current_x * east + cells.own[cell].current_y * south > 0) speed = want = 0;
+        if (want != 0 && cells.own[cell].current_x * east + cells.own[cell].current_y * south > 0)
+            speed = want = 0;
     };
     const int last = cells.side - 1;
     for (int j = y * kTile; y >= 0 && j < (y + 1) * kTile; ++j) {
@@ -105,7 +106,9 @@ void SurfaceWater::book_edges(const GroundCells& cells, int x, int y) {
     const bool north = !cells.tile(x, y - 1).loaded;
     const bool south = !cells.tile(x, y + 1).loaded;
     if (!west && !east && !north && !south) return;
-    const auto book = [&](float want, float share) { outflow_ += std::abs(static_cast<std::int32_t>(want * share)); };
+    const auto book = [&](float want, float share) {
+        outflow_ += std::abs(static_cast<std::int32_t>(want * share));
+    };
     const int i = x * kTile;
     const int j = y * kTile;
     const float* above = wants_.row(j - 1).south;
@@ -124,14 +127,16 @@ void SurfaceWater::book_edges(const GroundCells& cells, int x, int y) {
 void SurfaceWater::push_row(GroundCells& cells, int y, double seconds) {
     const int across = cells.across;
     const auto pushed = [&](int x, int /*y*/) {
-        return cells.tile(x, y).awake || (x + 1 < across && cells.tile(x + 1, y).awake) || cells.tile(x, y + 1).awake;
+        return cells.tile(x, y).awake || (x + 1 < across && cells.tile(x + 1, y).awake) ||
+               cells.tile(x, y + 1).awake;
     };
     wanting_.resize(static_cast<std::size_t>(across + 1) * Wants::kTileRows);
     for (int x = -1; x < across; ++x) {
         std::uint8_t& wanting = wanting_[(y + 1) % Wants::kTileRows * (across + 1) + x + 1];
         if (std::exchange(wanting, pushed(x, y) ? 1 : 0) == 0 || wanting != 0) continue;
         for (int j = y * kTile; j < (y + 1) * kTile; ++j) {
-            for (float* row : {wants_.row(j).east, wants_.row(j).south}) std::fill_n(row + x * kTile, kTile, 0.0F);
+            for (float* row : {wants_.row(j).east, wants_.row(j).south})
+                std::fill_n(row + x * kTile, kTile, 0.0F);
         }
     }
     for_runs(-1, across, y, pushed,

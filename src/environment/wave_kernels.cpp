@@ -163,7 +163,8 @@ void carry_kernel(const WavePlanes& given, const float* in, const float* current
             const auto across = [&](std::ptrdiff_t apart) HWY_ATTR {
                 return hn::Abs(hn::LoadU(d, current + at + apart) - hn::LoadU(d, current + at - apart));
             };
-            const F strain = hn::Min((across(1) + across(planes.stride)) * all(share ? 0 : scale / 2), all(0.5F));
+            const F strain =
+                hn::Min((across(1) + across(planes.stride)) * all(share ? 0 : scale / 2), all(0.5F));
             F moved = flushed((here + t * (low + high)) * (all(1) - strain));
             if (share) moved = hn::Min(hn::Max(moved, hn::Zero(d)), all(1));
             hn::StoreU(hn::IfThenElseZero(hn::LoadU(d, planes.pace + at) > hn::Zero(d), moved), d, out + at);

@@ -83,7 +83,8 @@ struct Waves::State {
         Patch patch = pressure_of(body, *found, cascades[finest].texel_m());
         if (patch.head_m.empty()) return;
         // A splash that is smaller than a coarser texel would make square rings there.
-        if (std::abs(body.velocity_m_s.z) > 1 && std::max(body.radii_m.x, body.radii_m.y) < 4 * settings.texel_m &&
+        if (std::abs(body.velocity_m_s.z) > 1 &&
+            std::max(body.radii_m.x, body.radii_m.y) < 4 * settings.texel_m &&
             cascades[0].sample(body.position.flat())) {
             cascades[0].press(patch);
             return;

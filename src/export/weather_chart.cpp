@@ -80,9 +80,16 @@ void draw_dates(Canvas& canvas, const Periods& periods, Period period, const std
         Period unit;
         int count;
     };
-    constexpr auto kStrides = std::to_array<Stride>(
-        {{Period::day, 1}, {Period::day, 2}, {Period::day, 7}, {Period::month, 1}, {Period::month, 3},
-         {Period::month, 6}, {Period::year, 1}, {Period::year, 2}, {Period::year, 5}, {Period::year, 10}});
+    constexpr auto kStrides = std::to_array<Stride>({{Period::day, 1},
+                                                     {Period::day, 2},
+                                                     {Period::day, 7},
+                                                     {Period::month, 1},
+                                                     {Period::month, 3},
+                                                     {Period::month, 6},
+                                                     {Period::year, 1},
+                                                     {Period::year, 2},
+                                                     {Period::year, 5},
+                                                     {Period::year, 10}});
     for (const auto [unit, count] : kStrides) {
         if (unit < period) continue;
         std::vector<int> marked;
@@ -115,7 +122,8 @@ void draw_temperatures(Canvas& canvas, const Periods& periods, const Panel& pane
                           at - std::floor(at));
     };
     for (int x = kLeft; x < kRight; ++x)
-        panel.fill(canvas, x, 1, {value(&sky::DayRecord::low_c, x), value(&sky::DayRecord::high_c, x)}, kRange);
+        panel.fill(canvas, x, 1, {value(&sky::DayRecord::low_c, x), value(&sky::DayRecord::high_c, x)},
+                   kRange);
     panel.draw_zero(canvas);
     for (int x = kLeft; x + 3 < kRight; ++x) {
         const int from = panel.row_of(value(&sky::DayRecord::mean_c, x + 1));

@@ -257,9 +257,11 @@ void write_pyramid(const Context& ctx, const Grid<float>& height_m, const WorldF
 /// Rain varies smoothly, so a few of its samples are enough.
 sky::BakedClimate baked_climate(const World& world, const Grid<float>& rain_mm_yr) {
     const Frame& fine = world.geology.frame;
-    const Frame frame = fine.with_cell(std::max(fine.cell_m, std::sqrt(fine.extent_x_m() * fine.extent_y_m()) /
-                                                                 (fine.wraps ? 256 : 128)));
-    const auto nearest = [&](int line) { return static_cast<int>(std::lround(line * frame.cell_m / fine.cell_m)); };
+    const Frame frame = fine.with_cell(
+        std::max(fine.cell_m, std::sqrt(fine.extent_x_m() * fine.extent_y_m()) / (fine.wraps ? 256 : 128)));
+    const auto nearest = [&](int line) {
+        return static_cast<int>(std::lround(line * frame.cell_m / fine.cell_m));
+    };
     std::vector<float> factors;
     double sum_mm = 0;
     double weights = 0;
@@ -277,7 +279,10 @@ sky::BakedClimate baked_climate(const World& world, const Grid<float>& rain_mm_y
     const double mean_mm = sum_mm / weights;
     for (float& factor : factors) factor = static_cast<float>(std::min(factor / mean_mm, 100.0));
     const SettledClimate climate = settle(world.manifest.climate);
-    return {world.manifest.climate.latitude_deg, climate.wind_from_deg, mean_mm, climate.temperature_c,
+    return {world.manifest.climate.latitude_deg,
+            climate.wind_from_deg,
+            mean_mm,
+            climate.temperature_c,
             {frame, std::move(factors)}};
 }
 

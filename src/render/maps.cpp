@@ -149,9 +149,9 @@ Scale erodibility_scale(const Grid<float>& k, const Mask& land) {
 Key uplift_class_key() {
     const auto [rolling, mountain] = kUpliftClassBoundsMmYr;
     return {fmt::format("Divided at {} and {} mm a year", rolling, mountain),
-                  even_ramp({0xb5d19b, 0xeed58c, 0xc4876b}),
-                  {kUpliftClassNames.begin(), kUpliftClassNames.end()},
-                  true};
+            even_ramp({0xb5d19b, 0xeed58c, 0xc4876b}),
+            {kUpliftClassNames.begin(), kUpliftClassNames.end()},
+            true};
 }
 
 Ramp basin_hues() {

@@ -102,8 +102,7 @@ struct FineGround::Cell {
     /// Of the ground `east` and `south` whole metres away, each from -1 to 1.
     double height_m(int east, int south) const {
         const auto along = [&](int row) {
-            return (1 - u) * chunk.height_m(i + east, row) +
-                   u * chunk.height_m(i + east + 1, row);
+            return (1 - u) * chunk.height_m(i + east, row) + u * chunk.height_m(i + east + 1, row);
         };
         return (1 - v) * along(j + south) + v * along(j + south + 1);
     }
@@ -189,14 +188,17 @@ float FineGround::height_m(double x_m, double y_m) const {
 
 std::array<float, 4> FineGround::corners_m(double x_m, double y_m) const {
     return with_cell_at(x_m, y_m, [](const Cell& cell) {
-        const auto at = [&](int east, int south) { return cell.chunk.height_m(cell.i + east, cell.j + south); };
+        const auto at = [&](int east, int south) {
+            return cell.chunk.height_m(cell.i + east, cell.j + south);
+        };
         return std::array{at(0, 0), at(1, 0), at(0, 1), at(1, 1)};
     });
 }
 
 std::array<float, 3> FineGround::normal(double x_m, double y_m) const {
     const auto [east, south] = with_cell_at(x_m, y_m, [](const Cell& cell) {
-        return Vec2{(cell.height_m(-1, 0) - cell.height_m(1, 0)) / 2, (cell.height_m(0, -1) - cell.height_m(0, 1)) / 2};
+        return Vec2{(cell.height_m(-1, 0) - cell.height_m(1, 0)) / 2,
+                    (cell.height_m(0, -1) - cell.height_m(0, 1)) / 2};
     });
     const double up = 1 / std::sqrt(east * east + south * south + 1);
     return {static_cast<float>(east * up), static_cast<float>(south * up), static_cast<float>(up)};

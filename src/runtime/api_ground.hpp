@@ -43,8 +43,8 @@ public:
         return value;
     }
 
-    /// Gives `use(value)`, which must be brief. It is quicker than `get` for a value that has been read since any
-    /// was last made or dropped.
+    /// Gives `use(value)`, which must be brief. It is quicker than `get` for a value that has been read since
+    /// any was last made or dropped.
     template <class Make, class Use>
     auto read(int x, int y, const Make& make, const Use& use) {
         Handy& handy = handy_[(y & (kHandySide - 1)) * kHandySide + (x & (kHandySide - 1))];

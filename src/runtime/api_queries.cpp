@@ -55,7 +55,8 @@ double triangle_height_m(const thalweg_env& env, Vec2 place) {
     const auto at = [&](double east, double south) {
         return env.environment->footing()->height_m(corner + Vec2{east, south});
     };
-    const bool stored = env.world != nullptr && place.x < env.world->width_m() && place.y < env.world->height_m();
+    const bool stored =
+        env.world != nullptr && place.x < env.world->width_m() && place.y < env.world->height_m();
     const auto [north_west, north_east, south_west, south_east] =
         stored ? env.world->corners_m(place.x, place.y) : std::array{at(0, 0), at(1, 0), at(0, 1), at(1, 1)};
     const auto [u, v] = place - corner;

@@ -196,7 +196,9 @@ private:
     Picture uplift_classes() const {
         const Key key = uplift_class_key();
         const Grid<float> uplift = field(scene_.rates->frame, scene_.rates->uplift_mm_yr);
-        return finished(make_grid(ctx_, pixels_, [&](int x, int y) { return key.ramp[uplift_class(uplift(x, y))].colour; }), 0.6F, key);
+        return finished(make_grid(ctx_, pixels_,
+                                  [&](int x, int y) { return key.ramp[uplift_class(uplift(x, y))].colour; }),
+                        0.6F, key);
     }
 
     Picture landmasses() const {

@@ -111,7 +111,8 @@ Json Editor::state_json() const {
     Json offered = Json::array();
     for (const Preset& preset : presets())
         offered.items.push_back(Json::object({{"name", preset.name}, {"summary", preset.summary}}));
-    return Json::object({{"version", version()}, {"revision", revision_},
+    return Json::object({{"version", version()},
+                         {"revision", revision_},
                          {"project", project_ ? project_json(*project_, epoch_) : Json()},
                          {"folder", home_.string()},
                          {"projects", projects_in(home_)},
@@ -122,10 +123,9 @@ void Editor::write_first_files(const fs::path& folder, const Request& request) {
     const Query& query = request.query;
     const std::string& kind = query.text("kind");
     if (kind == "blank") {
-        start_blank(
-            ctx_, folder,
-            {query.whole("width", 16, kMostCanvasSide), query.whole("height", 16, kMostCanvasSide),
-             query.number("widthKm", 0.1, 1e5), is_set(query, "wraps")});
+        start_blank(ctx_, folder,
+                    {query.whole("width", 16, kMostCanvasSide), query.whole("height", 16, kMostCanvasSide),
+                     query.number("widthKm", 0.1, 1e5), is_set(query, "wraps")});
     } else if (kind == "preset") {
         start_preset(folder, query.text("preset"), query.text("seed"));
     } else if (kind == "traced") {
@@ -148,8 +148,7 @@ Json Editor::start(const Request& request) {
     const std::string& name = request.query.text("name");
     if (request.query.text("kind") == "open") {
         if (std::ranges::count(projects_in(home_), name) == 0)
-            throw InputError(
-                fmt::format("there is no project \"{}\" in {}.", abridge(name), home_.string()));
+            throw InputError(fmt::format("there is no project \"{}\" in {}.", abridge(name), home_.string()));
         open({ctx_, home_ / name / "manifest.json"}, request.query);
     } else {
         const fs::path folder = make_project_folder(home_, name);
@@ -189,7 +188,9 @@ Json Editor::start_job(const Query& query) {
     } else if (kind == "tiles" || kind == "export") {
         const fs::path bake = find_bake(folder, query.has("bake") ? query.text("bake") : "");
         jobs_.start(kind, folder,
-                   kind == "tiles" ? tiles_task(bake) : export_task(bake, query.text("target"), area_of(query, canvas_of(open_project()))));
+                    kind == "tiles"
+                        ? tiles_task(bake)
+                        : export_task(bake, query.text("target"), area_of(query, canvas_of(open_project()))));
     } else {
         throw InputError("there is no such job. Choose plan, bake, tiles or export.");
     }
@@ -232,8 +233,7 @@ std::optional<Reply> Editor::get(std::string_view route, const Query& query) {
     const std::lock_guard lock(project_mutex_);
     if (route == "state") return json_reply(state_json());
     if (route == "declarations")
-        return json_reply(
-            declarations_json(project_ ? project_->manifest() : default_manifest("painting")));
+        return json_reply(declarations_json(project_ ? project_->manifest() : default_manifest("painting")));
     if (route != "sheet") return std::nullopt;
     const Work& work = open_project().work();
     const Sheet& sheet = sheet_of(query) == kPainting ? work.classes : work.overlay;

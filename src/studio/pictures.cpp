@@ -23,8 +23,8 @@ Reply sample(const Context& ctx, const Query& query) {
 }
 
 Reply file(const fs::path& folder, const std::string& name) {
-    const bool allowed = !folder.empty() && name.find('\0') == std::string::npos &&
-                         name.ends_with(".png") && lies_in(folder, folder / name);
+    const bool allowed = !folder.empty() && name.find('\0') == std::string::npos && name.ends_with(".png") &&
+                         lies_in(folder, folder / name);
     std::optional<std::string> bytes = allowed ? read_bytes(folder / name) : std::nullopt;
     if (!bytes) throw InputError("there is no such picture in the project's folder.");
     return {"image/png", std::move(*bytes)};
@@ -36,8 +36,9 @@ std::optional<Area> area_of(const Query& query, const Frame& canvas) {
     if (!query.has("width")) return std::nullopt;
     const double width = canvas.width;
     const double height = canvas.height;
-    return Area{query.number("x", -2 * width, 2 * width) / width, query.number("y", -height, 2 * height) / height,
-                query.number("width", 1e-3, 2 * width) / width, query.number("height", 1e-3, 3 * height) / height};
+    return Area{
+        query.number("x", -2 * width, 2 * width) / width, query.number("y", -height, 2 * height) / height,
+        query.number("width", 1e-3, 2 * width) / width, query.number("height", 1e-3, 3 * height) / height};
 }
 
 std::optional<Reply> Pictures::get(std::string_view route, const Query& query, const Outline& project) {
@@ -75,8 +76,8 @@ Reply Pictures::picture(const Query& query, const Outline& project, const Previe
     if (!scene) return picture_reply(ctx_, {Canvas(1, 1, Palette().water.back().colour)}, project.canvas);
     const Area area = area_of(query, project.canvas).value_or(Area());
     const float top_m = live.scene ? live.scene->extremes_m().hi : 0;
-    return picture_reply(ctx_, draw_scene(ctx_, *scene, query.text("layer"), area, side, top_m), project.canvas,
-                         live.serial, live.revision);
+    return picture_reply(ctx_, draw_scene(ctx_, *scene, query.text("layer"), area, side, top_m),
+                         project.canvas, live.serial, live.revision);
 }
 
 /// Width and height as 32-bit numbers, and then the rows as floats.

@@ -5,7 +5,8 @@
 
 namespace thalweg::studio {
 
-/// The rectangle `x`, `y`, `width`, `height` of a query, which counts in the pixels of `canvas`, if it has one.
+/// The rectangle `x`, `y`, `width`, `height` of a query, which counts in the pixels of `canvas`, if it has
+/// one.
 std::optional<Area> area_of(const view::Query& query, const Frame& canvas);
 
 /// Any thread may call it.

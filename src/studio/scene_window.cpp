@@ -52,14 +52,13 @@ std::vector<SceneWindow::Spot> SceneWindow::spots(const Frame& frame) const {
         };
         return Range<int>{at(first_m), at(first_m + extent_m)};
     };
-    const Range<int> rows =
-        span(frame.origin_y_m - pixels_.origin_y_m, frame.extent_y_m(), pixels_.height);
+    const Range<int> rows = span(frame.origin_y_m - pixels_.origin_y_m, frame.extent_y_m(), pixels_.height);
     const int turns = period_m > 0 && !frame.wraps ? 4 : 0;
     for (int turn = -turns; turn <= turns; ++turn) {
         const double west_m = pixels_.origin_x_m + turn * period_m;
-        const Range<int> columns =
-            frame.wraps ? Range<int>{0, pixels_.width}
-                        : span(frame.origin_x_m - west_m, frame.extent_x_m(), pixels_.width);
+        const Range<int> columns = frame.wraps
+                                       ? Range<int>{0, pixels_.width}
+                                       : span(frame.origin_x_m - west_m, frame.extent_x_m(), pixels_.width);
         if (columns.lo == columns.hi || rows.lo == rows.hi) continue;
         found.push_back({columns.lo,
                          rows.lo,
@@ -118,8 +117,7 @@ Waters SceneWindow::visible_waters(double least_km2) const {
         for (int turn = -turns; turn <= turns; ++turn) {
             const Vec2 shift_m{turn * scene_.world.period_m(), 0};
             const double west_m = patch.frame.origin_x_m + shift_m.x;
-            if (west_m < pixels_.x_m(pixels_.width) &&
-                west_m + patch.frame.extent_x_m() > pixels_.origin_x_m)
+            if (west_m < pixels_.x_m(pixels_.width) && west_m + patch.frame.extent_x_m() > pixels_.origin_x_m)
                 add_waters(patch.waters, number, shift_m, least_km2, visible);
         }
     }
@@ -127,7 +125,7 @@ Waters SceneWindow::visible_waters(double least_km2) const {
 }
 
 void SceneWindow::add_waters(const Waters& waters, std::uint32_t number, Vec2 shift_m, double least_km2,
-                Waters& visible) const {
+                             Waters& visible) const {
     const auto shows = [&](Vec2 at_m) {
         const double x = (at_m.x + shift_m.x - pixels_.origin_x_m) / pixels_.cell_m;
         const double y = (at_m.y - pixels_.origin_y_m) / pixels_.cell_m;

@@ -119,7 +119,8 @@ private:
     }
 
     void lay_patches();
-    void add_waters(const Waters& waters, std::uint32_t number, Vec2 shift_m, double least_km2, Waters& visible) const;
+    void add_waters(const Waters& waters, std::uint32_t number, Vec2 shift_m, double least_km2,
+                    Waters& visible) const;
 
     /// The number of the patch that shows most.
     Grid<std::uint32_t> owner_;

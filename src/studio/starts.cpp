@@ -105,9 +105,10 @@ void write_painted(const fs::path& folder, Json planet, const std::string& paint
 }
 
 /// `classes` counts in the first legend.
-void write_canvas(const Context& ctx, const fs::path& folder, const Grid<std::uint8_t>& classes, double width_km,
-                  bool wraps, std::vector<Assignment> assignments = {}) {
-    const std::vector<Colour> colours = class_colours(read_legend(parse_lenient_json(kFirstLegend, {}), "legend"));
+void write_canvas(const Context& ctx, const fs::path& folder, const Grid<std::uint8_t>& classes,
+                  double width_km, bool wraps, std::vector<Assignment> assignments = {}) {
+    const std::vector<Colour> colours =
+        class_colours(read_legend(parse_lenient_json(kFirstLegend, {}), "legend"));
     const Grid<Colour> pixels = make_grid(ctx, {classes.width(), classes.height()},
                                           [&](int x, int y) { return colours[classes(x, y)]; });
     write_png(ctx, folder / "map.png", {pixels.width(), pixels.height(), PngFormat::rgb8},
@@ -132,13 +133,15 @@ Grid<std::uint8_t> trace_classes(const Context& ctx, const Geology& geology) {
     const auto on_canvas = [&](const Grid<float>& values, double blur_m) {
         return resample(ctx, frame, gaussian_blur(ctx, frame, values, blur_m), canvas, Interpolation::linear);
     };
-    const Grid<float> land = on_canvas(
-        make_grid(ctx, frame, [&](int x, int y) { return geology.land(x, y) != 0 ? 1.0F : 0.0F; }), frame.cell_m);
+    const Grid<float> land =
+        on_canvas(make_grid(ctx, frame, [&](int x, int y) { return geology.land(x, y) != 0 ? 1.0F : 0.0F; }),
+                  frame.cell_m);
     const Grid<float> mean_m = on_canvas(geology.height_m, kNeighbourhoodM);
     return make_grid(ctx, canvas, [&](int x, int y) -> std::uint8_t {
         const float above_sea_m = mean_m(x, y) - static_cast<float>(geology.sea_level_m);
         if (land(x, y) < 0.5F) return above_sea_m > -kShelfDepthM ? kShelf : kOcean;
-        return kPlain + std::ranges::count_if(kLeastMeanM, [&](float least_m) { return above_sea_m > least_m; });
+        return kPlain +
+               std::ranges::count_if(kLeastMeanM, [&](float least_m) { return above_sea_m > least_m; });
     });
 }
 
@@ -204,10 +207,12 @@ World sample_preset(const Context& ctx, const std::string& preset, const std::st
 }
 
 void start_blank(const Context& ctx, const fs::path& folder, const BlankCanvas& canvas) {
-    write_canvas(ctx, folder, Grid<std::uint8_t>(canvas.width, canvas.height, kOcean), canvas.width_km, canvas.wraps);
+    write_canvas(ctx, folder, Grid<std::uint8_t>(canvas.width, canvas.height, kOcean), canvas.width_km,
+                 canvas.wraps);
 }
 
-void start_traced(const Context& ctx, const fs::path& folder, const std::string& preset, const std::string& seed) {
+void start_traced(const Context& ctx, const fs::path& folder, const std::string& preset,
+                  const std::string& seed) {
     constexpr int kSampleSide = 385;
     const Geology geology = sample_preset(ctx, preset, seed, kSampleSide).geology;
     write_canvas(ctx, folder, trace_classes(ctx, geology), geology.frame.extent_x_m() / 1000, false,

@@ -112,7 +112,9 @@ std::string_view Studio::first_page() const {
 std::optional<Reply> Studio::answer(const Request& request) {
     constexpr std::string_view kStudio = "/api/";
     constexpr std::string_view kView = "/view/api/";
-    if (request.path.starts_with(kView)) return state_->view.answer(request.path.substr(kView.size()), request, state_->editor.outline().folder);
+    if (request.path.starts_with(kView))
+        return state_->view.answer(request.path.substr(kView.size()), request,
+                                   state_->editor.outline().folder);
     if (!request.path.starts_with(kStudio)) return std::nullopt;
     const std::string_view route = request.path.substr(kStudio.size());
     return request.post ? state_->post(route, request) : state_->get(route, request.query);

@@ -15,7 +15,9 @@ std::optional<view::Reply> ViewRoutes::answer(std::string_view route, const Requ
     }
     if (folder.empty() || chosen_.parent_path() != folder) {
         const bool only_globe = has_globe(folder) && bakes_in(folder).empty();
-        chosen_ = folder.empty() && has_given_world() ? given_ : only_globe ? folder / "globe" : find_bake(folder, "");
+        chosen_ = folder.empty() && has_given_world() ? given_
+                  : only_globe                        ? folder / "globe"
+                                                      : find_bake(folder, "");
     }
     if (!viewer_ || viewed_ != chosen_) {
         viewer_ = std::make_shared<view::Viewer>(chosen_, ctx_);

@@ -22,7 +22,8 @@ struct GroundCover {
     float soil = 0;
 };
 
-inline constexpr std::array<float GroundCover::*, 5> kCoverParts{&GroundCover::rock, &GroundCover::scree, &GroundCover::sand, &GroundCover::snow, &GroundCover::soil};
+inline constexpr std::array<float GroundCover::*, 5> kCoverParts{
+    &GroundCover::rock, &GroundCover::scree, &GroundCover::sand, &GroundCover::snow, &GroundCover::soil};
 
 struct GroundSample {
     float height_m = 0;

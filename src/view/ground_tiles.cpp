@@ -97,8 +97,10 @@ void soften_covers(GroundSheet& sheet) {
         const GroundSheet sharp = sheet;
         GroundSheet::each(GroundSheet::kRim, [&, di = east, dj = south](int i, int j) {
             for (const auto part : kCoverParts) {
-                sheet.at(i, j).cover.*part = (sharp.at(i - di, j - dj).cover.*part + sharp.at(i, j).cover.*part +
-                                              sharp.at(i + di, j + dj).cover.*part) / 3;
+                sheet.at(i, j).cover.*part =
+                    (sharp.at(i - di, j - dj).cover.*part + sharp.at(i, j).cover.*part +
+                     sharp.at(i + di, j + dj).cover.*part) /
+                    3;
             }
         });
     }
@@ -336,7 +338,8 @@ Reply GroundTiles::tile(const Query& query) const {
                                share_byte(cover.snow)};
         planes[2 * kCount + at] = {share_byte(cover.soil), share_byte(sample.dryness),
                                    share_byte(sample.heath), share_byte(sample.canopy)};
-        const float speed = std::sqrt(greater(math::square(sample.flow_east) + math::square(sample.flow_south), 0.0625F));
+        const float speed =
+            std::sqrt(greater(math::square(sample.flow_east) + math::square(sample.flow_south), 0.0625F));
         planes[3 * kCount + at] = {signed_byte(sample.flow_east / speed),
                                    signed_byte(sample.flow_south / speed), share_byte(sample.needles),
                                    share_byte(sample.hardness)};

@@ -120,7 +120,7 @@ Json LiveScene::state() const {
                          {"beats", ground.beats},
                          {"edits", ground.solids->size()},
                          {"edited_m", edited_area(*ground.solids)},
-{"erosion", kErosions[erosion_]},
+                         {"erosion", kErosions[erosion_]},
                          {"strength", strength_.load()},
                          {"brush_m", brush_m_.load()},
                          {"policy", kPolicies[policy_]}});

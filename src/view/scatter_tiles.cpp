@@ -152,7 +152,8 @@ Json season(const environment::Environment& environment, Vec2 place) {
     for (int kind = 0; kind < scatter::kPlantKinds; ++kind) {
         Json levels = Json::array();
         for (int level = 0; level < kLevels; ++level) {
-            const Point3 at{place.x, place.y, environment.footing()->settings().sea_level_m + level * kLevelM};
+            const Point3 at{place.x, place.y,
+                            environment.footing()->settings().sea_level_m + level * kLevelM};
             const scatter::Leaf leaf =
                 environment.leaf_at(static_cast<scatter::PlantKind>(kind), at).value_or(scatter::Leaf{});
             levels.items.push_back(Json::array({leaf.share, leaf.turned}));
@@ -167,9 +168,8 @@ Json season(const environment::Environment& environment, Vec2 place) {
 
 }  // namespace
 
-std::optional<Reply> answer_scatter(Session& session, const Footing& footing,
-                                    const scatter::WarmthAt& warmth, std::string_view route,
-                                    const Query& query) {
+std::optional<Reply> answer_scatter(Session& session, const Footing& footing, const scatter::WarmthAt& warmth,
+                                    std::string_view route, const Query& query) {
     if (route == "scatter/tile") return tile(session, footing, warmth, query);
     if (route != "scatter/season") return std::nullopt;
     return json_reply(session.with_environment(

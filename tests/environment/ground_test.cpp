@@ -407,9 +407,7 @@ TEST(SurfaceWater, SteadyOutflowIsTheRainLessLossesAndRunsAtManningsDepth) {
         const double manning_m = math::pow(flow_m2_s * 0.035 / std::sqrt(0.02), 0.6);
         const WaterPoint found = water_at(maps, {32, 0});
         EXPECT_NEAR(noted(by_step("depth", step_s), found.depth_m / manning_m), 1, 0.15);
-        EXPECT_NEAR(
-            noted(by_step("speed", step_s), found.velocity_x_m_s * manning_m / flow_m2_s), 1,
-            0.2);
+        EXPECT_NEAR(noted(by_step("speed", step_s), found.velocity_x_m_s * manning_m / flow_m2_s), 1, 0.2);
         EXPECT_EQ(maps.puddle({32, 0}), 0) << "A running sheet is no puddle.";
     }
 }

@@ -179,7 +179,8 @@ void expect_kelvin_wake(const Waves& waves, Vec2 hull, Vec2 astern, const std::s
                 math::square(height(waves, hull + (astern * off.x + astern.right() * off.y) * (dm / 10.0)));
     }
     const auto arm = std::ranges::max_element(energies);
-    const double degrees = noted(fmt::format("{} angle", name), 0.1 * static_cast<double>(arm - energies.begin()));
+    const double degrees =
+        noted(fmt::format("{} angle", name), 0.1 * static_cast<double>(arm - energies.begin()));
     EXPECT_LT(degrees, 19.47);
     EXPECT_GT(degrees, 0.9 * 19.1);
     EXPECT_LT(noted(fmt::format("{} energy at 30 degrees", name), energies[300] / *arm), 0.1);

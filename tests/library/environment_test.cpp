@@ -356,7 +356,7 @@ TEST(Environment, ASaveOfFormat1Opens) {
     EXPECT_EQ(at(env, THALWEG_AT_PRECIPITATION_MM_H, {2, 2, 0}), 1.5);
     EXPECT_EQ(at(env, THALWEG_AT_PRECIPITATION_MM_H, {40, 40, 2}), 0);
     thalweg_body body{sizeof(body)};
-    must(thalweg_env_body, env.get(), 1U, &body);
+    must(thalweg_env_body, env.get(), 1U, &body, nullptr);
     EXPECT_EQ(body.radii[0], 0.4);
     must(thalweg_env_update, env.get(), 0.1);
 }

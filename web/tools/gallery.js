@@ -24,6 +24,11 @@ const PICTURES = [
         "alpine",
         "preset=Clear&date=2026-06-01&hour=7.3&mode=orbit&camera=7990,10670,13,338,-9,68&hull=7986.5,10710,7990,10670&seconds=20",
     ],
+    [
+        "snow-tracks",
+        "alpine",
+        "preset=Clear&date=2026-01-20&hour=8.5&soak=20,Snow&camera=7212,10980,1.7,36,-4,56&tracks=7211.9,10978.7,7215.4,10976.9,7218.3,10973.5,7218.8,10967.6,7222.1,10962.6,7228.1,10959.6",
+    ],
     ["globe", "globe", "camera=10,170,3.7"],
 ];
 
@@ -42,7 +47,7 @@ async function drawJpeg([query, width, height]) {
 
 const chosen = PICTURES.filter(([name]) => new RegExp(process.argv[2]).test(name));
 for (const world of new Set(chosen.map((picture) => picture[1]))) {
-    const view = await openView(worldNamed(world));
+    const view = await openView(worldNamed(world), { quality: "high" });
     for (const [name, , query, width = 768] of chosen.filter((picture) => picture[1] === world)) {
         const jpeg = await view.page.evaluate(drawJpeg, [query, width, (width * 9) / 16]);
         if (view.errors.length > 0) throw new Error(view.errors.join("\n"));
