@@ -6,11 +6,7 @@ import { worldNamed } from "../tests/view/worlds.js";
 import { openView } from "../tests/view_harness.js";
 
 const PICTURES = [
-    [
-        "alpine-noon",
-        "alpine",
-        "preset=PartlyCloudy&date=2025-09-10&hour=13&seed=3&camera=8400,11000,380,-14,6&haze=0.7",
-    ],
+    ["alpine-noon", "alpine", "preset=Clear&date=2026-09-02&hour=13.8&camera=8600,10600,300,325,1"],
     ["valley-fog", "alpine", "preset=Clear&date=2025-09-10&hour=6.4&mist=0.55&camera=8400,11000,520,-10,-3"],
     [
         "thunderstorm",
@@ -22,7 +18,8 @@ const PICTURES = [
     [
         "lake-wake",
         "alpine",
-        "preset=Clear&date=2026-06-01&hour=7.3&mode=orbit&camera=7990,10670,13,338,-9,68&hull=7986.5,10710,7990,10670&seconds=20",
+        "preset=Clear&date=2026-06-01&hour=7.3&mode=orbit&camera=7990,10670,13,338,-6,66&hull=7986.5,10710,7990,10670&seconds=20",
+        1024,
     ],
     [
         "snow-tracks",

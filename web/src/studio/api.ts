@@ -287,7 +287,8 @@ export async function readSheet(sheet: SheetName, project: Project): Promise<Uin
 }
 
 /** The write that has not left yet. Later ones join it, so that a held Ctrl+Z does not build up a queue. */
-let waiting: { subject: string; tiles: Map<string, number[]>; sent: Promise<{ revision: number }> } | undefined;
+let waiting:
+    { subject: string; tiles: Map<string, number[]>; sent: Promise<{ revision: number }> } | undefined;
 
 /** Sends these tiles of the whole sheet `pixels`: after a stroke, a fill or an undo. They are copied at once. */
 export function writeSheet(sheet: SheetName, { epoch, width }: Project, pixels: Uint8Array, rects: Rect[]) {

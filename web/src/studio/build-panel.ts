@@ -94,7 +94,8 @@ async function exportBake({ session, stage }: Desk, bake: string): Promise<void>
         "select",
         {},
         el("option", { value: "" }, "The whole world"),
-        rect && el("option", { value: "part" }, `What is in view: ${side(rect.width)} by ${side(rect.height)}`),
+        rect &&
+            el("option", { value: "part" }, `What is in view: ${side(rect.width)} by ${side(rect.height)}`),
     );
     const body = el(
         "div",
@@ -103,7 +104,11 @@ async function exportBake({ session, stage }: Desk, bake: string): Promise<void>
         rect ? labelled("Of", part) : el("small", {}, "To export only a part, zoom in on it first."),
     );
     if (await ask(`Export ${bakeTitle(bake)}`, body, ["Export"]))
-        await runJob(session, "export", { bake, target: target.value as api.Target, rect: part.value ? rect : undefined });
+        await runJob(session, "export", {
+            bake,
+            target: target.value as api.Target,
+            rect: part.value ? rect : undefined,
+        });
 }
 
 function bakeCard(desk: Desk, bake: api.Bake, rival: string): HTMLElement {

@@ -30,7 +30,10 @@ export class Camera {
         const { width, height, wraps } = this.world;
         const from = this.toWorld({ x: 0, y: 0 });
         const to = this.toWorld({ x: this.pane.width, y: this.pane.height });
-        const [left, top] = [Math.floor(wraps ? from.x : Math.max(from.x, 0)), Math.floor(Math.max(from.y, 0))];
+        const [left, top] = [
+            Math.floor(wraps ? from.x : Math.max(from.x, 0)),
+            Math.floor(Math.max(from.y, 0)),
+        ];
         const rect = {
             x: modulo(left, width),
             y: top,

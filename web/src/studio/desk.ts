@@ -14,4 +14,3 @@ export interface Desk {
     /** Latest first. */
     bakes: Signal<Bake[]>;
 }
-

@@ -43,4 +43,8 @@ export const grainAt = (x: number, y: number) => interpolate(GRAIN, SIDE, x * SI
 
 /** The most that it rises or falls along x, per unit of x. */
 export const STEEPEST_GRAIN =
-    SIDE * GRAIN.reduce((most, value, i) => Math.max(most, Math.abs(value - GRAIN[(i + 1) % SIDE ? i + 1 : i + 1 - SIDE])), 0);
+    SIDE *
+    GRAIN.reduce(
+        (most, value, i) => Math.max(most, Math.abs(value - GRAIN[(i + 1) % SIDE ? i + 1 : i + 1 - SIDE])),
+        0,
+    );

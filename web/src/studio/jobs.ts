@@ -20,4 +20,3 @@ export function whenIdle<T extends HTMLButtonElement | HTMLFieldSetElement>(sess
     });
     return control;
 }
-

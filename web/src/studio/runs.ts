@@ -12,7 +12,7 @@ export function packRuns(pixels: Uint8Array, stride: number, { x, y, width, heig
     [x, y, width, height].forEach(varint);
     for (let row = y; row < y + height; row++) {
         const end = row * stride + x + width;
-        for (let at = end - width; at < end; ) {
+        for (let at = end - width; at < end;) {
             const first = at;
             while (at < end && pixels[at] === pixels[first]) at++;
             out.push(pixels[first]);
@@ -46,4 +46,3 @@ export function unpackRuns(runs: Uint8Array, size: number): Uint8Array {
     }
     return pixels;
 }
-

@@ -98,11 +98,13 @@ export function sweep(sheet: Sheet, from: Dab, to: Dab, ink: Ink, fray?: Fray): 
 
     const scaled = (dab: Dab, factor: number) => ({ ...dab, radius: dab.radius * factor });
     const cores = new Map<number, [number, number]>();
-    sweptSpans(sheet, scaled(from, 1 - depth), scaled(to, 1 - depth), (row, left, right) => cores.set(row, [left, right]));
+    sweptSpans(sheet, scaled(from, 1 - depth), scaled(to, 1 - depth), (row, left, right) =>
+        cores.set(row, [left, right]),
+    );
     sweptSpans(sheet, scaled(from, 1 + depth), scaled(to, 1 + depth), (row, left, right) => {
         const core = cores.get(row);
         let start = left;
-        for (let x = left; x < right; ) {
+        for (let x = left; x < right;) {
             if (core && x >= core[0] && x < core[1]) {
                 x = core[1];
                 continue;

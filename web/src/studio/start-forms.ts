@@ -97,10 +97,16 @@ export function presetForm({ presets }: api.State): Form {
     const picks = presets.map(({ name, summary }, i) => {
         const click = () => (preset.value = name);
         const label = [samples[i], el("b", {}, capitalised(name))];
-        return pressedAt(preset, name, el("button", { type: "button", title: summary, on: { click } }, ...label));
+        return pressedAt(
+            preset,
+            name,
+            el("button", { type: "button", title: summary, on: { click } }, ...label),
+        );
     });
     const described = el("p", { class: "muted" });
-    follow([preset], () => setText(described, presets.find(({ name }) => name === preset.value)?.summary ?? ""));
+    follow([preset], () =>
+        setText(described, presets.find(({ name }) => name === preset.value)?.summary ?? ""),
+    );
 
     /** Each is that preset's own world for this seed, on few cells. A new seed stops the round. */
     const drawSamples = async () => {
@@ -125,11 +131,19 @@ export function presetForm({ presets }: api.State): Form {
         controls: [
             el("div", { class: "picks samples" }, ...picks),
             described,
-            seedRow(seed, el("label", { class: "tick" }, traced, "Trace it as a painting, to go on with the brushes")),
+            seedRow(
+                seed,
+                el("label", { class: "tick" }, traced, "Trace it as a painting, to go on with the brushes"),
+            ),
         ],
         shown,
         start: (name) =>
-            api.start({ kind: traced.checked ? "traced" : "preset", name, preset: preset.value, seed: seed.value }),
+            api.start({
+                kind: traced.checked ? "traced" : "preset",
+                name,
+                preset: preset.value,
+                seed: seed.value,
+            }),
     };
 }
 
@@ -185,4 +199,3 @@ export function fileForm(input: HTMLInputElement): Form {
         },
     };
 }
-

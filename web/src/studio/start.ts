@@ -43,7 +43,9 @@ export function startScreen(
         say("Opening…");
         const stop = api.watch(
             ({ job }) =>
-                job?.kind === "globe" && job.state === "running" && say(`Making the globe: ${Math.round(job.seconds)} s…`),
+                job?.kind === "globe" &&
+                job.state === "running" &&
+                say(`Making the globe: ${Math.round(job.seconds)} s…`),
             () => {},
         );
         try {

@@ -42,7 +42,9 @@ function readOut({ session, choices, stage, hand }: Desk): HTMLElement {
         if (bake) setText(painted, bakeTitle(bake));
         else showPaint(at);
         const known = !stage.stroking && session.online.value;
-        const { heightM, slopeDeg } = known ? await api.probe(at.x, at.y, bake) : { heightM: null, slopeDeg: null };
+        const { heightM, slopeDeg } = known
+            ? await api.probe(at.x, at.y, bake)
+            : { heightM: null, slopeDeg: null };
         if (heightM === null) setText(ground, "");
         else if (heightM < 0) setText(ground, `${Math.round(-heightM)} m deep`);
         else

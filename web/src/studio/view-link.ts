@@ -17,16 +17,19 @@ function addressOf({ session, stage }: Desk, world: string): string {
     const { width, metresPerPixel } = session.project.value;
     const rect = stage.camera.closeUp;
     if (!rect || world === GLOBE) return "/view";
-    const [east, south, across] = [modulo(rect.x + rect.width / 2, width), rect.y + rect.height / 2, rect.width].map(
-        (pixels) => Math.round(pixels * metresPerPixel),
-    );
+    const [east, south, across] = [
+        modulo(rect.x + rect.width / 2, width),
+        rect.y + rect.height / 2,
+        rect.width,
+    ].map((pixels) => Math.round(pixels * metresPerPixel));
     return `/view?mode=orbit&camera=${east},${south},${Math.min(across, FURTHEST_M)},0,${PITCH_DEG}`;
 }
 
 async function openView(desk: Desk, world: string): Promise<void> {
     await api.chooseForView(world);
     // A browser opens a tab only just after a click, and a bake may have outlasted that.
-    if (!open(addressOf(desk, world), "thalweg-view")) toast("The 3D view is ready.", viewButton(desk, world));
+    if (!open(addressOf(desk, world), "thalweg-view"))
+        toast("The 3D view is ready.", viewButton(desk, world));
 }
 
 const cubeButton = (title: string, click: () => Promise<void>) =>
@@ -54,7 +57,8 @@ export function mainViewButton(desk: Desk): HTMLButtonElement {
         const worlds = new Map<string, string>();
         if (session.project.value.hasGlobe) worlds.set("View the globe", GLOBE);
         if (latest) worlds.set(`View ${bakeTitle(latest)}`, latest);
-        const text = "The 3D view shows a bake, with its plants, water and weather. Later strokes need a new one.";
+        const text =
+            "The 3D view shows a bake, with its plants, water and weather. Later strokes need a new one.";
         const answer = await ask("See it in 3D", text, [...worlds.keys(), "Bake and view"]);
         const world = worlds.get(answer);
         if (world) return openView(desk, world);

@@ -82,7 +82,13 @@ function sidePanel(desk: Desk): HTMLElement {
 export function workspace(session: Session): HTMLElement {
     const choices = new Choices(session.project.value);
     const stage = new Stage(session, choices);
-    const desk = { session, choices, stage, hand: new Hand(session, choices, stage), bakes: new Signal<api.Bake[]>([]) };
+    const desk = {
+        session,
+        choices,
+        stage,
+        hand: new Hand(session, choices, stage),
+        bakes: new Signal<api.Bake[]>([]),
+    };
     const home = el("div", { class: "home" });
     const showHome = (screen?: HTMLElement) => {
         setChildren(home, screen);

@@ -18,7 +18,10 @@ async function runOverPixels({ body, later_s }) {
     const { stage, parts } = await window.thalweg;
     const water = parts.find((part) => part.swell);
     const { fragmentShader, uniforms } = water.above.material;
-    const library = fragmentShader.slice(fragmentShader.indexOf("\n"), fragmentShader.lastIndexOf("void main()"));
+    const library = fragmentShader.slice(
+        fragmentShader.indexOf("\n"),
+        fragmentShader.lastIndexOf("void main()"),
+    );
     const main = `void main() { vec3 drawn = positionBehind(uvHere).xyz; gl_FragColor = vec4(${body}); }`;
     const { alongRows, rows } = water.swell;
     const seconds = { value: uniforms.seconds.value + later_s };
@@ -62,14 +65,19 @@ const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(
 
 function correlation(ours, theirs) {
     const [a, b] = [mean(ours), mean(theirs)];
-    return mean(ours.map((value, k) => (value - a) * (theirs[k] - b))) / (deviation(ours) * deviation(theirs));
+    return (
+        mean(ours.map((value, k) => (value - a) * (theirs[k] - b))) / (deviation(ours) * deviation(theirs))
+    );
 }
 
 /** How like the picture above a level horizon is the picture below it, upside down, within each row. */
 function likeness(picture, from, to) {
     const [above, below] = [[], []];
     for (let off = Math.round(from * picture.height); off < to * picture.height; off++) {
-        for (const [y, all] of [[picture.height / 2 - 1 - off, above], [picture.height / 2 + off, below]]) {
+        for (const [y, all] of [
+            [picture.height / 2 - 1 - off, above],
+            [picture.height / 2 + off, below],
+        ]) {
             const row = Array.from({ length: picture.width }, (_, x) => luminance(picture.at(x, y)));
             const middle = mean(row);
             all.push(...row.map((value) => value - middle));
@@ -81,7 +89,9 @@ function likeness(picture, from, to) {
 check("viewer §13: drawn water agrees with the runtime's queries", { quick: true }, async (view, t) => {
     await view.show(`${NOON}&swell=0&size=96x96&${overhead(RIVER, 40)}`);
     const places = await withFacts(view, await drawnSurface(view), 4);
-    const wet = places.filter((place) => place.water_depth_m > 0.1 && place.water_level_m > place.ground_m + 0.1);
+    const wet = places.filter(
+        (place) => place.water_depth_m > 0.1 && place.water_level_m > place.ground_m + 0.1,
+    );
     const dry = places.filter((place) => place.water_depth_m === 0 && place.ground_m > place.water_level_m);
     assert.ok(wet.length > 80 && dry.length > 80, `${wet.length} wet and ${dry.length} dry places`);
     const errors = wet.map((place) => Math.abs(place.up - place.water_level_m));
@@ -90,42 +100,63 @@ check("viewer §13: drawn water agrees with the runtime's queries", { quick: tru
     within(t, "dry places drawn wet", dry.filter((place) => place.up > place.ground_m + 0.15).length, 0, 0);
 });
 
-check("viewer §13: a wake is the runtime's, a V with cross crests and no seam", { quick: true }, async (view, t) => {
-    const TEXEL_M = 0.25;
-    const picture = await view.show(`${SAILING}&swell=0&size=192x128&${overhead(LAKE, 128 * TEXEL_M)}`);
-    const rows = await drawnSurface(view);
-    const [boat] = (await view.ask("state")).bodies;
-    const [east, south] = boat.position_m;
-    const clear = ({ x, y }) => Math.hypot(x - east, y - south) > 3;
-    const places = (await withFacts(view, rows, 5)).filter(clear);
-    const errors = places.map((place) => Math.abs(place.up - place.water_level_m - place.wave_m));
-    within(t, "the waves' greatest height in m", Math.max(...places.map((place) => Math.abs(place.wave_m))), 0.03, 0.5);
-    within(t, "their drawn height, 99th percentile of the error in m", quantile(errors, 0.99), 0, 0.012);
+check(
+    "viewer §13: a wake is the runtime's, a V with cross crests and no seam",
+    { quick: true },
+    async (view, t) => {
+        const TEXEL_M = 0.25;
+        const picture = await view.show(`${SAILING}&swell=0&size=192x128&${overhead(LAKE, 128 * TEXEL_M)}`);
+        const rows = await drawnSurface(view);
+        const [boat] = (await view.ask("state")).bodies;
+        const [east, south] = boat.position_m;
+        const clear = ({ x, y }) => Math.hypot(x - east, y - south) > 3;
+        const places = (await withFacts(view, rows, 5)).filter(clear);
+        const errors = places.map((place) => Math.abs(place.up - place.water_level_m - place.wave_m));
+        within(
+            t,
+            "the waves' greatest height in m",
+            Math.max(...places.map((place) => Math.abs(place.wave_m))),
+            0.03,
+            0.5,
+        );
+        within(t, "their drawn height, 99th percentile of the error in m", quantile(errors, 0.99), 0, 0.012);
 
-    // Kelvin's arms are where the waves fall away. Their edge is taken at a third of the height on them.
-    const level = places[0].water_level_m;
-    const angles = [];
-    for (let x = 0; x + 16 < 192 && east - rows[0][x + 8].x > 12; x += 8) {
-        const heights = rows.map((row) => Math.hypot(...row.slice(x, x + 16).map(({ up }) => up - level)));
-        const tall = rows.filter((_, y) => heights[y] > Math.max(...heights) / 3);
-        const half = (tall.at(-1)[x].y - tall[0][x].y) / 2;
-        angles.push((Math.atan2(half, east + boat.radii_m[0] - rows[0][x + 8].x) * 180) / Math.PI);
-    }
-    within(t, "the half angle in degrees", mean(angles), 16.5, 22.5);
+        // Kelvin's arms are where the waves fall away. Their edge is taken at a third of the height on them.
+        const level = places[0].water_level_m;
+        const angles = [];
+        for (let x = 0; x + 16 < 192 && east - rows[0][x + 8].x > 12; x += 8) {
+            const heights = rows.map((row) =>
+                Math.hypot(...row.slice(x, x + 16).map(({ up }) => up - level)),
+            );
+            const tall = rows.filter((_, y) => heights[y] > Math.max(...heights) / 3);
+            const half = (tall.at(-1)[x].y - tall[0][x].y) / 2;
+            angles.push((Math.atan2(half, east + boat.radii_m[0] - rows[0][x + 8].x) * 180) / Math.PI);
+        }
+        within(t, "the half angle in degrees", mean(angles), 16.5, 22.5);
 
-    const track = rows.find((row) => row[0].y >= south).filter(({ x }) => x < east - 4);
-    const crests = track.filter(({ up }, x) => x > 0 && up > level && track[x - 1].up <= level);
-    const wavelength = (crests.at(-1).x - crests[0].x) / (crests.length - 1);
-    const expected = (2 * Math.PI * Math.hypot(...boat.velocity_m_s) ** 2) / 9.81;
-    within(t, "cross crests' spacing over 2πU²/g", wavelength / expected, 0.88, 1.12);
+        const track = rows.find((row) => row[0].y >= south).filter(({ x }) => x < east - 4);
+        const crests = track.filter(({ up }, x) => x > 0 && up > level && track[x - 1].up <= level);
+        const wavelength = (crests.at(-1).x - crests[0].x) / (crests.length - 1);
+        const expected = (2 * Math.PI * Math.hypot(...boat.velocity_m_s) ** 2) / 9.81;
+        within(t, "cross crests' spacing over 2πU²/g", wavelength / expected, 0.88, 1.12);
 
-    // The finest cascade ends 12.8 m west of the focus, give or take its slide, and the wake crosses that line.
-    const step = (x) => mean(rows.map((_, y) => Math.abs(luminance(picture.at(x, y)) - luminance(picture.at(x + 1, y)))));
-    const steps = (from_m, to_m) =>
-        rows[0].flatMap(({ x }, column) => (LAKE[0] - x >= from_m && LAKE[0] - x < to_m ? [step(column)] : []));
-    const beside = Math.max(...steps(7, 12), ...steps(14, 19));
-    within(t, "the greatest step at the window's edge over that beside it", Math.max(...steps(12, 14)) / beside, 0, 1.3);
-});
+        // The finest cascade ends 12.8 m west of the focus, give or take its slide, and the wake crosses that line.
+        const step = (x) =>
+            mean(rows.map((_, y) => Math.abs(luminance(picture.at(x, y)) - luminance(picture.at(x + 1, y)))));
+        const steps = (from_m, to_m) =>
+            rows[0].flatMap(({ x }, column) =>
+                LAKE[0] - x >= from_m && LAKE[0] - x < to_m ? [step(column)] : [],
+            );
+        const beside = Math.max(...steps(7, 12), ...steps(14, 19));
+        within(
+            t,
+            "the greatest step at the window's edge over that beside it",
+            Math.max(...steps(12, 14)) / beside,
+            0,
+            1.3,
+        );
+    },
+);
 
 check("viewer §13: overcast water is grey, and darker than its sky", {}, async (view, t) => {
     const overcast = `preset=Overcast&hour=12&${BARE}&size=160x90`;
@@ -133,7 +164,9 @@ check("viewer §13: overcast water is grey, and darker than its sky", {}, async 
     const rough = await view.show(`${overcast}&resume&camera=12500,2500,3,45,0`);
     const sky = luminance(calm.mean([0, 0.3, 1, 0.48]));
     const [glassy, ruffled] = [calm, rough].map((picture) => picture.mean([0, 0.53, 1, 0.6]));
-    t.diagnostic(`sky ${Math.round(sky)}, calm ${glassy.map(Math.round)}, in the wind ${ruffled.map(Math.round)}`);
+    t.diagnostic(
+        `sky ${Math.round(sky)}, calm ${glassy.map(Math.round)}, in the wind ${ruffled.map(Math.round)}`,
+    );
     within(t, "calm water at 2° to 6° over the sky, in DN", luminance(glassy) / sky, 0.82, 0.97);
     within(t, "ruffled water over the sky", luminance(ruffled) / sky, 0.55, luminance(glassy) / sky);
     within(t, "its blue over its red", ruffled[2] / ruffled[0], 0.97, 1.12);
@@ -154,7 +187,13 @@ check("viewer §13: a shore does not shimmer", {}, async (view, t) => {
     const after = await view.show(`${from(0.01)}&resume`);
     const dry = await view.show(`${from(0)}&resume&water=0`);
     within(t, "the share of the picture that is water", before.differs(dry, 8), 0.2, 0.8);
-    within(t, "the share that changes by over 8 DN when the eye moves 1 cm", after.differs(before, 8), 0, 0.01);
+    within(
+        t,
+        "the share that changes by over 8 DN when the eye moves 1 cm",
+        after.differs(before, 8),
+        0,
+        0.01,
+    );
 });
 
 check("viewer §13: a river's ripples move with the runtime's current", {}, async (view, t) => {
@@ -169,7 +208,9 @@ check("viewer §13: a river's ripples move with the runtime's current", {}, asyn
         gl_FragColor = vec4(ripples.slope, 0.0, 0.0`;
     const [now, later] = [await overPixels(view, slopes), await overPixels(view, slopes, LATER_S)];
     const middle = ({ rows }, east, south) =>
-        rows.slice(28 + south, 68 + south).flatMap((row) => row.slice(28 + east, 68 + east).map(([slope]) => slope));
+        rows
+            .slice(28 + south, 68 + south)
+            .flatMap((row) => row.slice(28 + east, 68 + east).map(([slope]) => slope));
     let best = { fit: -1 };
     for (let south = -26; south <= 26; south++) {
         for (let east = -26; east <= 26; east++) {
@@ -179,16 +220,31 @@ check("viewer §13: a river's ripples move with the runtime's current", {}, asyn
     }
     const { current_m_s } = await view.ask(`query?x=${RIVER[0]}&y=${RIVER[1]}`);
     within(t, "the current in m/s", Math.hypot(...current_m_s), 0.25, 2.6);
-    within(t, "the ripples' error in m/s", Math.hypot(...best.drawn.map((v, k) => v - current_m_s[k])), 0, 0.15);
+    within(
+        t,
+        "the ripples' error in m/s",
+        Math.hypot(...best.drawn.map((v, k) => v - current_m_s[k])),
+        0,
+        0.15,
+    );
 });
 
 check("viewer §13: rain rings the water, and a flood raises it", {}, async (view, t) => {
     const close = `hour=12&${BARE}&swell=0&particles=0&size=128x96&camera=${LAKE},1,0,-30,30`;
     const grain = (picture) => {
         const values = picture.pixels().map(luminance);
-        return values.filter((value, k) => k % 128 > 0 && Math.abs(value - values[k - 1]) > 4).length / values.length;
+        return (
+            values.filter((value, k) => k % 128 > 0 && Math.abs(value - values[k - 1]) > 4).length /
+            values.length
+        );
     };
-    within(t, "the share of rippled pixels under Overcast", grain(await view.show(`preset=Overcast&${close}`)), 0, 0.002);
+    within(
+        t,
+        "the share of rippled pixels under Overcast",
+        grain(await view.show(`preset=Overcast&${close}`)),
+        0,
+        0.002,
+    );
     within(t, "and in Rain", grain(await view.show(`preset=Rain&${close}`)), 0.02, 0.6);
 
     await view.ask(`scene?${NOON}&x=${TORRENT[0]}&y=${TORRENT[1]}&z=0`, "POST");
@@ -197,7 +253,9 @@ check("viewer §13: rain rings the water, and a flood raises it", {}, async (vie
     const { water_level_m: risen } = await view.ask(`query?x=${TORRENT[0]}&y=${TORRENT[1]}`);
     within(t, "the river's rise in m", risen - usual, 0.15, 5);
     const places = await withFacts(view, await drawnSurface(view), 4);
-    const wet = places.filter((place) => place.water_depth_m > 0.1 && place.water_level_m > place.ground_m + 0.1);
+    const wet = places.filter(
+        (place) => place.water_depth_m > 0.1 && place.water_level_m > place.ground_m + 0.1,
+    );
     const errors = wet.map((place) => Math.abs(place.up - place.water_level_m));
     within(t, "its level, 90th percentile of the error in m", quantile(errors, 0.9), 0, 0.15);
 });

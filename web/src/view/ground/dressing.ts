@@ -46,12 +46,19 @@ export class Dressing {
             .clampScalar(0, Infinity);
         own.ground_packs.value.set(state.packs);
         const { precipitation_mm_h, snow_fraction } = state.weather;
-        own.ground_rain.value.set(precipitation_mm_h * (1 - snow_fraction), this.stage.uniforms.seconds.value);
+        own.ground_rain.value.set(
+            precipitation_mm_h * (1 - snow_fraction),
+            this.stage.uniforms.seconds.value,
+        );
 
         // Ripples and drifts take hours to form, so they do not swing with the wind.
         if (state.scene === this.scene) return;
         this.scene = state.scene;
         const angle = Math.atan2(state.weather.wind_m_s[1], state.weather.wind_m_s[0]);
-        own.ground_wind.value.set(Math.cos(angle), Math.sin(angle)).multiplyScalar(6).round().divideScalar(16);
+        own.ground_wind.value
+            .set(Math.cos(angle), Math.sin(angle))
+            .multiplyScalar(6)
+            .round()
+            .divideScalar(16);
     }
 }

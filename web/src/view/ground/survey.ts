@@ -39,7 +39,14 @@ export class Survey {
         const seen = new THREE.Box3().setFromCenterAndSize(centre, new THREE.Vector3(side, 2 * depth, side));
         this.patches.choose(({ box }) => box.intersectsBox(seen));
         camera.position.copy(centre).y += depth;
-        Object.assign(camera, { left: -half, right: half, top: half, bottom: -half, near: 0, far: 2 * depth });
+        Object.assign(camera, {
+            left: -half,
+            right: half,
+            top: half,
+            bottom: -half,
+            near: 0,
+            far: 2 * depth,
+        });
         matchDepth(renderer, camera);
 
         const alpha = renderer.getClearAlpha();

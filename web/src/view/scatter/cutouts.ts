@@ -77,7 +77,14 @@ export class Cutouts {
         }
         levels.forEach(({ width, height, rgba }, level) => {
             const source = new THREE.Data3DTexture(rgba, width, height, 1);
-            this.renderer.copyTextureToTexture(source, this.texture, null, new THREE.Vector3(0, 0, layer), 0, level);
+            this.renderer.copyTextureToTexture(
+                source,
+                this.texture,
+                null,
+                new THREE.Vector3(0, 0, layer),
+                0,
+                level,
+            );
         });
         return levels;
     }

@@ -61,7 +61,8 @@ function fillTriangle(canvas: Canvas, a: number, b: number, c: number, spray: Cu
     const cy = seen[c + 1] - seen[a + 1];
     const per = 1 / (bx * cy - by * cx);
     if (Math.abs(per) > 1e6) return;
-    const mix = (k: number, s: number, t: number) => seen[a + k] * (1 - s - t) + seen[b + k] * s + seen[c + k] * t;
+    const mix = (k: number, s: number, t: number) =>
+        seen[a + k] * (1 - s - t) + seen[b + k] * s + seen[c + k] * t;
     const left = Math.max(Math.round(seen[a] + Math.min(0, bx, cx)), 1);
     const right = Math.min(Math.round(seen[a] + Math.max(0, bx, cx)), width - 1);
     const top = Math.min(Math.round(seen[a + 1] + Math.max(0, by, cy)), height - 1);
@@ -75,7 +76,8 @@ function fillTriangle(canvas: Canvas, a: number, b: number, c: number, spray: Cu
             if (s < 0 || t < 0 || s + t > 1) continue;
             const depth = mix(2, s, t);
             if (depth < depths[y * width + x]) continue;
-            const texel = 4 * (((mix(4, s, t) * side) & (side - 1)) * side + ((mix(3, s, t) * side) & (side - 1)));
+            const texel =
+                4 * (((mix(4, s, t) * side) & (side - 1)) * side + ((mix(3, s, t) * side) & (side - 1)));
             if (spray.rgba[texel + 3] < 128) continue;
             depths[y * width + x] = depth;
             const to = 4 * (y * VIEWS * width + x);
@@ -92,7 +94,13 @@ function fillTriangle(canvas: Canvas, a: number, b: number, c: number, spray: Cu
 }
 
 /** `sprayOf` gives a dress's picture, at about the size that it is drawn here. */
-export function drawImpostor(shape: Shape, bare: boolean, width: number, height: number, sprayOf: (dress: number) => Cutout): Cutout {
+export function drawImpostor(
+    shape: Shape,
+    bare: boolean,
+    width: number,
+    height: number,
+    sprayOf: (dress: number) => Cutout,
+): Cutout {
     const { vertices, indices } = shape;
     const rgba = new Uint8Array(4 * VIEWS * width * height);
     // What filtering finds just outside the plant is a leaf that faces a little upwards.
@@ -100,12 +108,25 @@ export function drawImpostor(shape: Shape, bare: boolean, width: number, height:
     const depths = new Float32Array(width * height);
     for (let view = 0; view < VIEWS; view++) {
         const seen = project(shape, (view * Math.PI) / 2 / (VIEWS - 1), width, height);
-        const canvas = { width, height, rgba: rgba.subarray(4 * view * width), depths: depths.fill(-Infinity), seen };
+        const canvas = {
+            width,
+            height,
+            rgba: rgba.subarray(4 * view * width),
+            depths: depths.fill(-Infinity),
+            seen,
+        };
         for (let at = 0; at < indices.length; at += 3) {
             const first = indices[at] * STRIDE;
             const card = vertices[first + FIELDS.facing] !== 0 || vertices[first + FIELDS.facing + 2] !== 0;
             const spray = sprayOf(card && bare ? TWIGS : vertices[first + FIELDS.dress + 2] | 0);
-            fillTriangle(canvas, indices[at] * SEEN, indices[at + 1] * SEEN, indices[at + 2] * SEEN, spray, card);
+            fillTriangle(
+                canvas,
+                indices[at] * SEEN,
+                indices[at + 1] * SEEN,
+                indices[at + 2] * SEEN,
+                spray,
+                card,
+            );
         }
     }
     return { width: VIEWS * width, height, rgba };

@@ -26,9 +26,18 @@ export class Nursery {
     private readonly drawn = new Set<number>();
 
     constructor({ renderer, quality }: Stage) {
-        const [width, height] = (this.cell = byQuality<[number, number]>(quality, [64, 96], [128, 192], [192, 288]));
+        const [width, height] = (this.cell = byQuality<[number, number]>(
+            quality,
+            [64, 96],
+            [128, 192],
+            [192, 288],
+        ));
         this.sprays = new Cutouts(renderer, [SPRAY_SIDE, SPRAY_SIDE, DRESSES.length], 6);
-        this.impostors = new Cutouts(renderer, [VIEWS * width, height, SHAPES + SHEDDING.length * VARIANTS], byQuality(quality, 5, 6, 6));
+        this.impostors = new Cutouts(
+            renderer,
+            [VIEWS * width, height, SHAPES + SHEDDING.length * VARIANTS],
+            byQuality(quality, 5, 6, 6),
+        );
     }
 
     /** Works until the time `until_ms`, and says whether the kind is then complete. */
@@ -38,8 +47,14 @@ export class Nursery {
             if (this.drawn.has(layer)) continue;
             if (performance.now() > until_ms) return false;
             const shape = (this.shapes[kind * VARIANTS + variant] ??= growShape(kind, variant));
-            for (let at = FIELDS.dress + 2; at < shape.vertices.length; at += STRIDE) this.spray(shape.vertices[at]);
-            const picture = drawImpostor(shape, bare, ...this.cell, (dress) => this.spray(dress)[bare ? 1 : 2]);
+            for (let at = FIELDS.dress + 2; at < shape.vertices.length; at += STRIDE)
+                this.spray(shape.vertices[at]);
+            const picture = drawImpostor(
+                shape,
+                bare,
+                ...this.cell,
+                (dress) => this.spray(dress)[bare ? 1 : 2],
+            );
             this.impostors.put(layer, picture, bare ? 1 : 0.4);
             this.drawn.add(layer);
         }
@@ -47,6 +62,10 @@ export class Nursery {
     }
 
     private spray(dress: number): Cutout[] {
-        return (this.painted[dress] ??= this.sprays.put(dress, paint(DRESSES[dress]), DRESSES[dress] === "twigs" ? 1 : 0.5));
+        return (this.painted[dress] ??= this.sprays.put(
+            dress,
+            paint(DRESSES[dress]),
+            DRESSES[dress] === "twigs" ? 1 : 0.5,
+        ));
     }
 }

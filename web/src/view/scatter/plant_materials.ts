@@ -22,7 +22,8 @@ export const QUADS = 256;
 
 export function plantMaterials(shared: Uniforms, nursery: Nursery) {
     const colours = SPECIES.flatMap(({ leaf, bark, autumn = [leaf, leaf] }, kind) =>
-        [leaf, bark, ...autumn].flatMap((colour) => [...colour, bareLayer(kind)]));
+        [leaf, bark, ...autumn].flatMap((colour) => [...colour, bareLayer(kind)]),
+    );
     const uniforms = {
         ...shared,
         plant_colours: { value: colours },

@@ -28,7 +28,10 @@ export class Rocks {
         private readonly seats: Seats,
         private readonly ranges: Ranges,
     ) {
-        this.layers = [new Tiles(stage, ground.levels, "boulders"), new Tiles(stage, ground.levels, "stones")];
+        this.layers = [
+            new Tiles(stage, ground.levels, "boulders"),
+            new Tiles(stage, ground.levels, "stones"),
+        ];
     }
 
     update(paths: string): void {
@@ -37,11 +40,16 @@ export class Rocks {
         const above = ranges.standOff_m > 0 ? 0 : this.ground.levels.clearance;
         this.layers.forEach((layer, stones) => {
             const range = stage.look.on("rocks") ? ranges.rockRange(stones ? 1 : LARGEST_ROCK_M) : 0;
-            layer.follow(range > 0.7 * above ? range : 0, paths, (box) => this.ground.frustum.intersectsBox(grown.copy(box).expandByScalar(8)));
+            layer.follow(range > 0.7 * above ? range : 0, paths, (box) =>
+                this.ground.frustum.intersectsBox(grown.copy(box).expandByScalar(8)),
+            );
         });
         const named = stage.look.number("rock_mesh", -1);
         const usual = byQuality(stage.quality, [0.11, 0.22], [0.22, 0.4], [0.22, 0.9]);
-        this.swaps = [...usual.map((swap, mesh) => (named < 0 ? swap : mesh < named ? 0 : Infinity)), Infinity];
+        this.swaps = [
+            ...usual.map((swap, mesh) => (named < 0 ? swap : mesh < named ? 0 : Infinity)),
+            Infinity,
+        ];
     }
 
     ready(): boolean {
@@ -79,7 +87,13 @@ export class Rocks {
         const { stage, ground, seats } = this;
         const { texture, meshes } = rockShapes();
         const own = { rock_shapes: { value: texture }, rock_swap: { value: 1 } };
-        const uniforms = { ...stage.uniforms, ...lightUniforms, ...ground.uniforms, ...seats.uniforms, ...own };
+        const uniforms = {
+            ...stage.uniforms,
+            ...lightUniforms,
+            ...ground.uniforms,
+            ...seats.uniforms,
+            ...own,
+        };
         const defines = { SHAPES, FACETS, WORN: SHARPNESS[0].toFixed(1), SHARP: SHARPNESS[1].toFixed(1) };
         const shared = { uniforms, vertexShader: things + vertex };
         const fragmentShader = lightChunk + rockChunk + weatherChunk + fragment;

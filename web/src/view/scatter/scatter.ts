@@ -14,7 +14,10 @@ export class Scatter implements Part {
     readonly plants: Plants;
     private readonly season: Season;
 
-    constructor(private readonly stage: Stage, private readonly ground: Ground) {
+    constructor(
+        private readonly stage: Stage,
+        private readonly ground: Ground,
+    ) {
         this.ranges = new Ranges(stage);
         this.season = new Season(stage);
         this.seats = new Seats(stage, ground, this.ranges, this.season);

@@ -13,7 +13,12 @@ export class Season {
     /** By kind and level: the share of the leaves that hang, and how far they have turned. */
     private leaves: [number, number][][] = [];
     /** The same, with a row for each kind. */
-    readonly texture = new THREE.DataTexture(new Uint8Array(2 * LEVELS * SPECIES.length), LEVELS, SPECIES.length, THREE.RGFormat);
+    readonly texture = new THREE.DataTexture(
+        new Uint8Array(2 * LEVELS * SPECIES.length),
+        LEVELS,
+        SPECIES.length,
+        THREE.RGFormat,
+    );
     /** It changes whenever the paths do, which rocks and plants keep off. */
     paths: string | undefined;
     private held = "";
@@ -36,7 +41,10 @@ export class Season {
             this.asking = false;
             stage.invalidate();
         };
-        getJson<{ leaves: [number, number][][]; paths: string }>("scatter/season", { x: stage.origin.x, y: stage.origin.z })
+        getJson<{ leaves: [number, number][][]; paths: string }>("scatter/season", {
+            x: stage.origin.x,
+            y: stage.origin.z,
+        })
             .then(({ leaves, paths }) => {
                 [this.leaves, this.paths, this.held] = [leaves, paths, wanted];
                 this.texture.image.data?.set(leaves.flat(2).map((share) => Math.round(255 * share)));
@@ -51,8 +59,15 @@ export class Season {
 
     /** The share of its leaves that a kind has at a height of the scene, and how far they have turned. */
     leafAt(kind: number, height_m: number): [number, number] {
-        const at = THREE.MathUtils.clamp((height_m - this.stage.world.sea_level_m) / LEVEL_M, 0, LEVELS - 1.001);
-        const [below, above] = this.leaves[kind]?.slice(Math.floor(at)) ?? [[1, 0], [1, 0]];
+        const at = THREE.MathUtils.clamp(
+            (height_m - this.stage.world.sea_level_m) / LEVEL_M,
+            0,
+            LEVELS - 1.001,
+        );
+        const [below, above] = this.leaves[kind]?.slice(Math.floor(at)) ?? [
+            [1, 0],
+            [1, 0],
+        ];
         const between = (k: number) => THREE.MathUtils.lerp(below[k], above[k], at % 1);
         return [between(0), between(1)];
     }

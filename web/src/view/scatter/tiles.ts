@@ -122,8 +122,16 @@ export class Tiles {
                 } else {
                     const [west, north] = [x * side - shift.x, y * side - shift.y];
                     const ground = stage.heightAt(west + side / 2, north + side / 2);
-                    box.min.set(west, ground === undefined ? stage.world.lowest_m : ground - RELIEF * side, north);
-                    box.max.set(west + side, ground === undefined ? stage.world.highest_m : ground + RELIEF * side, north + side);
+                    box.min.set(
+                        west,
+                        ground === undefined ? stage.world.lowest_m : ground - RELIEF * side,
+                        north,
+                    );
+                    box.max.set(
+                        west + side,
+                        ground === undefined ? stage.world.highest_m : ground + RELIEF * side,
+                        north + side,
+                    );
                 }
                 const wanted = away < radius && tile?.count !== 0 && matters(box, away);
                 if (tile && wanted) this.shown.push(Object.assign(tile, { away }));
@@ -155,7 +163,8 @@ export class Tiles {
             this.asked.add(name);
             getBytes("scatter/tile", { layer, x, y })
                 .then((buffer) => {
-                    const born_ms = this.held.get(name)?.born_ms ?? (stage.capturing ? -Infinity : performance.now());
+                    const born_ms =
+                        this.held.get(name)?.born_ms ?? (stage.capturing ? -Infinity : performance.now());
                     this.held.set(name, new Tile(x * side, y * side, side, buffer, paths, born_ms));
                     if (!this.complete) stage.invalidate();
                 })

@@ -35,7 +35,11 @@ export interface Card {
 
 const SKY = [
     new Vector3(0, 1, 0),
-    ...Array.from({ length: 8 }, (_, k) => level(k * 0.785).setY(k % 2 ? 0.15 : 0.9).normalize()),
+    ...Array.from({ length: 8 }, (_, k) =>
+        level(k * 0.785)
+            .setY(k % 2 ? 0.15 : 0.9)
+            .normalize(),
+    ),
 ];
 const CELLS = 20;
 
@@ -56,13 +60,23 @@ export class Timber {
         const across = new Vector3(0.8, 0.05, 0.6);
         let along = this.dice.unit();
         points.forEach((point, k) => {
-            const way = points[Math.min(k + 1, points.length - 1)].clone().sub(points[Math.max(k - 1, 0)]).normalize();
+            const way = points[Math.min(k + 1, points.length - 1)]
+                .clone()
+                .sub(points[Math.max(k - 1, 0)])
+                .normalize();
             across.projectOnPlane(way).normalize();
             if (k > 0) along += point.distanceTo(points[k - 1]) / Math.max(5 * radii[0], 0.4);
             for (let side = 0; side <= sides; side++) {
                 const out = across.clone().applyAxisAngle(way, (2 * Math.PI * side) / sides);
                 const offset = out.clone().multiplyScalar(radii[k]);
-                this.vertex(point, offset, out, new Vector3(), [side / sides, along, dress], [rank, 0.5, 0, 0]);
+                this.vertex(
+                    point,
+                    offset,
+                    out,
+                    new Vector3(),
+                    [side / sides, along, dress],
+                    [rank, 0.5, 0, 0],
+                );
             }
         });
         this.join(first, sides + 1, points.length, rank);
@@ -80,7 +94,14 @@ export class Timber {
             for (const u of columns) {
                 const at = point.clone().addScaledVector(side, u);
                 at.y -= Math.abs(u) * (fold ?? 0);
-                this.vertex(pivot, at.clone().sub(pivot), soft(at), facing, [0.5 + mirror * u, v, dress], [rank, own, v, growth]);
+                this.vertex(
+                    pivot,
+                    at.clone().sub(pivot),
+                    soft(at),
+                    facing,
+                    [0.5 + mirror * u, v, dress],
+                    [rank, own, v, growth],
+                );
             }
         });
         this.join(first, columns.length, rib.length, rank);
@@ -98,7 +119,12 @@ export class Timber {
             vertices[at + FIELDS.dress + 3] = this.openness(x, y, z);
         }
         const indices = this.pieces.sort((a, b) => a.rank - b.rank).flatMap((piece) => piece.indices);
-        return { height_m: this.height_m, width_m: this.width_m, vertices, indices: new Uint16Array(indices) };
+        return {
+            height_m: this.height_m,
+            width_m: this.width_m,
+            vertices,
+            indices: new Uint16Array(indices),
+        };
     }
 
     /** Or -1 outside the box. */
@@ -126,8 +152,14 @@ export class Timber {
         return Math.min(0.08 + (1.15 * open) / SKY.length, 1);
     }
 
-    private vertex(pivot: Vector3, offset: Vector3, normal: Vector3, facing: Vector3,
-        [u, v, dress]: [number, number, Dress], life: number[]): void {
+    private vertex(
+        pivot: Vector3,
+        offset: Vector3,
+        normal: Vector3,
+        facing: Vector3,
+        [u, v, dress]: [number, number, Dress],
+        life: number[],
+    ): void {
         for (const { x, y, z } of [pivot, offset, normal, facing]) this.vertices.push(x, y, z);
         this.vertices.push(u, v, DRESSES.indexOf(dress), 1, ...life);
     }
@@ -153,6 +185,9 @@ export function geometryOf({ vertices, indices }: Shape): THREE.InstancedBufferG
     const geometry = new THREE.InstancedBufferGeometry().setIndex(new THREE.BufferAttribute(indices, 1));
     const buffer = new THREE.InterleavedBuffer(vertices, STRIDE);
     for (const [name, at] of Object.entries(FIELDS))
-        geometry.setAttribute(name, new THREE.InterleavedBufferAttribute(buffer, at < FIELDS.dress ? 3 : 4, at));
+        geometry.setAttribute(
+            name,
+            new THREE.InterleavedBufferAttribute(buffer, at < FIELDS.dress ? 3 : 4, at),
+        );
     return geometry;
 }

@@ -78,7 +78,9 @@ export class Voxels implements Part {
         const [west, north, east, south] = edited_m;
         const off = this.feed.focus().sub({ x: (west + east) / 2, y: (north + south) / 2 });
         if (world.wraps) off.x -= world.width_m * Math.round(off.x / world.width_m);
-        return Math.max(Math.abs(off.x) - (east - west) / 2, Math.abs(off.y) - (south - north) / 2) < MOST_AWAY_M;
+        return (
+            Math.max(Math.abs(off.x) - (east - west) / 2, Math.abs(off.y) - (south - north) / 2) < MOST_AWAY_M
+        );
     }
 
     private clear(): void {

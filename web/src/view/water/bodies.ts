@@ -20,7 +20,12 @@ export class Bodies {
         waves: string,
         uniforms: Uniforms,
     ) {
-        const shared = { name: "body", uniforms, vertexShader: `${waves}\n${vertex}`, side: THREE.DoubleSide };
+        const shared = {
+            name: "body",
+            uniforms,
+            vertexShader: `${waves}\n${vertex}`,
+            side: THREE.DoubleSide,
+        };
         this.material = new THREE.ShaderMaterial({ ...shared, fragmentShader: lightChunk + fragment });
         this.shadow = new THREE.ShaderMaterial({
             ...shared,

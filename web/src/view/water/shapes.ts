@@ -34,7 +34,11 @@ function painted(shape: THREE.BufferGeometry, paint: Paint, dry = false): THREE.
 }
 
 /** The surface through `place(u, v)`, for both from 0 to 1. */
-function sheet(columns: number, rows: number, place: (u: number, v: number) => THREE.Vector3): THREE.BufferGeometry {
+function sheet(
+    columns: number,
+    rows: number,
+    place: (u: number, v: number) => THREE.Vector3,
+): THREE.BufferGeometry {
     const shape = new THREE.PlaneGeometry(1, 1, columns, rows);
     const positions = shape.getAttribute("position");
     for (let k = 0; k < positions.count; k++) {
@@ -81,13 +85,39 @@ function steps<T>(count: number, each: (share: number) => T): T[] {
 function planking(side: number): THREE.BufferGeometry[] {
     const parts = [];
     for (let k = 0; k < STRAKES; k++) {
-        const strake = sheet(STATIONS, 2, (u, v) => hull(u, (k + 1.1 * v - 0.1 * Math.sign(k)) / STRAKES, side, 0.02 * (1 - v)));
+        const strake = sheet(STATIONS, 2, (u, v) =>
+            hull(u, (k + 1.1 * v - 0.1 * Math.sign(k)) / STRAKES, side, 0.02 * (1 - v)),
+        );
         parts.push(painted(strake, k < 3 ? RED : k === STRAKES - 1 ? NAVY : WHITE));
     }
-    parts.push(painted(sheet(STATIONS, STRAKES, (u, v) => hull(0.01 + 0.98 * u, v, side, -0.025)), PLANK, true));
+    parts.push(
+        painted(
+            sheet(STATIONS, STRAKES, (u, v) => hull(0.01 + 0.98 * u, v, side, -0.025)),
+            PLANK,
+            true,
+        ),
+    );
     for (let along = 0.08; along < 0.9; along += 0.1)
-        parts.push(painted(rod(steps(4, (v) => hull(along, v, side, -0.035)), 0.016), VARNISH, true));
-    parts.push(painted(rod(steps(10, (u) => hull(u, 1, side)), 0.034), VARNISH, true));
+        parts.push(
+            painted(
+                rod(
+                    steps(4, (v) => hull(along, v, side, -0.035)),
+                    0.016,
+                ),
+                VARNISH,
+                true,
+            ),
+        );
+    parts.push(
+        painted(
+            rod(
+                steps(10, (u) => hull(u, 1, side)),
+                0.034,
+            ),
+            VARNISH,
+            true,
+        ),
+    );
     return parts;
 }
 
@@ -115,13 +145,20 @@ function helmsman(): THREE.BufferGeometry[] {
 
 /** A clinker dinghy with an outboard motor. */
 export function boatShape(): THREE.BufferGeometry {
-    const transom = (along: number): THREE.BufferGeometry => sheet(STRAKES, 1, (u, v) => hull(along, u, 2 * v - 1));
+    const transom = (along: number): THREE.BufferGeometry =>
+        sheet(STRAKES, 1, (u, v) => hull(along, u, 2 * v - 1));
     return mergeGeometries([
         ...planking(-1),
         ...planking(1),
         painted(transom(0), VARNISH),
         painted(transom(0.012), PLANK, true),
-        painted(rod(steps(5, (v) => hull(1, v, 0)), 0.03), VARNISH),
+        painted(
+            rod(
+                steps(5, (v) => hull(1, v, 0)),
+                0.03,
+            ),
+            VARNISH,
+        ),
         painted(board(0.8, 1, 1), VARNISH, true),
         ...[0.06, 0.38, 0.62].map((along) => painted(board(along, along + 0.085, 0.8), VARNISH, true)),
         painted(limb([-1.95, 0.5, 0], [-1.82, 0.52, 0], 0.12), DARK),

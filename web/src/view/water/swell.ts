@@ -79,9 +79,19 @@ export class Swell {
         const side = byQuality(stage.quality, 128, 128, 256);
         this.tiles = layeredTarget(stage, side, BANDS);
         this.rows = floatTarget(side, ROWS * BANDS);
-        this.texture = new THREE.DataTexture(this.spectrum, COLUMNS, ROWS * BANDS, THREE.RGFormat, THREE.FloatType);
+        this.texture = new THREE.DataTexture(
+            this.spectrum,
+            COLUMNS,
+            ROWS * BANDS,
+            THREE.RGFormat,
+            THREE.FloatType,
+        );
         const pass = (source: THREE.Texture, ROWS_FIRST: boolean): Pass =>
-            new Pass([sumShader], { source: { value: source }, band: this.band }, { defines: { MOST, ROWS_FIRST } });
+            new Pass(
+                [sumShader],
+                { source: { value: source }, band: this.band },
+                { defines: { MOST, ROWS_FIRST } },
+            );
         this.alongRows = pass(this.texture, true);
         this.downColumns = pass(this.rows.texture, false);
     }
