@@ -6,6 +6,7 @@
 #include <charconv>
 #include <random>
 #include <thread>
+#include <utility>
 
 #include "core/embedded.hpp"
 #include "core/error.hpp"
@@ -173,7 +174,7 @@ struct Server::State {
         httplib::Params rest = request.params;
         rest.erase("token");
         const std::string target =
-            rest.empty() ? request.path : httplib::append_query_params(request.path.c_str(), rest);
+            rest.empty() ? request.path : httplib::append_query_params(request.path, rest);
         response.set_header("Set-Cookie", cookie_name() + token + "; Path=/; HttpOnly; SameSite=Strict");
         const std::string site = request.get_header_value("Sec-Fetch-Site");
         if (site != "cross-site" && site != "same-site") {
