@@ -28,7 +28,7 @@ interface Slot {
 }
 
 /** The first sight of an edit is drawn small, since the user is waiting for it. */
-const FIRST_SIDE = 768;
+const FIRST_SIDE = 512;
 
 export class Feed {
     private wish?: Wish;

@@ -123,7 +123,7 @@ export class Renderer {
     private overlay?: SheetTexture;
     /** The class sheet as the pictures know it, and the tiles in which it lags. */
     private previewed?: SheetTexture;
-    private readonly fresh = new Set<number>();
+    private readonly fresh = new Map<number, Rect>();
     private readonly pictures = new Map<Picture, WebGLTexture>();
 
     constructor(private readonly gl: WebGL2RenderingContext) {
@@ -184,26 +184,26 @@ export class Renderer {
         if (this.classes?.sheet !== sheets.classes) {
             for (const texture of [this.classes, this.previewed, this.overlay]) texture?.free();
             this.classes = new SheetTexture(this.gl, sheets.classes);
-            this.previewed = new SheetTexture(this.gl, sheets.classes);
-            this.overlay = undefined;
+            this.previewed = this.overlay = undefined;
             this.fresh.clear();
         }
         if (project.hasOverlay || sheets.overlay.touched)
             this.overlay ??= new SheetTexture(this.gl, sheets.overlay);
 
         let changed: Rect | undefined;
-        const upload = (texture: SheetTexture | undefined, tiles: Set<number>) => {
-            for (const tile of tiles) {
-                const rect = sheets.classes.rectOf(tile);
+        const upload = (texture: SheetTexture | undefined, tiles: Map<number, Rect>) => {
+            for (const rect of tiles.values()) {
                 texture?.upload(rect);
                 changed = union(changed ?? rect, rect);
             }
             tiles.clear();
         };
-        for (const tile of sheets.classes.undrawn) this.fresh.add(tile);
+        for (const [tile, rect] of sheets.classes.undrawn)
+            this.fresh.set(tile, union(this.fresh.get(tile) ?? rect, rect));
         upload(this.classes, sheets.classes.undrawn);
         upload(this.overlay, sheets.overlay.undrawn);
-        if (previewed) upload(this.previewed, this.fresh);
+        // Made only once there is a picture, so that opening a painting uploads it once.
+        if (previewed) upload((this.previewed ??= new SheetTexture(this.gl, sheets.classes)), this.fresh);
         return changed;
     }
 

@@ -109,6 +109,11 @@ export function sweep(sheet: Sheet, from: Dab, to: Dab, ink: Ink, fray?: Fray): 
                 x = core[1];
                 continue;
             }
+            // It does not matter on which side of the edge a painted pixel lies.
+            if (x >= 0 && x < sheet.width && sheet.pixels[row * sheet.width + x] === ink.value) {
+                x++;
+                continue;
+            }
             const inside = margin(x + 0.5, row + 0.5);
             const stride = Math.max(Math.ceil(Math.abs(inside) / steepest), 1);
             const next = Math.min(x + stride, core && x < core[0] ? core[0] : right);

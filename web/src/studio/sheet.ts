@@ -10,7 +10,7 @@ export interface Rect extends Point {
     height: number;
 }
 
-/** Undo, the GPU and the server all follow a sheet's changes in squares of this side. */
+/** Undo and the server follow a sheet's changes in squares of this side. */
 export const TILE = 256;
 
 /** The pixels of some tiles, by tile number. */
@@ -38,8 +38,8 @@ function same(a: Uint8Array, b: Uint8Array): boolean {
 }
 
 export class Sheet {
-    /** The tiles that have changed since the GPU last took them. */
-    readonly undrawn = new Set<number>();
+    /** The tiles that have changed since the GPU last took them, each with the box round its changes. */
+    readonly undrawn = new Map<number, Rect>();
     /** Whether anything has been painted on it here. */
     touched = false;
     private readonly columns: number;
@@ -113,20 +113,26 @@ export class Sheet {
                 const line = pixels.subarray(row * rect.width, (row + 1) * rect.width);
                 this.pixels.set(line, (rect.y + row) * this.width + rect.x);
             }
-            this.undrawn.add(tile);
+            this.undrawn.set(tile, rect);
         }
     }
 
     private paintInside(y: number, start: number, end: number, { value, over }: Ink): void {
         if (start >= end) return;
         this.touched = true;
-        const first = Math.floor(y / TILE) * this.columns;
-        for (let tile = first + Math.floor(start / TILE); tile < first + end / TILE; tile++) {
-            if (!this.covered.has(tile)) this.covered.set(tile, this.read(this.rectOf(tile)));
-            this.undrawn.add(tile);
-        }
         const { pixels } = this;
         const row = y * this.width;
+        // Most of what a moving brush covers, it has painted already.
+        while (start < end && pixels[row + start] === value) start++;
+        while (start < end && pixels[row + end - 1] === value) end--;
+        for (let x = start; x < end;) {
+            const column = Math.floor(x / TILE);
+            const tile = Math.floor(y / TILE) * this.columns + column;
+            const piece = { x, y, width: Math.min(end, (column + 1) * TILE) - x, height: 1 };
+            if (!this.covered.has(tile)) this.covered.set(tile, this.read(this.rectOf(tile)));
+            this.undrawn.set(tile, union(this.undrawn.get(tile) ?? piece, piece));
+            x += piece.width;
+        }
         if (!over) pixels.fill(value, row + start, row + end);
         else for (let i = row + start; i < row + end; i++) if (over[pixels[i]]) pixels[i] = value;
     }
