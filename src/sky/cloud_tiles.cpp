@@ -65,7 +65,8 @@ struct Octave {
 std::vector<std::uint8_t> billows(Seed seed, int side, std::initializer_list<Octave> octaves) {
     Floats sum(static_cast<std::size_t>(side) * side * side);
     Floats nearest(sum.size());
-    for (const auto [cells, weight] : octaves) {
+    for (const Octave& octave : octaves) {
+        const int cells = octave.cells;
         std::ranges::fill(nearest, 1.0F);
         const double cell = static_cast<double>(side) / cells;
         Floats across(static_cast<std::size_t>(2 * cell) + 1);
@@ -75,7 +76,7 @@ std::vector<std::uint8_t> billows(Seed seed, int side, std::initializer_list<Oct
             draw_point({place(0, i), place(1, i / cells), place(2, i / cells / cells)}, cell, side, nearest,
                        across);
         }
-        for (std::size_t i = 0; i < sum.size(); ++i) sum[i] -= weight * nearest[i];
+        for (std::size_t i = 0; i < sum.size(); ++i) sum[i] -= octave.weight * nearest[i];
     }
     return standardised(sum, 0.19);
 }
