@@ -258,7 +258,8 @@ void Trails::lift(std::uint32_t id) {
 bool Trails::press(const Imprint& imprint, const TrailGround& ground) {
     check(imprint);
     const Vec2 place = imprint.place_m.flat();
-    const auto found = std::ranges::find(contacts_, imprint.id, &Contact::id);
+    const auto found =
+        std::ranges::find_if(contacts_, [&](const Contact& contact) { return contact.id == imprint.id; });
     Contact last{imprint.id, place};
     if (found != contacts_.end() && (place - found->place_m).length() <= kLongestSweepM) last = *found;
     lift(imprint.id);
@@ -507,7 +508,8 @@ void Trails::advance(double game_s, const TrailGround& ground) {
         const Tile& tile = *slots_[turn.slot];
         if (!any_over(tile.depth_m, kFaintM) && !any_over(tile.ground_m, kFaintM)) drop(turn.slot);
     }
-    std::ranges::rotate(marked_, marked_.begin() + static_cast<std::ptrdiff_t>(count));
+    // NOLINTNEXTLINE(modernize-use-ranges): libc++ 13 has no ranges::rotate.
+    std::rotate(marked_.begin(), marked_.begin() + static_cast<std::ptrdiff_t>(count), marked_.end());
     std::erase_if(marked_, [&](std::uint32_t each) { return !slots_[each]; });
 }
 

@@ -181,7 +181,7 @@ std::optional<Body> Waves::body(std::uint32_t id) const {
 
 std::vector<std::uint32_t> Waves::body_ids() const {
     std::vector<std::uint32_t> ids(state_->bodies.size());
-    std::ranges::transform(state_->bodies, ids.begin(), &Afloat::id);
+    std::ranges::transform(state_->bodies, ids.begin(), [](const Afloat& each) { return each.id; });
     return ids;
 }
 

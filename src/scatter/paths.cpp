@@ -130,11 +130,12 @@ void Paths::build(Tree& tree, std::size_t node, std::size_t first, std::size_t e
     if (end - first <= kLeafSegments) return;
     const bool wide = box.bounds.east_m - box.bounds.west_m > box.bounds.south_m - box.bounds.north_m;
     const std::size_t middle = (first + end) / 2;
-    std::ranges::nth_element(&segments_[first], &segments_[middle], segments_.data() + end, {},
-                             [wide](const Segment& segment) {
-                                 const Vec2 centre = segment.from + segment.along * 0.5;
-                                 return std::tuple(wide ? centre.x : centre.y, segment.id, segment.number);
-                             });
+    const auto place = [wide](const Segment& segment) {
+        const Vec2 centre = segment.from + segment.along * 0.5;
+        return std::tuple(wide ? centre.x : centre.y, segment.id, segment.number);
+    };
+    std::nth_element(&segments_[first], &segments_[middle], segments_.data() + end,
+                     [&](const Segment& a, const Segment& b) { return place(a) < place(b); });
     build(tree, 2 * node, first, middle);
     build(tree, 2 * node + 1, middle, end);
 }
@@ -254,7 +255,7 @@ std::vector<Paths::Segment> Paths::segments_in(const Area& area) const {
 std::optional<double> Paths::narrowest_half_width_m(const Area& area) const {
     const std::vector<Segment> near = segments_in(area);
     if (near.empty()) return std::nullopt;
-    return std::ranges::min(near, {}, &Segment::half_width_m).half_width_m;
+    return std::ranges::min_element(near, {}, &Segment::half_width_m)->half_width_m;
 }
 
 bool Paths::draw_mask(const PathMaskWindow& window, std::uint8_t* rgba) const {

@@ -479,7 +479,7 @@ void Plants::canopy(const SampleWindow& window, int lod, Canopy* out) const {
     };
     constexpr int kBandRows = 32;
     for (int y = window.y; y < window.end_y() && window.width > 0; y += kBandRows)
-        out = std::ranges::transform(habitats(window.rows(y, y + kBandRows), lod), out, canopy_of).out;
+        for (const auto& habitat : habitats(window.rows(y, y + kBandRows), lod)) *out++ = canopy_of(habitat);
 }
 
 Canopy Plants::canopy_at(Vec2 place) const {
