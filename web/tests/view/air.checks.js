@@ -201,7 +201,7 @@ check("viewer §4: a shadow darkens the ground, and not the sky", {}, async (vie
     const pairs = line
         .filter(({ light }) => light > 0.95)
         .flatMap((lit) => line.filter(({ light }) => light < 0.05).map((shade) => [lit.x, shade.x]));
-    const [lit, shade] = pairs.toSorted((a, b) => Math.abs(a[0] - a[1]) - Math.abs(b[0] - b[1]))[0];
+    const [lit, shade] = [...pairs].sort((a, b) => Math.abs(a[0] - a[1]) - Math.abs(b[0] - b[1]))[0];
     within(t, "width of the edge, m", Math.abs(lit - shade), 50, 400);
 
     const skyFrom = async (x) => {
@@ -369,7 +369,7 @@ check("viewer §7: rain is darker than the sky", {}, async (view, t) => {
 
 check("viewer §7: flakes show against the sky", {}, async (view, t) => {
     const [, snow] = await falling(view, "Snow");
-    const flakes = snow.map(Math.abs).toSorted((a, b) => b - a);
+    const flakes = snow.map(Math.abs).sort((a, b) => b - a);
     within(t, "the clearest flakes, DN", mean(flakes.slice(0, 100)), 21, 35);
 });
 

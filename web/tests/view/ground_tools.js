@@ -157,5 +157,5 @@ export async function survey(view, { x, y }, side, main) {
 }
 
 export function percentile(values, share) {
-    return values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
+    return [...values].sort((a, b) => a - b)[Math.floor(share * (values.length - 1))];
 }

@@ -94,7 +94,7 @@ check("viewer §14: prints show against a low sun, where the query has them", {}
         x: place.x + ((k % 240) - 119.5) / 50,
         y: place.y + (Math.floor(k / 240) - 67) / 50,
     }));
-    const darkest = pixels.toSorted((a, b) => luminance(a.colour) - luminance(b.colour)).slice(0, 100);
+    const darkest = [...pixels].sort((a, b) => luminance(a.colour) - luminance(b.colour)).slice(0, 100);
     const depths = await Promise.all(darkest.map(async (pixel) => (await ask(view, pixel)).trail_m));
     within(
         t,

@@ -61,7 +61,8 @@ async function withFacts(view, rows, stride) {
     return found;
 }
 
-const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
+const quantile = (values, share) =>
+    [...values].sort((a, b) => a - b)[Math.floor(share * (values.length - 1))];
 
 function correlation(ours, theirs) {
     const [a, b] = [mean(ours), mean(theirs)];
