@@ -11,10 +11,6 @@ namespace thalweg::studio {
 
 using view::Reply;
 
-Reply json_reply(const Json& json) {
-    return {"application/json", repair_utf8(to_line(json))};
-}
-
 Json preview_json(const Preview::Snapshot& snapshot) {
     constexpr std::array kStates{"solving", "refining", "done", "failed"};
     const Progress& progress = snapshot.progress;

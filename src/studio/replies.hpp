@@ -6,8 +6,7 @@
 
 namespace thalweg::studio {
 
-/// A file's name need not be UTF-8, and is repaired.
-view::Reply json_reply(const Json& json);
+using view::json_reply;
 
 /// `Preview`.
 Json preview_json(const Preview::Snapshot& snapshot);

@@ -9,7 +9,6 @@
 #include "render/globe_maps.hpp"
 #include "runtime/input_file.hpp"
 #include "store/geotiff.hpp"
-#include "view/session.hpp"
 
 namespace thalweg::view {
 namespace {
@@ -60,7 +59,7 @@ std::optional<Reply> GlobeRoutes::answer(std::string_view route, const Query& qu
     Json names = Json::array();
     for (const auto& [name, file] : layers_) names.items.emplace_back(name);
     return json_reply(Json::object({{"kind", "globe"},
-                                    {"name", repair_utf8(fs::weakly_canonical(folder_).filename().string())},
+                                    {"name", fs::weakly_canonical(folder_).filename().string()},
                                     {"radius_km", *meta_.find("radius_km")},
                                     {"places", *meta_.find("places")},
                                     {"layers", names},

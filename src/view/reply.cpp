@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "pipeline/text.hpp"
 
 namespace thalweg::view {
 
@@ -51,6 +52,10 @@ std::vector<Vec2> Query::places(std::string_view name, std::size_t least, std::s
     std::vector<Vec2> found(numbers / 2);
     for (Vec2& place : found) place = {next(), next()};
     return found;
+}
+
+Reply json_reply(const Json& json) {
+    return {"application/json", repair_utf8(to_line(json))};
 }
 
 }  // namespace thalweg::view

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/vec2.hpp"
+#include "pipeline/json.hpp"
 
 namespace thalweg::view {
 
@@ -45,5 +46,8 @@ struct Reply {
         body.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(*values.data()));
     }
 };
+
+/// A file's name need not be UTF-8, and is repaired.
+Reply json_reply(const Json& json);
 
 }  // namespace thalweg::view

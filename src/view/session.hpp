@@ -49,8 +49,4 @@ private:
     Clock::time_point stepped_to_;
 };
 
-inline Reply json_reply(const Json& value) {
-    return {"application/json", to_line(value), {}};
-}
-
 }  // namespace thalweg::view

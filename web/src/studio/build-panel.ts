@@ -1,6 +1,7 @@
 /** Plan, bake, tiles and export: their buttons, their progress and what they made. */
 
 import { el, setChildren, setText } from "../common/dom";
+import { capitalised } from "../common/text";
 import * as api from "./api";
 import type { Desk } from "./desk";
 import { bakeTitle, runJob, whenIdle } from "./jobs";
@@ -8,7 +9,7 @@ import { ask, report, toast } from "./notices";
 import type { Session } from "./session";
 import { follow } from "./signal";
 import { viewButton } from "./view-link";
-import { button, capitalised, distance, labelled, options } from "./widgets";
+import { button, distance, labelled, options } from "./widgets";
 
 const TARGETS: Record<api.Target, string> = {
     unreal: "Unreal",

@@ -1,9 +1,9 @@
 /** A control for any declared parameter. */
 
 import { el, setText } from "../common/dom";
+import { capitalised, messageOf } from "../common/text";
 import type { Field, Value } from "./api";
-import { messageOf } from "./notices";
-import { capitalised, options } from "./widgets";
+import { options } from "./widgets";
 
 export interface Row {
     element: HTMLElement;

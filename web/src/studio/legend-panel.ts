@@ -1,13 +1,14 @@
 /** The classes or the marks: a list to paint from, and the settings of the one in hand. */
 
 import { el, setChildren, setText } from "../common/dom";
+import { capitalised } from "../common/text";
 import * as api from "./api";
 import { type Choices, swatchesOf } from "./choices";
 import { fieldRow, refusable, titleOf } from "./fields";
 import { ask, report } from "./notices";
 import type { Session } from "./session";
 import { follow } from "./signal";
-import { capitalised, chip, iconButton, labelled, options } from "./widgets";
+import { chip, iconButton, labelled, options } from "./widgets";
 
 /** The kinds of class, with the keys that state each, and what a class starts with on becoming one. */
 const KINDS: Record<string, { title: string; keys: string[]; start: api.Given }> = {

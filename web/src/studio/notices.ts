@@ -1,12 +1,11 @@
 /** Passing messages, and questions. */
 
 import { type Child, el } from "../common/dom";
+import { messageOf } from "../common/text";
 
 const TOAST_MS = 3500;
 const LONG_TOAST_MS = 12000;
 const MOST_TOASTS = 3;
-
-export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 /** Anything but text is an error. That stays longer, as does a note with a button. */
 export function toast(what: unknown, action?: HTMLButtonElement): void {

@@ -1,10 +1,11 @@
 /** What each way of starting asks for. */
 
 import { type Child, el, setText } from "../common/dom";
+import { capitalised } from "../common/text";
 import * as api from "./api";
 import { report } from "./notices";
 import { follow, Signal } from "./signal";
-import { capitalised, glyph, type IconName, labelled, options, pressedAt, randomSeed } from "./widgets";
+import { glyph, type IconName, labelled, options, pressedAt, randomSeed } from "./widgets";
 
 export interface Form {
     icon: IconName;

@@ -1,8 +1,8 @@
 /** The start screen: a blank canvas, a preset, a new globe, a file, or a project that is there. */
 
 import { el, setChildren, setText } from "../common/dom";
+import { messageOf } from "../common/text";
 import * as api from "./api";
-import { messageOf } from "./notices";
 import { follow, Signal } from "./signal";
 import { blankForm, fileForm, type Form, globeForm, presetForm } from "./start-forms";
 import { button, glyph, labelled, pressedAt } from "./widgets";

@@ -1,12 +1,13 @@
 /** The bar below: what lies under the pointer, and how far the preview and the job have come. */
 
 import { el, setChildren, setText } from "../common/dom";
+import { capitalised } from "../common/text";
 import * as api from "./api";
 import type { Desk } from "./desk";
 import { bakeTitle } from "./jobs";
 import { modulo, type Point } from "./sheet";
 import { follow } from "./signal";
-import { capitalised, chip, distance } from "./widgets";
+import { chip, distance } from "./widgets";
 
 /** The read-out need not change faster than it can be read. */
 const READ_OUT_MS = 60;

@@ -73,8 +73,6 @@ export function chip(colour: string): HTMLElement {
     return element;
 }
 
-export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
-
 export const distance = (metres: number) =>
     metres < 1000 ? `${Number(metres.toPrecision(3))} m` : `${Number((metres / 1000).toPrecision(3))} km`;
 

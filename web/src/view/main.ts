@@ -1,5 +1,6 @@
 // The 3D view's page. See docs/viewer.md.
 import "../common/theme.css";
+import { messageOf } from "../common/text";
 import "./view.css";
 import type { WebGLRenderer } from "three";
 import { addControls } from "./controls/panel";
@@ -7,7 +8,7 @@ import type { GlobeFacts } from "./globe/facts";
 import { addGlobeControls } from "./globe/globe_controls";
 import { GlobeView } from "./globe/globe_view";
 import { Heights } from "./globe/layers";
-import { clearNotice, messageOf, showNotice } from "./notice";
+import { clearNotice, showNotice } from "./notice";
 import { QUALITIES } from "./quality";
 import { findPose, setScene } from "./scene";
 import { openScreen } from "./screen";

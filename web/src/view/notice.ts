@@ -16,7 +16,3 @@ export function showNotice(text: string, seconds?: number): void {
 export function clearNotice(): void {
     box.hidden = true;
 }
-
-export function messageOf(error: unknown): string {
-    return error instanceof Error ? error.message : String(error);
-}

@@ -1,7 +1,8 @@
 // Draws a world, frame after frame or as one finished picture.
 import type * as THREE from "three";
+import { messageOf } from "../common/text";
 import { Link } from "./link";
-import { messageOf, showNotice } from "./notice";
+import { showNotice } from "./notice";
 import { makeParts } from "./parts";
 import { type Pose, writePose } from "./pose";
 import { byQuality } from "./quality";

@@ -19,6 +19,17 @@ export function deviation(values) {
     return Math.sqrt(mean(values.map((value) => (value - middle) ** 2)));
 }
 
+export function correlation(ours, theirs) {
+    const [a, b] = [mean(ours), mean(theirs)];
+    return (
+        mean(ours.map((value, k) => (value - a) * (theirs[k] - b))) / (deviation(ours) * deviation(theirs))
+    );
+}
+
+export function percentile(values, share) {
+    return [...values].sort((a, b) => a - b)[Math.floor(share * (values.length - 1))];
+}
+
 /** Asserts a range, and puts the figure in the test's report. */
 export function within(t, what, value, low, high) {
     t.diagnostic(`${what}: ${Number(value.toPrecision(3))}`);

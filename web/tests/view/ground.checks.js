@@ -1,7 +1,7 @@
 // The ground's triangles and materials. docs/viewer-ground.md has what these last measured.
 import assert from "node:assert/strict";
-import { check, deviation, luminance, mean, within } from "./checks.js";
-import { BARE, findPlace, percentile, stand, survey } from "./ground_tools.js";
+import { check, deviation, luminance, mean, percentile, within } from "./checks.js";
+import { BARE, findPlace, stand, survey } from "./ground_tools.js";
 
 const NOON = "preset=Clear&hour=11";
 const at = ({ x, y }, up, heading = 0, pitch = -90) => `camera=${x},${y},${up},${heading},${pitch}`;

@@ -155,7 +155,3 @@ export async function survey(view, { x, y }, side, main) {
     });
     return { base, texels, place, channel: (c) => texels.map((texel) => texel[c]) };
 }
-
-export function percentile(values, share) {
-    return [...values].sort((a, b) => a - b)[Math.floor(share * (values.length - 1))];
-}

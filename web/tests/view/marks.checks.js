@@ -1,9 +1,9 @@
 // Trails, paths and users' textures. docs/viewer-marks.md has what these last measured.
 import assert from "node:assert/strict";
 import { openPage } from "../harness.js";
-import { check, luminance, mean, within } from "./checks.js";
-import { BARE, findPlace, percentile, survey } from "./ground_tools.js";
-import { correlation, giveSet, groundMain, hummocks, settle, variants } from "./marks_tools.js";
+import { check, correlation, luminance, mean, percentile, within } from "./checks.js";
+import { BARE, findPlace, survey } from "./ground_tools.js";
+import { giveSet, groundMain, hummocks, settle, variants } from "./marks_tools.js";
 
 const NOON = "preset=Clear&hour=12";
 /** It comes before `BARE`, whose date it overrides. */

@@ -82,13 +82,3 @@ export async function giveSet({ studio }, settings, files) {
     });
     if (!response.ok) throw new Error(await response.text());
 }
-
-export function correlation(ours, theirs) {
-    const centred = (values) => {
-        const middle = values.reduce((sum, value) => sum + value) / values.length;
-        return values.map((value) => value - middle);
-    };
-    const dot = (a, b) => a.reduce((sum, value, at) => sum + value * b[at], 0);
-    const [a, b] = [centred(ours), centred(theirs)];
-    return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
-}

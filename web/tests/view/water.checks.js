@@ -1,6 +1,6 @@
 // The water's checks (docs/viewer-water.md), on the default world's larger lake, two rivers and a beach.
 import assert from "node:assert/strict";
-import { check, deviation, luminance, mean, within } from "./checks.js";
+import { check, correlation, luminance, mean, percentile, within } from "./checks.js";
 
 const LAKE = [8400, 10300];
 const RIVER = [8608, 11164];
@@ -61,16 +61,6 @@ async function withFacts(view, rows, stride) {
     return found;
 }
 
-const quantile = (values, share) =>
-    [...values].sort((a, b) => a - b)[Math.floor(share * (values.length - 1))];
-
-function correlation(ours, theirs) {
-    const [a, b] = [mean(ours), mean(theirs)];
-    return (
-        mean(ours.map((value, k) => (value - a) * (theirs[k] - b))) / (deviation(ours) * deviation(theirs))
-    );
-}
-
 /** How like the picture above a level horizon is the picture below it, upside down, within each row. */
 function likeness(picture, from, to) {
     const [above, below] = [[], []];
@@ -96,7 +86,7 @@ check("viewer §13: drawn water agrees with the runtime's queries", { quick: tru
     const dry = places.filter((place) => place.water_depth_m === 0 && place.ground_m > place.water_level_m);
     assert.ok(wet.length > 80 && dry.length > 80, `${wet.length} wet and ${dry.length} dry places`);
     const errors = wet.map((place) => Math.abs(place.up - place.water_level_m));
-    within(t, "a river's level, 95th percentile of the error in m", quantile(errors, 0.95), 0, 0.06);
+    within(t, "a river's level, 95th percentile of the error in m", percentile(errors, 0.95), 0, 0.06);
     within(t, "wet places drawn dry", wet.filter((place) => place.up < place.ground_m + 0.02).length, 0, 0);
     within(t, "dry places drawn wet", dry.filter((place) => place.up > place.ground_m + 0.15).length, 0, 0);
 });
@@ -120,7 +110,13 @@ check(
             0.03,
             0.5,
         );
-        within(t, "their drawn height, 99th percentile of the error in m", quantile(errors, 0.99), 0, 0.012);
+        within(
+            t,
+            "their drawn height, 99th percentile of the error in m",
+            percentile(errors, 0.99),
+            0,
+            0.012,
+        );
 
         // Kelvin's arms are where the waves fall away. Their edge is taken at a third of the height on them.
         const level = places[0].water_level_m;
@@ -258,7 +254,7 @@ check("viewer §13: rain rings the water, and a flood raises it", {}, async (vie
         (place) => place.water_depth_m > 0.1 && place.water_level_m > place.ground_m + 0.1,
     );
     const errors = wet.map((place) => Math.abs(place.up - place.water_level_m));
-    within(t, "its level, 90th percentile of the error in m", quantile(errors, 0.9), 0, 0.15);
+    within(t, "its level, 90th percentile of the error in m", percentile(errors, 0.9), 0, 0.15);
 });
 
 check("viewer §13: under water the sky shows in a cone, and the rest is murk", {}, async (view, t) => {

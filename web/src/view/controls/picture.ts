@@ -1,10 +1,11 @@
 import { el } from "../../common/dom";
+import { capitalised } from "../../common/text";
 import { showNotice } from "../notice";
 import { QUALITIES } from "../quality";
 import { reload } from "../screen";
 import type { WorldView } from "../world_view";
 import { airSliders } from "./air";
-import { capitalised, field, menu, section } from "./widgets";
+import { field, menu, section } from "./widgets";
 
 type View = Pick<WorldView, "address" | "capture">;
 

@@ -1,9 +1,10 @@
 import { el, icon, setChildren, setText } from "../../common/dom";
+import { capitalised } from "../../common/text";
 import { getJson } from "../server";
 import type { FrameState } from "../state";
 import type { Remote } from "./remote";
 import { clockText } from "./time";
-import { capitalised, field, menu, reflect, section } from "./widgets";
+import { field, menu, reflect, section } from "./widgets";
 
 const CLOUD = "M7 15a4 4 0 0 1 .5-8 5.5 5.5 0 0 1 10.3 1.5A3.3 3.3 0 0 1 17 15z";
 const PRESETS: Record<string, [label: string, outline: string]> = {

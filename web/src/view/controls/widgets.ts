@@ -36,7 +36,3 @@ export function reflect(control: HTMLInputElement | HTMLSelectElement, value: st
 export function press(buttons: HTMLButtonElement[], index: number): void {
     buttons.forEach((button, each) => button.setAttribute("aria-pressed", String(each === index)));
 }
-
-export function capitalised(text: string): string {
-    return text[0].toUpperCase() + text.slice(1);
-}

@@ -1,7 +1,8 @@
 // The controls that lie over a globe, and turning it by hand.
 import { el, isTyping, setText } from "../../common/dom";
+import { capitalised } from "../../common/text";
 import { pictureButtons } from "../controls/picture";
-import { capitalised, field, menu, section, titleBar } from "../controls/widgets";
+import { field, menu, section, titleBar } from "../controls/widgets";
 import { PLANET } from "./facts";
 import type { GlobeView } from "./globe_view";
 

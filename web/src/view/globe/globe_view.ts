@@ -1,7 +1,8 @@
 // Draws a globe as a sphere that turns.
 import * as THREE from "three";
+import { messageOf } from "../../common/text";
 import { Pass } from "../air/pass";
-import { messageOf, showNotice } from "../notice";
+import { showNotice } from "../notice";
 import { fitPicture, reportShaderErrors } from "../screen";
 import { Refusal } from "../server";
 import { Look } from "../stage";

@@ -1,7 +1,7 @@
 // The panel's section for giving sand, soil or grass a set of pictures.
 import { el, setText } from "../../common/dom";
-import { capitalised, field, menu, section } from "../controls/widgets";
-import { messageOf } from "../notice";
+import { capitalised, messageOf } from "../../common/text";
+import { field, menu, section } from "../controls/widgets";
 import { post, type Query } from "../server";
 import type { WorldView } from "../world_view";
 import { type MapName, MAPS, namedFlipped, sortFiles } from "./texture_files";
