@@ -1,5 +1,9 @@
 find_package(benchmark REQUIRED)
 
+add_library(thalweg_bench_limits STATIC limits.cpp)
+target_include_directories(thalweg_bench_limits PUBLIC .)
+target_link_libraries(thalweg_bench_limits PUBLIC thalweg::core)
+
 add_executable(thalweg_bench kernels.cpp)
 target_link_libraries(thalweg_bench PRIVATE thalweg::climate thalweg::globe thalweg::tectonics thalweg::water benchmark::benchmark_main)
 set_target_properties(thalweg_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
