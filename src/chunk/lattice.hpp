@@ -25,27 +25,6 @@ constexpr int kKnotM = 4;
 constexpr int kKnotSide = 24;
 constexpr int kKnots = kKnotSide * kKnotSide;
 
-#ifdef __x86_64__
-namespace loops {
-
-template <class Body>
-[[gnu::flatten, gnu::target("avx512f,avx512vl,avx512bw,avx512dq")]] void avx512(Index first, Index end,
-                                                                                const Body& body) {
-    plain(first, end, body);
-}
-
-}  // namespace loops
-#endif
-
-/// `vector_for` with AVX-512 too. It gains only on long loops that stay in the cache, as a plane's do.
-template <class Body>
-void wide_for(Simd simd, Index first, Index end, const Body& body) {
-#ifdef __x86_64__
-    if (simd == Simd::avx512) return loops::avx512(first, end, body);
-#endif
-    vector_for(simd, first, end, body);
-}
-
 inline std::int64_t floored(double x) {
     const auto whole = static_cast<std::int64_t>(x);
     return whole - (x < static_cast<double>(whole) ? 1 : 0);

@@ -34,6 +34,12 @@ template <class Body>
 [[gnu::flatten, gnu::target("avx2")]] void avx2(Index first, Index end, const Body& body) {
     plain(first, end, body);
 }
+
+template <class Body>
+[[gnu::flatten, gnu::target("avx512f,avx512vl,avx512bw,avx512dq")]] void avx512(Index first, Index end,
+                                                                                const Body& body) {
+    plain(first, end, body);
+}
 #endif
 
 }  // namespace loops
@@ -45,6 +51,15 @@ void vector_for([[maybe_unused]] Simd simd, Index first, Index end, const Body& 
     if (simd == Simd::avx2 || simd == Simd::avx512) return loops::avx2(first, end, body);
 #endif
     loops::baseline(first, end, body);
+}
+
+/// `vector_for` with AVX-512 too, which gains only on long loops.
+template <class Body>
+void wide_for(Simd simd, Index first, Index end, const Body& body) {
+#ifdef __x86_64__
+    if (simd == Simd::avx512) return loops::avx512(first, end, body);
+#endif
+    vector_for(simd, first, end, body);
 }
 
 // By value, unlike the standard library's, whose references can hide a minimum from the vectoriser.
