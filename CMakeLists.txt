@@ -21,7 +21,7 @@ include(cmake/Web.cmake)
 
 # In order of dependence: see docs/architecture.md.
 set(rooms core erosion climate tectonics paint globe atlas water coast detail surface stats chunk store voxel sky
-    scatter environment runtime io render pipeline export view studio cli)
+    scatter environment runtime io render pipeline export trial view studio cli)
 if(THALWEG_RUNTIME_ONLY)
     set(rooms ${THALWEG_RUNTIME_ROOMS})
 endif()

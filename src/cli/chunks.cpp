@@ -4,7 +4,7 @@
 #include "cli/counts.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/run_setup.hpp"
-#include "export/chunk_maps.hpp"
+#include "trial/chunk_maps.hpp"
 
 namespace thalweg {
 

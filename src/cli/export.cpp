@@ -7,10 +7,10 @@
 #include "cli/counts.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/run_setup.hpp"
+#include "cli/world_summary.hpp"
 #include "core/error.hpp"
 #include "export/export_world.hpp"
 #include "pipeline/map_stream.hpp"
-#include "pipeline/memory.hpp"
 #include "pipeline/text.hpp"
 
 namespace thalweg {
@@ -61,10 +61,8 @@ void run_export(const Arguments& arguments, Console& console) {
     defer_interrupts();
     const FinishedExport result = export_world(ctx, request, log);
 
-    console.say(fmt::format("Wrote {} in {:.1f} s ({} thread{}, {}, {})\nTo import it, see {}\n",
-                            result.folder.string(), log.seconds(), ctx.threads(),
-                            ctx.threads() == 1 ? "" : "s", simd_name(ctx.simd),
-                            bytes_text(peak_memory_bytes()), (result.folder / "IMPORT.md").string()));
+    console.say(fmt::format("Wrote {} in {}\nTo import it, see {}\n", result.folder.string(),
+                            run_text(ctx, log), (result.folder / "IMPORT.md").string()));
     console.result({}, Json::object({{"ok", true},
                                      {"out", result.folder.string()},
                                      {"index", result.index},

@@ -6,8 +6,8 @@
 #include "cli/counts.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/run_setup.hpp"
-#include "export/live_run.hpp"
 #include "pipeline/text.hpp"
+#include "trial/live_run.hpp"
 #include "voxel/live_land.hpp"
 #include "voxel/voxel_world.hpp"
 

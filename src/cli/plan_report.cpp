@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cli/table.hpp"
 #include "cli/world_summary.hpp"
+#include "core/table.hpp"
 #include "pipeline/colour_json.hpp"
 #include "pipeline/solve_landmasses.hpp"
 #include "pipeline/text.hpp"

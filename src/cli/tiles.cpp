@@ -6,9 +6,9 @@
 #include "cli/counts.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/run_setup.hpp"
+#include "cli/world_summary.hpp"
 #include "core/error.hpp"
 #include "pipeline/map_stream.hpp"
-#include "pipeline/memory.hpp"
 #include "pipeline/text.hpp"
 
 namespace thalweg {
@@ -48,10 +48,8 @@ void run_tiles(const Arguments& arguments, Console& console) {
     defer_interrupts();
     const TileResult result = write_tiles(ctx, request, log);
 
-    console.say(fmt::format("Wrote {} of {} tiles to {} in {:.1f} s ({} thread{}, {}, {})\n", result.tiles,
-                            result.tiles_in_world, result.folder.string(), log.seconds(), ctx.threads(),
-                            ctx.threads() == 1 ? "" : "s", simd_name(ctx.simd),
-                            bytes_text(peak_memory_bytes())));
+    console.say(fmt::format("Wrote {} of {} tiles to {} in {}\n", result.tiles, result.tiles_in_world,
+                            result.folder.string(), run_text(ctx, log)));
     console.result({}, Json::object({{"ok", true},
                                      {"out", result.folder.string()},
                                      {"tiles", result.tiles},

@@ -5,11 +5,11 @@
 #include "cli/commands.hpp"
 #include "cli/counts.hpp"
 #include "cli/run_setup.hpp"
-#include "cli/table.hpp"
 #include "core/error.hpp"
-#include "export/weather_chart.hpp"
+#include "core/table.hpp"
 #include "pipeline/text.hpp"
 #include "store/staged_folder.hpp"
+#include "trial/weather_chart.hpp"
 
 namespace thalweg {
 namespace {

@@ -1,5 +1,7 @@
 #include "environment/ground_cells.hpp"
 
+#include "core/rounding.hpp"
+
 namespace thalweg::environment {
 namespace {
 
@@ -36,10 +38,6 @@ float soak_mm_h(const Chunk& chunk, int column) {
 
 bool is_river(Family family) {
     return family >= Family::mountain_stream;
-}
-
-int floor_divide(int value, int by) {
-    return value / by - (value % by < 0 ? 1 : 0);
 }
 
 }  // namespace
@@ -180,8 +178,8 @@ void GroundCells::add_currents(const Footing& footing, int x, int y) {
     Vec2 corner = place_of(x * kTile, y * kTile);
     if (const Frame& base = footing.settings().base; base.wraps)
         corner.x -= base.extent_x_m() * std::floor(corner.x / base.extent_x_m());
-    const int river_x = floor_divide(static_cast<int>(corner.x) + kChunkSide / 2, kRiverTileM);
-    const int river_y = floor_divide(static_cast<int>(corner.y) + kChunkSide / 2, kRiverTileM);
+    const int river_x = floor_div(static_cast<int>(corner.x) + kChunkSide / 2, kRiverTileM);
+    const int river_y = floor_div(static_cast<int>(corner.y) + kChunkSide / 2, kRiverTileM);
     footing.rivers(river_x, river_y, rivers_);
     corner = corner - Vec2{1.0 * river_x, 1.0 * river_y} * kRiverTileM;
 

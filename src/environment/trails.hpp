@@ -7,23 +7,11 @@
 #include <optional>
 #include <vector>
 
-#include "chunk/kinds.hpp"
 #include "core/keeper.hpp"
 #include "detail/window.hpp"
+#include "environment/sinkage.hpp"
 
 namespace thalweg::environment {
-
-/// What lies at one place.
-struct Underfoot {
-    /// Under any snow.
-    double height_m = 0;
-    Material material = Material::soil;
-    /// How deep the material is. No more than 0.3 m of it gives way.
-    float loose_m = 0.3F;
-    /// From 0 to 1.
-    float wetness = 0;
-    float snow_kg_m3 = 100;
-};
 
 /// What the wind carries along the ground, in kilograms a second through each metre of width.
 struct Blown {
@@ -42,26 +30,6 @@ public:
     /// Asked some eight times in an update.
     virtual Blown blown(Vec2 /*place*/) const { return {}; }
 };
-
-/// A foot, a wheel or a runner, where it is now.
-struct Imprint {
-    enum class Shape : std::uint8_t { ellipse, box };
-    static constexpr double kLargestM = 8;
-
-    /// The host's number for it. Presses with one id are joined up, while it stays on the ground.
-    std::uint32_t id = 0;
-    /// The middle of its underside.
-    Point3 place_m;
-    /// Of its length, in radians clockwise from east.
-    double heading = 0;
-    Shape shape = Shape::ellipse;
-    double length_m = 0.27;
-    double width_m = 0.10;
-    double load_n = 785;
-};
-
-/// How far an imprint sinks into the snow and the ground together (Bekker 1969).
-double sinkage_m(const Imprint& imprint, const Underfoot& ground, float snow_m);
 
 struct TrailSettings {
     /// Texels along a side: a power of two from 64 to 4096.

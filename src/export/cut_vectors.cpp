@@ -8,6 +8,8 @@
 #include <map>
 #include <optional>
 
+#include "water/outlines.hpp"
+
 namespace thalweg {
 namespace {
 
@@ -125,17 +127,6 @@ std::vector<Point> rounded(const std::vector<Point>& line) {
         if (points.empty() || place_of(points.back()) != place_of(point)) points.push_back(point);
     }
     return points;
-}
-
-bool encloses(const Ring& ring, Vec2 at) {
-    bool inside = false;
-    Vec2 a = ring.back();
-    for (const Vec2 b : ring) {
-        if ((a.y > at.y) != (b.y > at.y) && at.x < a.x + (at.y - a.y) / (b.y - a.y) * (b.x - a.x))
-            inside = !inside;
-        a = b;
-    }
-    return inside;
 }
 
 /// From where each stretch leaves, the edge leads anticlockwise to where the next comes in.

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "core/error.hpp"
+#include "core/srgb.hpp"
 #include "export/mesh_textures.hpp"
 #include "pipeline/version.hpp"
 #include "store/output_file.hpp"
@@ -29,11 +30,6 @@ struct WaterLook {
 constexpr std::array kWaterLooks{WaterLook{"Sea", rgb(0x185878), 0.4, 0.2},
                                  WaterLook{"Lakes", rgb(0x1c5060), 0.6, 0.12},
                                  WaterLook{"Rivers", kRiverColour, 1.0, 0.25}};
-
-double linear(std::uint8_t srgb) {
-    const double value = srgb / 255.0;
-    return value <= 0.04045 ? value / 12.92 : math::pow((value + 0.055) / 1.055, 2.4);
-}
 
 std::size_t floats_per_vertex(const PackedMesh& mesh) {
     return 6 + (mesh.uvs ? 2 : 0) + (mesh.tangents ? 4 : 0);
@@ -232,8 +228,9 @@ void GlbFile::add_water(WaterKind kind, const std::string& place, const PackedMe
         tinygltf::Material material;
         material.name = look.name;
         if (look.opacity < 1) material.alphaMode = "BLEND";
-        material.pbrMetallicRoughness.baseColorFactor = {linear(look.colour.r), linear(look.colour.g),
-                                                         linear(look.colour.b), look.opacity};
+        material.pbrMetallicRoughness.baseColorFactor = {linear_light(look.colour.r),
+                                                         linear_light(look.colour.g),
+                                                         linear_light(look.colour.b), look.opacity};
         material.pbrMetallicRoughness.metallicFactor = 0;
         material.pbrMetallicRoughness.roughnessFactor = look.roughness;
         state_->materials[look.name] = append(state_->model.materials, std::move(material));

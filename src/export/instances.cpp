@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/parallel.hpp"
+#include "core/srgb.hpp"
 #include "export/targets.hpp"
 #include "runtime/painted_paths.hpp"
 #include "runtime/stored_climate.hpp"
@@ -122,10 +123,6 @@ std::vector<Vertex> stand_in(const InstanceKind& kind) {
     std::vector<Vertex> vertices;
     lathe(profile, vertices);
     return vertices;
-}
-
-double linear(std::uint8_t srgb) {
-    return math::pow((srgb / 255.0 + 0.055) / 1.055, 2.4);
 }
 
 }  // namespace
@@ -323,7 +320,8 @@ void write_instance_glb(const std::filesystem::path& path, std::span<const Insta
                                         {"SCALE", add(std::move(scales), 3)},
                                         {"_VARIATION", add(std::move(variations), 1)}});
         const std::size_t index = nodes.size();
-        const std::vector colour{linear(kind.colour.r), linear(kind.colour.g), linear(kind.colour.b), 1.0};
+        const std::vector colour{linear_light(kind.colour.r), linear_light(kind.colour.g),
+                                 linear_light(kind.colour.b), 1.0};
         materials.push_back(Json::object(
             {{"name", kind.name},
              {"pbrMetallicRoughness", Json::object({{"baseColorFactor", colour}, {"metallicFactor", 0}})}}));

@@ -75,7 +75,7 @@ std::string painting_summary(const World& world, const PaintingFigures& painting
     constexpr int kIndent = 11;
     std::string text =
         fmt::format("  Painting {} is land or sea as painted\n", percent_text(painting.as_painted_share));
-    for (const Table& table : class_tables(painting)) text += table_text(table, kIndent);
+    for (const Table& table : class_tables(painting)) text += class_table_text(table, kIndent);
     return text + fmt::format("  Preview  {}\n",
                               describe_tints(world.statistics, world.geology.sea_level_m, world.palette));
 }

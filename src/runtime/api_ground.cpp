@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/rounding.hpp"
+
 namespace thalweg {
 namespace {
 
@@ -10,10 +12,6 @@ constexpr double kFar = 1e30;
 
 int chunks_over(double extent_m) {
     return std::max(1, static_cast<int>(std::ceil(extent_m / kChunkSide - 1e-9)));
-}
-
-int floor_of(double value) {
-    return static_cast<int>(std::floor(value));
 }
 
 /// How far a ray goes before it leaves [lo, hi] on one axis.
@@ -38,8 +36,8 @@ std::optional<double> walk(const Squares& squares, const Triple& origin, const T
     const double x = origin[0] - squares.x_m;
     const double y = origin[1] - squares.y_m;
     const double side = squares.side_m;
-    int i = std::clamp(floor_of((x + from_m * direction[0]) / side), 0, squares.across - 1);
-    int j = std::clamp(floor_of((y + from_m * direction[1]) / side), 0, squares.down - 1);
+    int i = std::clamp(floor_int((x + from_m * direction[0]) / side), 0, squares.across - 1);
+    int j = std::clamp(floor_int((y + from_m * direction[1]) / side), 0, squares.down - 1);
     while (i >= 0 && i < squares.across && j >= 0 && j < squares.down) {
         const double out_x = distance_out(x, direction[0], i * side, (i + 1) * side);
         const double out_y = distance_out(y, direction[1], j * side, (j + 1) * side);
@@ -171,8 +169,8 @@ std::shared_ptr<const FineGround::KeptChunk> FineGround::kept_chunk(int x, int y
 
 template <class Use>
 auto FineGround::with_cell_at(double x_m, double y_m, const Use& use) const {
-    const int column = std::min(floor_of(x_m), chunks_across_ * kChunkSide - 1);
-    const int row = std::min(floor_of(y_m), chunks_down_ * kChunkSide - 1);
+    const int column = std::min(floor_int(x_m), chunks_across_ * kChunkSide - 1);
+    const int row = std::min(floor_int(y_m), chunks_down_ * kChunkSide - 1);
     const int x = column / kChunkSide;
     const int y = row / kChunkSide;
     return chunks_.read(
@@ -220,9 +218,11 @@ void FineGround::find_ceilings(int block_x, int block_y, Ceilings& ceilings_m) c
     while (lod < OpenWorld::kMostLod && (1 << lod) < world_.facts().geology.cell_m) ++lod;
     const double step_m = 1 << lod;
     const auto round_chunks = [&](int x, int y, int chunks) {
-        const auto first = [&](int chunk) { return floor_of((1.0 * chunk * kChunkSide - kReachM) / step_m); };
+        const auto first = [&](int chunk) {
+            return floor_int((1.0 * chunk * kChunkSide - kReachM) / step_m);
+        };
         const auto end = [&](int chunk) {
-            return floor_of((1.0 * chunk * kChunkSide + kReachM) / step_m) + 2;
+            return floor_int((1.0 * chunk * kChunkSide + kReachM) / step_m) + 2;
         };
         return SampleWindow{first(x), first(y), end(x + chunks) - first(x), end(y + chunks) - first(y)};
     };

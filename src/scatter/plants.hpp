@@ -18,6 +18,7 @@ struct WorldClimate;
 namespace thalweg::scatter {
 
 class Paths;
+struct Habitat;
 
 /// Games and exports see these numbers: add at the end only.
 enum class PlantKind : std::uint8_t {
@@ -129,7 +130,6 @@ public:
     }
 
 private:
-    struct Habitat;
     std::vector<Habitat> habitats(const SampleWindow& window, int lod) const;
     void plant(const Chunk& chunk, const std::vector<Habitat>& knots, bool shrubs,
                std::vector<Plant>& out) const;

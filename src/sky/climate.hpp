@@ -103,8 +103,6 @@ struct WorldClimate {
     std::optional<ClimateKind> stand_in;
 
     /// The means of the warmest and the coldest month, at an absolute height.
-    double warmest_month_c(double height_m) const { return year_c(height_m) + climate.seasonal_k; }
-    double coldest_month_c(double height_m) const { return year_c(height_m) - climate.seasonal_k; }
     double year_c(double height_m) const {
         return climate.mean_c - 0.0065 * (height_m - location.reference_m);
     }

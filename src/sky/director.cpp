@@ -58,22 +58,6 @@ double wander(Seed seed, GameTime time, GameTime period) {
 
 }  // namespace
 
-std::optional<Preset> parse_preset(std::string_view name) {
-    // "PartlyCloudy" and "partly-cloudy" will do as well.
-    const auto plain = [](std::string_view text) {
-        std::string letters;
-        for (const char letter : text) {
-            if (letter == '_' || letter == '-') continue;
-            letters += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-        }
-        return letters;
-    };
-    for (std::size_t i = 0; i < kPresetNames.size(); ++i) {
-        if (plain(kPresetNames[i]) == plain(name)) return static_cast<Preset>(i);
-    }
-    return std::nullopt;
-}
-
 void Weather::keep(Keeper& keeper) {
     for (double Weather::*number : kWeatherNumbers) {
         keeper(this->*number);

@@ -23,7 +23,6 @@ enum class Preset : std::uint8_t {
 constexpr std::array<std::string_view, 10> kPresetNames{"clear",    "partly_cloudy", "overcast",     "fog",
                                                         "drizzle",  "rain",          "thunderstorm", "snow",
                                                         "blizzard", "dust_storm"};
-std::optional<Preset> parse_preset(std::string_view name);
 
 /// The share of each `CloudType`. They sum to 1.
 using CloudShares = std::array<double, 5>;

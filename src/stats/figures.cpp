@@ -6,6 +6,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "core/table.hpp"
 #include "stats/verdict.hpp"
 
 namespace thalweg {
@@ -112,23 +113,10 @@ std::vector<Table> class_tables(const PaintingFigures& painting) {
     return tables;
 }
 
-std::string table_text(const Table& table, int indent) {
-    const auto letters = [](const std::string& text) {
-        return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
-    };
-    std::vector<std::ptrdiff_t> widths(table.front().size());
-    for (const auto& row : table) {
-        for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], letters(row[i]));
-    }
-    std::string text;
-    for (const auto& row : table) {
-        text +=
-            std::string(indent, ' ') + row.front() + std::string(widths.front() - letters(row.front()), ' ');
-        for (std::size_t i = 1; i < row.size(); ++i)
-            text += std::string(3 + widths[i] - letters(row[i]), ' ') + row[i];
-        text += '\n';
-    }
-    return text;
+std::string class_table_text(const Table& table, int indent) {
+    std::string alignment(table.front().size(), '>');
+    alignment.front() = '<';
+    return table_text(table, alignment, indent, 3);
 }
 
 std::string statistics_text(const Statistics& statistics) {
@@ -144,7 +132,8 @@ std::string statistics_text(const Statistics& statistics) {
         }
     }
     if (statistics.painting) {
-        for (const Table& table : class_tables(*statistics.painting)) text += '\n' + table_text(table, 2);
+        for (const Table& table : class_tables(*statistics.painting))
+            text += '\n' + class_table_text(table, 2);
     }
     const Verdict verdict = judge(statistics);
     text += '\n' + labelled_lines("Verdict", verdict.summary);

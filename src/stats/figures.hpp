@@ -29,7 +29,7 @@ using Table = std::vector<std::vector<std::string>>;
 /// left out, and so is a table without any.
 std::vector<Table> class_tables(const PaintingFigures& painting);
 /// In columns, for a terminal.
-std::string table_text(const Table& table, int indent);
+std::string class_table_text(const Table& table, int indent);
 
 /// The figures, the tables of classes and the verdict, as lines of plain UTF-8 for a terminal.
 std::string statistics_text(const Statistics& statistics);

@@ -64,7 +64,7 @@ public:
     }
 
     int column_of(const voxel::Vertex& vertex) const {
-        const auto along = [&](int axis) { return voxel::floor_int(vertex.place_m[axis] / step_m_ + 0.5); };
+        const auto along = [&](int axis) { return floor_int(vertex.place_m[axis] / step_m_ + 0.5); };
         return voxel::Patch::at(along(0), along(1));
     }
     float change_m(int column) const { return change_m_[column]; }

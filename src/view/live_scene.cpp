@@ -29,13 +29,6 @@ constexpr double kMostRayM = 4096;
 constexpr std::size_t kMostEditsInAddress = 64;
 constexpr std::size_t kMostWatchers = 3;
 
-std::size_t choice(const Query& query, std::string_view name, const Names& names) {
-    const auto* found = std::ranges::find(names, query.text(name));
-    if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-    throw InputError(fmt::format("{} is \"{:.40}\". Choose from {}, {} or {}.", name, query.text(name),
-                                 names[0], names[1], names[2]));
-}
-
 /// Up to `most` groups of numbers, each of which is written as `form` is.
 std::vector<Vec2> pairs_of(const Query& query, std::string_view name, std::string_view form,
                            std::size_t most) {
@@ -98,8 +91,8 @@ LiveScene::LiveScene(const Footing& footing, const Query& address)
 }
 
 void LiveScene::set(const Query& query) {
-    if (query.has("erosion")) erosion_ = choice(query, "erosion", kErosions);
-    if (query.has("policy")) policy_ = choice(query, "policy", kPolicies);
+    if (query.has("erosion")) erosion_ = query.choice("erosion", kErosions);
+    if (query.has("policy")) policy_ = query.choice("policy", kPolicies);
     if (query.has("strength")) strength_ = query.number("strength", 0, voxel::LandSettings::kMostStrength);
     if (query.has("brush")) brush_m_ = query.number("brush", kLeastRadiusM, kMostRadiusM);
     for (const auto& [name, action] :
@@ -161,7 +154,7 @@ Reply LiveScene::meshes(const Query& query, const Moment& now) {
     const std::scoped_lock lock(mutex_);
     if (const std::string_view erosion = kErosions[erosion_]; query.has("erode") && erosion != "off") {
         eroded_to_s_ = std::max(eroded_to_s_, now.seconds - (kMostBeatsAtOnce + 0.5) * kBeatS);
-        const int due = std::max(0, voxel::floor_int((now.seconds - eroded_to_s_) / kBeatS));
+        const int due = std::max(0, floor_int((now.seconds - eroded_to_s_) / kBeatS));
         eroded_to_s_ += due * kBeatS;
         erode(focus, due, erosion == "weather" ? now.forces : kDownpour);
     }

@@ -1,6 +1,6 @@
 #include "view/reply.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -32,6 +32,13 @@ int Query::whole(std::string_view name, int lo, int hi) const {
     if (value != std::floor(value))
         throw InputError(fmt::format("{} is {}. Give a whole number.", name, value));
     return static_cast<int>(value);
+}
+
+std::size_t Query::choice(std::string_view name, std::span<const std::string_view> names) const {
+    const auto found = std::ranges::find(names, text(name));
+    if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+    throw InputError(fmt::format("{} is \"{:.40}\". Choose from {} or {}.", name, text(name),
+                                 fmt::join(names.first(names.size() - 1), ", "), names.back()));
 }
 
 std::vector<Vec2> Query::places(std::string_view name, std::size_t least, std::size_t most) const {

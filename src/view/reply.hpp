@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +28,8 @@ public:
     const std::string& text(std::string_view name) const;
     double number(std::string_view name, double lo, double hi) const;
     int whole(std::string_view name, int lo, int hi) const;
+    /// The place of the value among `names`.
+    std::size_t choice(std::string_view name, std::span<const std::string_view> names) const;
     /// Written as "x,y,x,y".
     std::vector<Vec2> places(std::string_view name, std::size_t least, std::size_t most) const;
 

@@ -122,16 +122,8 @@ Reply packed(std::vector<Placed> all) {
     return reply;
 }
 
-Layer layer_named(std::string_view name) {
-    for (std::size_t each = 0; each < kLayerNames.size(); ++each) {
-        if (name == kLayerNames[each]) return static_cast<Layer>(each);
-    }
-    throw InputError(
-        fmt::format("there is no layer \"{:.40}\". Choose from trees, shrubs, boulders or stones.", name));
-}
-
 Reply tile(Session& session, const Footing& footing, const scatter::WarmthAt& warmth, const Query& query) {
-    const Layer layer = layer_named(query.text("layer"));
+    const auto layer = static_cast<Layer>(query.choice("layer", kLayerNames));
     const double side_m = kTileSidesM[static_cast<std::size_t>(layer)];
     const auto most = static_cast<int>(kFarthestM / side_m);
     const Vec2 corner{side_m * query.whole("x", -most, most), side_m * query.whole("y", -most, most)};

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/math.hpp"
+#include "core/srgb.hpp"
 #include "view/texture_plane.hpp"
 
 namespace thalweg::view {
@@ -38,11 +39,8 @@ Plane channel(const Grid<Pixel>& picture, int side, const Value& value) {
 
 Colours linear_colours(const Grid<Pixel>& picture, const Crop& crop, int side, Edges edges) {
     std::array<float, 256> linear{};
-    for (int byte = 0; byte < 256; ++byte) {
-        const double level = byte / 255.0;
-        const double light = level <= 0.04045 ? level / 12.92 : math::pow((level + 0.055) / 1.055, 2.4);
-        linear[byte] = std::max(static_cast<float>(light), kDarkest);
-    }
+    for (int byte = 0; byte < 256; ++byte)
+        linear[byte] = std::max(static_cast<float>(linear_light(static_cast<std::uint8_t>(byte))), kDarkest);
     const auto of = [&](std::uint8_t Colour::*part) {
         return channel(picture, crop, side, edges, [&](Colour colour) { return linear[colour.*part]; });
     };

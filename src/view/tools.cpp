@@ -14,16 +14,9 @@ using environment::Imprint;
 constexpr std::size_t kMostPoints = 256;
 /// The oldest goes when there would be more.
 constexpr std::size_t kMostBodies = 12;
-
-/// The place in `names` of the value of `name`, or 0 if the query has none.
-std::size_t choice(const Query& query, std::string_view name, std::initializer_list<std::string_view> names) {
-    if (!query.has(name)) return 0;
-    const auto* found = std::find(names.begin(), names.end(), query.text(name));
-    if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-    std::string known;
-    for (const std::string_view each : names) known += fmt::format("{}{}", known.empty() ? "" : ", ", each);
-    throw InputError(fmt::format("{} is \"{:.40}\". Choose from {}.", name, query.text(name), known));
-}
+/// In the order of `scatter::PathKind`.
+constexpr std::array<std::string_view, 4> kPathKinds{"earth", "gravel", "stone", "snow"};
+constexpr std::array<std::string_view, 2> kTrackKinds{"feet", "wheels"};
 
 Point3 on_ground(const Environment& environment, Vec2 place) {
     return {place.x, place.y, environment.footing()->height_m(place)};
@@ -32,7 +25,7 @@ Point3 on_ground(const Environment& environment, Vec2 place) {
 void lay_path(Environment& environment, const Query& query) {
     scatter::Path path{.points_m = scatter::rounded_line(query.places("path", 2, kMostPoints), 3)};
     path.kind =
-        static_cast<scatter::PathKind>(choice(query, "path_kind", {"earth", "gravel", "stone", "snow"}));
+        static_cast<scatter::PathKind>(query.has("path_kind") ? query.choice("path_kind", kPathKinds) : 0);
     if (query.has("path_width")) path.half_width_m = query.number("path_width", 0.3, 40) / 2;
     if (path.half_width_m < 1 || path.kind == scatter::PathKind::stone) path.rut_depth_m = 0;
     environment.paths().add(std::move(path));
@@ -55,7 +48,7 @@ void tread(Environment& environment, std::uint32_t id, Vec2 place, double headin
 /// Footprints, or a cart's two ruts, along the part of a line that the trails' window can hold.
 void leave_tracks(Environment& environment, const Query& query) {
     const std::vector<Vec2> line = query.places("tracks", 2, kMostPoints);
-    const bool wheels = choice(query, "tracks_kind", {"feet", "wheels"}) == 1;
+    const bool wheels = query.has("tracks_kind") && query.choice("tracks_kind", kTrackKinds) == 1;
     environment::Trails* trails = environment.trails();
     if (trails == nullptr) return;
     const double stride_m = wheels ? 0.25 : 0.72;

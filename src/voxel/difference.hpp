@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/frame.hpp"
+#include "core/rounding.hpp"
 #include "core/vec2.hpp"
 #include "detail/window.hpp"
 
@@ -20,12 +21,6 @@ constexpr float kGrainM = 0x1p-16F;
 /// Squares along a tile.
 constexpr int kTileSide = 32;
 
-constexpr int floor_div(int value, int by) {
-    return value / by - (value % by < 0 ? 1 : 0);
-}
-inline int floor_int(double value) {
-    return static_cast<int>(std::floor(value));
-}
 /// Orders by row, then by column, where neither is negative.
 constexpr std::uint64_t key_of(int x, int y) {
     return std::uint64_t{static_cast<std::uint32_t>(y)} << 32U | static_cast<std::uint32_t>(x);

@@ -126,7 +126,9 @@ Ring rounded_ring(const Frame& frame, const std::vector<Crossing>& outline) {
     return ring;
 }
 
-bool holds(const Ring& ring, Vec2 point) {
+}  // namespace
+
+bool encloses(const Ring& ring, Vec2 point) {
     bool inside = false;
     Vec2 a = ring.back();
     for (const Vec2 b : ring) {
@@ -137,8 +139,6 @@ bool holds(const Ring& ring, Vec2 point) {
     }
     return inside;
 }
-
-}  // namespace
 
 Polygon outline_region(const Frame& frame, std::span<const Run> runs,
                        const std::function<float(int, int)>& inward) {
@@ -163,7 +163,8 @@ Polygon outline_region(const Frame& frame, std::span<const Run> runs,
         return signed_area_m2(a) < signed_area_m2(b);
     })}};
     for (Ring& hole : holes) {
-        if (outers.size() == 1 || holds(polygon.rings[0], hole[0])) polygon.rings.push_back(std::move(hole));
+        if (outers.size() == 1 || encloses(polygon.rings[0], hole[0]))
+            polygon.rings.push_back(std::move(hole));
     }
     return polygon;
 }

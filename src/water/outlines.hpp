@@ -21,6 +21,8 @@ Polygon outline_region(const Frame& frame, std::span<const Regions::Run> runs,
 /// The runs of each region.
 std::vector<std::vector<Regions::Run>> runs_by_region(const Regions& regions);
 
+bool encloses(const Ring& ring, Vec2 point);
+
 /// The samples of `frame` inside `polygon`, north to south, as runs of `region`.
 std::vector<Regions::Run> runs_inside(const Frame& frame, const Polygon& polygon, int region = 0);
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/rounding.hpp"
 #include "water/bed_samples.hpp"
 #include "water/outlines.hpp"
 #include "water/water_pieces.hpp"
@@ -34,10 +35,6 @@ void for_blocks(const Frame& frame, const SampleBox& window, const Task& task) {
             x += box.width;
         }
     }
-}
-
-int floor_div(int value, int divisor) {
-    return value / divisor - (value % divisor < 0 ? 1 : 0);
 }
 
 /// Calls `visit(index, along, away)` for at least the nodes of `box` within `radius` cells of a piece. Nodes

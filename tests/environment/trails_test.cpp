@@ -62,7 +62,8 @@ double rim_share(const std::vector<float>& depths) {
 TEST(Trails, PackSnowAndRaiseARimThatPassesDoNotBuildUp) {
     const Field field = snowy();
     Trails trails;
-    EXPECT_NEAR(sinkage_m(disc(), field.under, field.snow), 0.24, 1e-6);
+    const Sinking sinking = sinking_of(disc(), field.under, field.snow);
+    EXPECT_NEAR(sinking.snow_m + sinking.ground_m, 0.24, 1e-6);
     ASSERT_TRUE(trails.press(disc(), field));
     EXPECT_NEAR(noted("depth", depth(trails)), 0.24, 0.0035);
     const std::vector<float> once = texels(trails);

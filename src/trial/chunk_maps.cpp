@@ -1,4 +1,4 @@
-#include "export/chunk_maps.hpp"
+#include "trial/chunk_maps.hpp"
 
 #include <fmt/core.h>
 
@@ -16,6 +16,7 @@
 #include "pipeline/version.hpp"
 #include "store/cloud_geotiff.hpp"
 #include "store/staged_folder.hpp"
+#include "trial/percentile.hpp"
 
 namespace thalweg {
 namespace {
@@ -157,11 +158,6 @@ double make_timed(const runtime::World& world, int x, int y, runtime::Chunk& chu
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// By nearest rank.
-double percentile(const std::vector<double>& sorted, std::size_t percent) {
-    return std::round(1e4 * sorted[(sorted.size() * percent + 99) / 100 - 1]) / 1e4;
-}
-
 }  // namespace
 
 // A warm sun in the north-west and a cool sky, which hollows see less of. Water takes red light first, so
@@ -232,7 +228,6 @@ FinishedChunkMaps write_chunk_maps(const Context& ctx, const ChunkMapsRequest& r
     }
     files.finish();
 
-    std::ranges::sort(times_ms);
     FinishedChunkMaps result{window, percentile(times_ms, 50), percentile(times_ms, 99),
                              fmt::format("{:016x}", fingerprint(hashes))};
     result.index = Json::object({{"version", version()},

@@ -1,4 +1,4 @@
-#include "export/weather_chart.hpp"
+#include "trial/weather_chart.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "export/weather_run.hpp"
 #include "render/canvas.hpp"
+#include "trial/weather_run.hpp"
 
 namespace thalweg {
 

@@ -1,10 +1,10 @@
-#include "export/live_pictures.hpp"
+#include "trial/live_pictures.hpp"
 
 #include <algorithm>
 
 #include "core/parallel.hpp"
-#include "export/chunk_maps.hpp"
 #include "io/png.hpp"
+#include "trial/chunk_maps.hpp"
 
 namespace thalweg {
 namespace {

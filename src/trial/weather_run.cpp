@@ -1,4 +1,4 @@
-#include "export/weather_run.hpp"
+#include "trial/weather_run.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "cli/table.hpp"
+#include "core/table.hpp"
 
 #include <algorithm>
 
@@ -11,7 +11,7 @@ std::size_t letter_count(const std::string& utf8) {
 
 }  // namespace
 
-std::string table_text(const std::vector<TableRow>& rows, std::string_view alignment) {
+std::string table_text(const std::vector<TableRow>& rows, std::string_view alignment, int indent, int gap) {
     std::vector<std::size_t> widths(alignment.size());
     for (const TableRow& row : rows) {
         for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], letter_count(row[i]));
@@ -21,7 +21,8 @@ std::string table_text(const std::vector<TableRow>& rows, std::string_view align
         std::string line;
         for (std::size_t i = 0; i < row.size(); ++i) {
             const std::string padding(widths[i] - letter_count(row[i]), ' ');
-            line.append("  ").append(alignment[i] == '<' ? row[i] + padding : padding + row[i]);
+            line.append(i == 0 ? indent : gap, ' ')
+                .append(alignment[i] == '<' ? row[i] + padding : padding + row[i]);
         }
         std::ranges::replace_if(
             line, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, ' ');

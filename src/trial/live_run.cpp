@@ -1,4 +1,4 @@
-#include "export/live_run.hpp"
+#include "trial/live_run.hpp"
 
 #include <fmt/core.h>
 
@@ -6,10 +6,11 @@
 #include <chrono>
 #include <set>
 
-#include "export/live_pictures.hpp"
 #include "export/runtime_client.hpp"
 #include "pipeline/version.hpp"
 #include "runtime/api_checks.hpp"
+#include "trial/live_pictures.hpp"
+#include "trial/percentile.hpp"
 #include "voxel/live_land.hpp"
 #include "voxel/voxel_world.hpp"
 
@@ -34,13 +35,6 @@ private:
     using Clock = std::chrono::steady_clock;
     Clock::time_point start_ = Clock::now();
 };
-
-/// By nearest rank.
-double percentile(std::vector<double> times_ms, std::size_t percent) {
-    if (times_ms.empty()) return 0;
-    std::ranges::sort(times_ms);
-    return std::round(1e4 * times_ms[(times_ms.size() * percent + 99) / 100 - 1]) / 1e4;
-}
 
 /// A game with one worker, whose turn comes between frames so that nothing waits for a real clock.
 struct Host {
@@ -171,7 +165,7 @@ Json run_live_erosion(const Context& ctx, const LiveRequest& request, RunLog& lo
                         first_around(place.y / kChunkSide, down, facts.chunks_down), across, down};
     if (facts.wraps != 0) {
         const double west_m = place.x - across * kChunkSide / 2.0;
-        chunks.x = voxel::floor_int((west_m < 0 ? west_m + facts.width_m : west_m) / kChunkSide);
+        chunks.x = floor_int((west_m < 0 ? west_m + facts.width_m : west_m) / kChunkSide);
     }
     const double full_m = draw_live_pictures({ctx.executor, ctx.simd}, ground, chunks, folder);
 

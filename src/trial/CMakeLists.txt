@@ -1,0 +1,1 @@
+thalweg_room(trial PUBLIC thalweg::export)
