@@ -1,7 +1,6 @@
 /** Which part of the world a pane shows. The world is measured in the painting's pixels, a pane in the screen's. */
 
-import { clamp, modulo } from "../common/numbers";
-import { type Point, type Rect } from "./sheet";
+import { clamp, modulo, type Point, type Rect } from "./sheet";
 
 const CLOSEST = 64;
 /** A zoom covers all but 1/e of its way in this time. */

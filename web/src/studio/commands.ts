@@ -1,10 +1,10 @@
 /** The keyboard. One table drives both the keys and the sheet that lists them. */
 
 import { el, isTyping } from "../common/dom";
-import { clamp, modulo } from "../common/numbers";
 import { LARGEST_BRUSH, swatchesOf, type Tool, type View } from "./choices";
 import type { Desk } from "./desk";
 import { ask, report } from "./notices";
+import { clamp, modulo } from "./sheet";
 import { toggle } from "./signal";
 import { reroll } from "./world-panel";
 

@@ -1,12 +1,11 @@
 /** What the pointer does on the canvas: the tools, and moving the view. */
 
-import { clamp } from "../common/numbers";
 import * as api from "./api";
 import { type Choices, LARGEST_BRUSH, swatchesOf, type Tool } from "./choices";
 import { toast } from "./notices";
 import type { Session } from "./session";
 import { type Dab, enclose, flood, sweep } from "./shapes";
-import { type Ink, type Point, type Sheet } from "./sheet";
+import { clamp, type Ink, type Point, type Sheet } from "./sheet";
 import { follow, Signal } from "./signal";
 import type { Stage } from "./stage";
 

@@ -1,10 +1,10 @@
 /** What lies over the canvas. None of it is drawn by WebGL, so a hovering pointer costs no frame. */
 
 import { type Child, el, setChildren, setText } from "../common/dom";
-import { clamp } from "../common/numbers";
 import type { Desk } from "./desk";
 import { bakeTitle } from "./jobs";
 import { ask, report } from "./notices";
+import { clamp } from "./sheet";
 import { follow, Signal } from "./signal";
 import { revertIfSure } from "./top-bar";
 import { button, distance, iconButton, options } from "./widgets";

@@ -1,8 +1,7 @@
 /** What the tools draw. A pixel is painted if its centre lies in the shape, so every edge is hard. */
 
-import { clamp, modulo } from "../common/numbers";
 import { grainAt, STEEPEST_GRAIN } from "./grain";
-import { type Ink, type Point, type Sheet } from "./sheet";
+import { clamp, type Ink, modulo, type Point, type Sheet } from "./sheet";
 
 export interface Dab extends Point {
     radius: number;

@@ -1,7 +1,5 @@
 /** A painting as one byte a pixel, so that no blend of two colours can exist. */
 
-import { modulo } from "../common/numbers";
-
 export interface Point {
     x: number;
     y: number;
@@ -23,6 +21,9 @@ export interface Ink {
     value: number;
     over?: Uint8Array;
 }
+
+export const modulo = (value: number, period: number) => ((value % period) + period) % period;
+export const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
 
 export function union(a: Rect, b: Rect): Rect {
     const x = Math.min(a.x, b.x);

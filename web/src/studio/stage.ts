@@ -1,14 +1,13 @@
 /** The canvas: its size, its panes, and when it is drawn. Nothing is drawn unless something has changed. */
 
 import { el } from "../common/dom";
-import { clamp } from "../common/numbers";
 import type { Picture } from "./api";
 import { Camera } from "./camera";
 import type { Choices } from "./choices";
 import { Feed, type Wish } from "./feed";
 import { type Pane, Renderer } from "./renderer";
 import type { Session } from "./session";
-import { type Point } from "./sheet";
+import { clamp, type Point } from "./sheet";
 import { follow, Signal } from "./signal";
 
 /** The view must rest this long before a sharper picture of it is asked for. */

@@ -1,12 +1,11 @@
 /** The bar below: what lies under the pointer, and how far the preview and the job have come. */
 
 import { el, setChildren, setText } from "../common/dom";
-import { modulo } from "../common/numbers";
 import { capitalised } from "../common/text";
 import * as api from "./api";
 import type { Desk } from "./desk";
 import { bakeTitle } from "./jobs";
-import { type Point } from "./sheet";
+import { modulo, type Point } from "./sheet";
 import { follow } from "./signal";
 import { chip, distance } from "./widgets";
 

@@ -1,10 +1,10 @@
 /** The tools beside the canvas, and their options above it. */
 
 import { el, setChildren, setText } from "../common/dom";
-import { clamp } from "../common/numbers";
 import { LARGEST_BRUSH } from "./choices";
 import { showShortcuts, TOOLS } from "./commands";
 import type { Desk } from "./desk";
+import { clamp } from "./sheet";
 import { follow, type Signal, toggle } from "./signal";
 import { chip, distance, iconButton, labelled, options, pressedAt } from "./widgets";
 

@@ -1,11 +1,11 @@
 /** The ways to the 3D view, which opens in a tab of its own. */
 
 import { el } from "../common/dom";
-import { modulo } from "../common/numbers";
 import * as api from "./api";
 import type { Desk } from "./desk";
 import { bakeTitle, runJob } from "./jobs";
 import { ask, report, toast } from "./notices";
+import { modulo } from "./sheet";
 import { glyph } from "./widgets";
 
 const GLOBE = "globe";

@@ -1,7 +1,6 @@
 /** Lays out the page of an open project. */
 
 import { el, setChildren, setText } from "../common/dom";
-import { modulo } from "../common/numbers";
 import * as api from "./api";
 import { buildPanel } from "./build-panel";
 import { Choices, type Tab } from "./choices";
@@ -12,6 +11,7 @@ import { legendPanel } from "./legend-panel";
 import { report } from "./notices";
 import { overlays } from "./overlays";
 import type { Session } from "./session";
+import { modulo } from "./sheet";
 import { follow, Signal } from "./signal";
 import { Stage } from "./stage";
 import { startScreen } from "./start";

@@ -1,6 +1,5 @@
 // Moves the camera over the ground, and keeps the stage's origin and focus with it.
 import * as THREE from "three";
-import { clamp } from "../common/numbers";
 import { circles, EYE_HEIGHT_M, forward, type Mode, type Pose } from "./pose";
 import type { Stage } from "./stage";
 

@@ -1,6 +1,5 @@
 // The clouds' textures and uniforms, and their shadow.
 import * as THREE from "three";
-import { clamp } from "../../common/numbers";
 import { byQuality } from "../quality";
 import { getBytes } from "../server";
 import type { Stage } from "../stage";

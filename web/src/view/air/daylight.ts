@@ -1,6 +1,5 @@
 // The light of one moment: what the sun, the moon and the sky give, through clouds and fog.
 import * as THREE from "three";
-import { clamp } from "../../common/numbers";
 import { direction, type Stage } from "../stage";
 import type { Atmosphere } from "./atmosphere";
 import { luminance, vector } from "./colour";

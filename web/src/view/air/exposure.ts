@@ -1,6 +1,5 @@
 // From the runtime's metered exposure to the picture's.
 import * as THREE from "three";
-import { clamp } from "../../common/numbers";
 import type { Stage } from "../stage";
 import { rainOf } from "./fog";
 

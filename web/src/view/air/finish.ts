@@ -1,6 +1,5 @@
 // From the frame's light to the canvas: glare, the tone curve with its dither, and smooth edges.
 import * as THREE from "three";
-import { clamp } from "../../common/numbers";
 import type { Stage } from "../stage";
 import type { Daylight } from "./daylight";
 import { floatTarget, Pass } from "./pass";

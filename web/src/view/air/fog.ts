@@ -1,6 +1,5 @@
 // The weather's fog: its layers, and what it does to the light.
 import * as THREE from "three";
-import { clamp } from "../../common/numbers";
 import type { Stage } from "../stage";
 import type { Weather } from "../state";
 import { vector } from "./colour";

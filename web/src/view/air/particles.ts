@@ -1,6 +1,5 @@
 // Rain, snow and dust. A particle's place is a hash plus the wind's drift, wrapped round a box, so none has a state.
 import * as THREE from "three";
-import { clamp } from "../../common/numbers";
 import { byQuality } from "../quality";
 import type { Stage } from "../stage";
 import type { Triple, Weather } from "../state";

@@ -1,6 +1,5 @@
 // The clear sky: its tables, and the background that is drawn from them.
 import * as THREE from "three";
-import { clamp } from "../../common/numbers";
 import { direction, type Stage } from "../stage";
 import { type Atmosphere, horizonAt, type Table } from "./atmosphere";
 import atmosphereShader from "./atmosphere.glsl";

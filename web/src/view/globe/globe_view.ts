@@ -1,6 +1,5 @@
 // Draws a globe as a sphere that turns.
 import * as THREE from "three";
-import { clamp } from "../../common/numbers";
 import { messageOf } from "../../common/text";
 import { Pass } from "../air/pass";
 import { showNotice } from "../notice";

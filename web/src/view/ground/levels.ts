@@ -1,10 +1,9 @@
 // Which level of detail is drawn where, and the height of the drawn triangles. levels.glsl and heights.glsl
 // work out the same on the GPU. See docs/viewer-ground.md.
 import * as THREE from "three";
-import { clamp, modulo } from "../../common/numbers";
 import { byQuality } from "../quality";
 import type { Stage } from "../stage";
-import { PATCH, TILE, Tiles, toSquare } from "./tiles";
+import { modulo, PATCH, TILE, Tiles, toSquare } from "./tiles";
 
 const LEVELS = 16;
 /** In samples: tiles are fetched this far beyond where they are drawn. */

@@ -1,7 +1,6 @@
 // The ground's data round the centre of detail: for each level, a ring of tiles in a texture that repeats, as in
 // a clipmap (Tanner et al. 1998). Its memory never grows. Places here are the world's, unwrapped.
 import * as THREE from "three";
-import { modulo } from "../../common/numbers";
 import { getBytes } from "../server";
 import type { Stage } from "../stage";
 
@@ -29,6 +28,8 @@ interface Want {
     x: number;
     y: number;
 }
+
+export const modulo = THREE.MathUtils.euclideanModulo;
 
 /** From a place to a square, or 0 inside it. */
 export function toSquare(place: THREE.Vector2, west: number, north: number, side: number): number {

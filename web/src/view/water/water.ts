@@ -1,6 +1,5 @@
 // Sea, lakes, rivers and floods, and what floats on them. See docs/viewer-water.md.
 import * as THREE from "three";
-import { clamp, modulo } from "../../common/numbers";
 import { lightChunk, lightUniforms } from "../air/light";
 import { Pass } from "../air/pass";
 import { rayChunk, rayUniforms } from "../air/rays";
