@@ -26,7 +26,7 @@ function changes(picture, from) {
 }
 const share = (values, test) => values.filter(test).length / values.length;
 
-check("viewer §3: twilight has the measured brightness and its colours", {}, async (view, t) => {
+check("sky: twilight has the measured brightness and its colours", {}, async (view, t) => {
     // The zenith in cd/m², after Koomen et al. (1952), on whose measurements Hulburt (1953) rests.
     for (const [altitude, measured] of [
         [0, 161],
@@ -57,24 +57,20 @@ check("viewer §3: twilight has the measured brightness and its colours", {}, as
     within(t, "its R/B over that of the sky above", reddest / redness[0], 1.05, 3);
 });
 
-check(
-    "viewer §3: the night is dark blue, its ground shows, and the moon brightens it",
-    {},
-    async (view, t) => {
-        await skyAlone(view, `preset=Clear&clouds=0&${MOONLESS}&size=16x16`, ZENITH);
-        const [[red, green, blue]] = await probe(view, `return clearSky(${UP});`);
-        within(t, "zenith R/G", red / green, 0.7, 0.86);
-        within(t, "zenith B/G", blue / green, 1.1, 1.3);
-        const dark = await overPlain(view, `preset=Clear&${MOONLESS}`, "30,0,0");
-        const darkLight = luminance(await meanLight(view));
-        within(t, "moonless frame, DN", luminance(dark.mean()), 14, 30);
-        within(t, "its ground, DN", luminance(dark.mean([0, 0.6, 1, 1])), 8, 30);
-        await overPlain(view, `preset=Clear&${FULL_MOON}`, "30,0,0");
-        within(t, "moonlit / moonless", luminance(await meanLight(view)) / darkLight, 2.5, 6.5);
-    },
-);
+check("sky: the night is dark blue, its ground shows, and the moon brightens it", {}, async (view, t) => {
+    await skyAlone(view, `preset=Clear&clouds=0&${MOONLESS}&size=16x16`, ZENITH);
+    const [[red, green, blue]] = await probe(view, `return clearSky(${UP});`);
+    within(t, "zenith R/G", red / green, 0.7, 0.86);
+    within(t, "zenith B/G", blue / green, 1.1, 1.3);
+    const dark = await overPlain(view, `preset=Clear&${MOONLESS}`, "30,0,0");
+    const darkLight = luminance(await meanLight(view));
+    within(t, "moonless frame, DN", luminance(dark.mean()), 14, 30);
+    within(t, "its ground, DN", luminance(dark.mean([0, 0.6, 1, 1])), 8, 30);
+    await overPlain(view, `preset=Clear&${FULL_MOON}`, "30,0,0");
+    within(t, "moonlit / moonless", luminance(await meanLight(view)) / darkLight, 2.5, 6.5);
+});
 
-check("viewer §3: the sky has no bands, and dusk no jump", {}, async (view, t) => {
+check("sky: the sky has no bands, and dusk no jump", {}, async (view, t) => {
     const rows = rowsOf(await skyAlone(view, "preset=Clear&clouds=0&hour=12&size=32x720", "30,0,25")).map(
         luminance,
     );
@@ -100,7 +96,7 @@ check("viewer §3: the sky has no bands, and dusk no jump", {}, async (view, t) 
     within(t, "the whole fall, DN", levels[0] - levels.at(-1), 80, 255);
 });
 
-check("viewer §4: a deck's light agrees with random walks", {}, async (view, t) => {
+check("clouds: a deck's light agrees with random walks", {}, async (view, t) => {
     await skyAlone(view, "preset=Overcast&hour=12&size=16x16");
     const slabs = [2, 8, 32].flatMap((depth) =>
         [0.3, 0.6, 0.9].flatMap((up) => [-0.8, -0.4, 0.4, 0.8].map((rayUp) => [depth, up, rayUp])),
@@ -121,7 +117,7 @@ check("viewer §4: a deck's light agrees with random walks", {}, async (view, t)
     within(t, "mean squared log error", mean(errors), 0, 0.08);
 });
 
-check("viewer §4: the march has converged, and meets its veil", {}, async (view, t) => {
+check("clouds: the march has converged, and meets its veil", {}, async (view, t) => {
     const marched = async (steps) => {
         await skyAlone(view, `preset=PartlyCloudy&hour=11&cloud_steps=${steps}&size=96x54`, "30,0,30");
         return luminance(await meanLight(view));
@@ -141,7 +137,7 @@ check("viewer §4: the march has converged, and meets its veil", {}, async (view
     within(t, "veil / march, with no haze to hide the join", veil / march, 0.93, 1.07);
 });
 
-check("viewer §4: a deck is neutral at noon and warm at dusk", {}, async (view, t) => {
+check("clouds: a deck is neutral at noon and warm at dusk", {}, async (view, t) => {
     const noon = (await skyAlone(view, "preset=Overcast&hour=12", "30,0,45")).mean();
     t.diagnostic(`noon: ${noon.map(Math.round)}`);
     within(t, "noon's distance from (226, 225, 222), DN", apart(noon, [226, 225, 222]), 0, 12);
@@ -152,7 +148,7 @@ check("viewer §4: a deck is neutral at noon and warm at dusk", {}, async (view,
     within(t, "dusk R/G", red / green, 1.1, 1.42);
 });
 
-check("viewer §4: the drawn cloud shadow is the runtime's", { quick: true }, async (view, t) => {
+check("clouds: the drawn cloud shadow is the runtime's", { quick: true }, async (view, t) => {
     const [SIDE, WIDTH_M] = [48, 4800];
     const map = `preset=PartlyCloudy&hour=11&mode=ortho&ambient=0&haze=0&fog=0&shadows=0&ev100=13&size=${SIDE}x${SIDE}`;
     await overPlain(view, map, `${WIDTH_M},0,-90`);
@@ -192,7 +188,7 @@ check("viewer §4: the drawn cloud shadow is the runtime's", { quick: true }, as
     );
 });
 
-check("viewer §4: a shadow darkens the ground, and not the sky", {}, async (view, t) => {
+check("clouds: a shadow darkens the ground, and not the sky", {}, async (view, t) => {
     const scene = "preset=PartlyCloudy&hour=11&plants=0&rocks=0&grass=0&water=0&size=32x32";
     await skyAlone(view, "preset=PartlyCloudy&hour=11&size=16x16");
     const line = [];
@@ -226,7 +222,7 @@ check("viewer §4: a shadow darkens the ground, and not the sky", {}, async (vie
     );
 });
 
-check("viewer §5: the dome is the clear sky, or a deck that is brightest overhead", {}, async (view, t) => {
+check("skylight: the dome is the clear sky, or a deck that is brightest overhead", {}, async (view, t) => {
     await skyAlone(view, "preset=Clear&clouds=0&hour=9&size=16x16", "2,0,0");
     const ways = [
         [0, 1, 0],
@@ -276,7 +272,7 @@ check("viewer §5: the dome is the clear sky, or a deck that is brightest overhe
 });
 
 check(
-    "viewer §5: under a deck, snow and water are darker than the sky, and hills keep their shape",
+    "skylight: under a deck, snow and water are darker than the sky, and hills keep their shape",
     {},
     async (view, t) => {
         const snowy = "preset=Overcast&date=2025-01-15&hour=12&climate=tundra&soak=24,Snow";
@@ -297,7 +293,7 @@ check(
     },
 );
 
-check("viewer §6: fog has one colour for the sky and the ground", {}, async (view, t) => {
+check("fog: fog has one colour for the sky and the ground", {}, async (view, t) => {
     for (const preset of ["Fog", "Snow", "Blizzard", "DustStorm"]) {
         const picture = await overPlain(
             view,
@@ -320,7 +316,7 @@ check("viewer §6: fog has one colour for the sky and the ground", {}, async (vi
     );
 });
 
-check("viewer §6: a deck's horizon has no dip, and clear weather no fog", {}, async (view, t) => {
+check("fog: a deck's horizon has no dip, and clear weather no fog", {}, async (view, t) => {
     const rows = rowsOf(await skyAlone(view, "preset=Overcast&hour=12&size=192x32", "30,180,4,12")).map(
         luminance,
     );
@@ -333,7 +329,7 @@ check("viewer §6: a deck's horizon has no dip, and clear weather no fog", {}, a
 });
 
 check(
-    "viewer §6: mist fills the valleys and leaves the peaks, and a storm does not hide a map",
+    "fog: mist fills the valleys and leaves the peaks, and a storm does not hide a map",
     {},
     async (view, t) => {
         const [dawn, camera] = ["preset=Clear&hour=7", "500,0,-10,30"];
@@ -353,7 +349,7 @@ async function falling(view, preset, take = skyAlone, camera = "30,0,25") {
     return [picture, changes(picture, await take(view, `${query}&particles=0&resume`, camera))];
 }
 
-check("viewer §7: rain is darker than the sky", {}, async (view, t) => {
+check("precipitation: rain is darker than the sky", {}, async (view, t) => {
     const [, rain] = await falling(view, "Rain");
     t.diagnostic(
         `share 25 to 75 DN below the sky: ${share(rain, (change) => change <= -25 && change >= -75)}`,
@@ -367,13 +363,13 @@ check("viewer §7: rain is darker than the sky", {}, async (view, t) => {
     );
 });
 
-check("viewer §7: flakes show against the sky", {}, async (view, t) => {
+check("precipitation: flakes show against the sky", {}, async (view, t) => {
     const [, snow] = await falling(view, "Snow");
     const flakes = snow.map(Math.abs).sort((a, b) => b - a);
     within(t, "the clearest flakes, DN", mean(flakes.slice(0, 100)), 21, 35);
 });
 
-check("viewer §7: dust is ochre, and blows in puffs", {}, async (view, t) => {
+check("precipitation: dust is ochre, and blows in puffs", {}, async (view, t) => {
     const [dusty, dust] = await falling(view, "DustStorm", skyAlone, "2,0,0");
     const [red, green, blue] = dusty.mean();
     within(t, "R/B", red / blue, 1.12, 1.4);
@@ -387,7 +383,7 @@ check("viewer §7: dust is ochre, and blows in puffs", {}, async (view, t) => {
     );
 });
 
-check("viewer §7: the readable look stands the rain up", {}, async (view, t) => {
+check("precipitation: the readable look stands the rain up", {}, async (view, t) => {
     // From the changes' structure tensor: the streaks' angle from upright.
     const lean = async (look) => {
         const { state } = await moment(view);
@@ -410,7 +406,7 @@ check("viewer §7: the readable look stands the rain up", {}, async (view, t) =>
     within(t, "readable streaks, degrees", await lean("readable=1"), 3, 18);
 });
 
-check("viewer §7: a flash lights the clouds at dusk, and hardly at noon", {}, async (view, t) => {
+check("precipitation: a flash lights the clouds at dusk, and hardly at noon", {}, async (view, t) => {
     const flashAt = async (when) => {
         const query = `preset=Thunderstorm&${when}&particles=0&size=320x180`;
         const dark = await skyAlone(view, query, "30,0,25");
@@ -425,7 +421,7 @@ check("viewer §7: a flash lights the clouds at dusk, and hardly at noon", {}, a
     within(t, "gain at dusk", (await flashAt((await evening(view, SUMMER, -1)).when)).gain, 0.2, 5);
 });
 
-check("viewer §17: the sky, fog, ambient, light and exposure can each be replaced", {}, async (view, t) => {
+check("grade: the sky, fog, ambient, light and exposure can each be replaced", {}, async (view, t) => {
     const [GROUND, SKY] = [
         [0, 0.7, 1, 1],
         [0, 0, 1, 0.3],
@@ -481,7 +477,7 @@ async function liveFrames(count) {
 }
 
 for (const quality of ["low", "medium", "high"]) {
-    check(`viewer §1: at ${quality} quality the live sky settles on its capture`, {}, async (shared, t) => {
+    check(`frames: at ${quality} quality the live sky settles on its capture`, {}, async (shared, t) => {
         const view = quality === "medium" ? shared : await openView(worldNamed("default"), { quality });
         try {
             const captured = await overPlain(view, "preset=PartlyCloudy&hour=16&size=128x72", "30,0,15");

@@ -53,7 +53,7 @@ async function heightErrors(view, place) {
     return { above: spots.map(({ z }, k) => z - told[k].ground_m), page };
 }
 
-check("viewer §2: the drawn ground is where the runtime says", { quick: true }, async (view, t) => {
+check("levels: the drawn ground is where the runtime says", { quick: true }, async (view, t) => {
     for (const [kind, mode, most_m, buried] of [
         ["meadow", "fly", 0.05, 0.03],
         ["cliff", "fly", 0.2, 0.22],
@@ -68,7 +68,7 @@ check("viewer §2: the drawn ground is where the runtime says", { quick: true },
     }
 });
 
-check("viewer §2: no crack or pop while flying", { world: "alpine" }, async (view, t) => {
+check("levels: no crack or pop while flying", { world: "alpine" }, async (view, t) => {
     await stand(view, `${NOON}&${at(await findPlace(view, "cliff"), 400, 200, -50)}`);
     const { gaps, pop } = await view.page.evaluate(async () => {
         const { view, ground, settle, gaps } = window.bench;
@@ -101,12 +101,12 @@ check("viewer §2: no crack or pop while flying", { world: "alpine" }, async (vi
     within(t, "the most that the ground moves in a frame, in pixels at 1080p", pop, 1e-4, 0.25);
 });
 
-check("viewer §2: the ground keeps to its share of the triangles", { world: "alpine" }, async (view, t) => {
+check("levels: the ground keeps to its share of the triangles", { world: "alpine" }, async (view, t) => {
     const picture = await view.show(`${NOON}&${at(await findPlace(view, "meadow"), 1.7, 120, -5)}&${BARE}`);
     within(t, "triangles, with grass and shadows", picture.drawn.triangles, 1e5, 4.5e5);
 });
 
-check("viewer §2: far tiles guess the cover that chunks have", { world: "alpine" }, async (view, t) => {
+check("levels: far tiles guess the cover that chunks have", { world: "alpine" }, async (view, t) => {
     // Level 2 is made from chunks, and level 3 is not. Each gives its means over squares of 128 m.
     const covers = async (level, x, y) => {
         const bytes = await (
@@ -134,7 +134,7 @@ check("viewer §2: far tiles guess the cover that chunks have", { world: "alpine
     within(t, "mean difference of a cover's share", mean(apart), 0, 0.12);
 });
 
-check("viewer §2: materials stand still as the origin moves", { world: "alpine" }, async (view, t) => {
+check("levels: materials stand still as the origin moves", { world: "alpine" }, async (view, t) => {
     const seen = [];
     // Here the origin of the fine noises jumps too.
     const place = { x: 5632, y: 8000 };
@@ -148,7 +148,7 @@ check("viewer §2: materials stand still as the origin moves", { world: "alpine"
     within(t, "95th percentile of the change, DN", percentile(apart, 0.95), 0, 2);
 });
 
-check("viewer §2: memory is bounded across the planet", { world: "planet" }, async (view, t) => {
+check("levels: memory is bounded across the planet", { world: "planet" }, async (view, t) => {
     const { width_m, height_m } = await view.ask("facts");
     const held = [];
     for (let stop = 0; stop <= 4; stop++) {
@@ -170,7 +170,7 @@ check("viewer §2: memory is bounded across the planet", { world: "planet" }, as
     within(t, "pixels of background", Math.max(...held.map(({ empty }) => empty)), 0, 0);
 });
 
-check("viewer §8: turf has detail, and keeps its mean", { world: "alpine" }, async (view, t) => {
+check("turf: turf has detail, and keeps its mean", { world: "alpine" }, async (view, t) => {
     const meadow = await findPlace(view, "meadow");
     const near = `${NOON}&${at(meadow, 1.7, 120, -30)}`;
     const picture = await view.show(`${near}&${BARE}`);
@@ -195,7 +195,7 @@ check("viewer §8: turf has detail, and keeps its mean", { world: "alpine" }, as
     within(t, "detail moves the mean, DN", level(mean(channel(0))) - level(mean(channel(1))), -1, 1);
 });
 
-check("viewer §9: rock is bedded and jointed", { world: "alpine" }, async (view, t) => {
+check("rock: rock is bedded and jointed", { world: "alpine" }, async (view, t) => {
     const cliff = await findPlace(view, "cliff");
     const facing = (metres) => `${NOON}&${BARE}&shadows=0&mode=orbit&${at(cliff, metres, cliff.uphill, -35)}`;
     within(t, "high pass at 3 m, DN", highPass(await view.show(facing(3))), 3, 40);
@@ -240,7 +240,7 @@ check("viewer §9: rock is bedded and jointed", { world: "alpine" }, async (view
     within(t, "spread of the beds' R/B", deviation(beds.texels.map(([r, , b]) => r / b)), 0.02, 0.12);
 });
 
-check("viewer §10: scree is stones of many sizes", { world: "alpine" }, async (view, t) => {
+check("scree: scree is stones of many sizes", { world: "alpine" }, async (view, t) => {
     const scree = await findPlace(view, "scree");
     await stand(view, `${NOON}&${at(scree, 2)}`);
     // Only a stone is rough by 0.85.
@@ -270,7 +270,7 @@ check("viewer §10: scree is stones of many sizes", { world: "alpine" }, async (
     within(t, "the drawn scree's deviation over its mean", deviation(albedo) / mean(albedo), 0.15, 0.7);
 });
 
-check("viewer §12: rain deepens a meadow and darkens sand", { world: "alpine" }, async (view, t) => {
+check("weathering: rain deepens a meadow and darkens sand", { world: "alpine" }, async (view, t) => {
     const meadow = await findPlace(view, "meadow");
     const scene = `preset=Overcast&hour=12&shadows=0&${at(meadow, 8, 120, -25)}`;
     const dry = (await view.show(`${scene}&${BARE}`)).mean([0, 0.3, 1, 1]);
@@ -292,7 +292,7 @@ check("viewer §12: rain deepens a meadow and darkens sand", { world: "alpine" }
     within(t, "soaked sand's share of its albedo", texels[0][1] / 0.225, 0.5, 0.6);
 });
 
-check("viewer §12: snow lies as the runtime says", { world: "alpine" }, async (view, t) => {
+check("weathering: snow lies as the runtime says", { world: "alpine" }, async (view, t) => {
     const meadow = await findPlace(view, "meadow");
     const scene = `preset=Overcast&hour=12&climate=tundra&date=2026-01-20&${at(meadow, 8, 300, 0)}`;
     await stand(view, `${scene}&soak=12,Snow`);
@@ -335,47 +335,42 @@ check("viewer §12: snow lies as the runtime says", { world: "alpine" }, async (
     assert.deepEqual((await survey(view, meadow, 16)).texels, plain.texels, "the grade leaves snow alone");
 });
 
-check(
-    "viewer §17: the grade changes bare ground, and compiles nothing",
-    { world: "alpine" },
-    async (view, t) => {
-        const meadow = await findPlace(view, "meadow");
-        await stand(view, `${NOON}&${at(meadow, 20)}`);
-        const graded = async (grade) => {
-            await stand(view, `${NOON}&${at(meadow, 20)}&resume&${grade}`);
-            return (await survey(view, meadow, 32)).texels;
-        };
-        const programs = () =>
-            view.page.evaluate(() => window.bench.view.stage.renderer.info.programs.length);
-        const plain = meanColour(await graded(""));
-        const compiled = await programs();
-        const grey = await graded("saturation=-1");
-        within(
-            t,
-            "spread of chromaticity in grey",
-            percentile(
-                grey.map((c) => saturation(c.slice(0, 3))),
-                1,
-            ),
-            0,
-            0.01,
-        );
-        within(
-            t,
-            "grey moves the luminance, DN",
-            level(luminance(meanColour(grey))) - level(luminance(plain)),
-            -1,
+check("grade: the grade changes bare ground, and compiles nothing", { world: "alpine" }, async (view, t) => {
+    const meadow = await findPlace(view, "meadow");
+    await stand(view, `${NOON}&${at(meadow, 20)}`);
+    const graded = async (grade) => {
+        await stand(view, `${NOON}&${at(meadow, 20)}&resume&${grade}`);
+        return (await survey(view, meadow, 32)).texels;
+    };
+    const programs = () => view.page.evaluate(() => window.bench.view.stage.renderer.info.programs.length);
+    const plain = meanColour(await graded(""));
+    const compiled = await programs();
+    const grey = await graded("saturation=-1");
+    within(
+        t,
+        "spread of chromaticity in grey",
+        percentile(
+            grey.map((c) => saturation(c.slice(0, 3))),
             1,
-        );
-        within(
-            t,
-            "a step of 0.03, DN",
-            mostApart(meanColour(await graded("saturation=0.97")), plain, level),
-            0.3,
-            2.5,
-        );
-        const tinted = meanColour(await graded("tint=2,1,-1"));
-        within(t, "a tint strays, DN", mostApart(tinted, [2 * plain[0], plain[1], 0], level), 0, 1);
-        within(t, "new programs", (await programs()) - compiled, 0, 0);
-    },
-);
+        ),
+        0,
+        0.01,
+    );
+    within(
+        t,
+        "grey moves the luminance, DN",
+        level(luminance(meanColour(grey))) - level(luminance(plain)),
+        -1,
+        1,
+    );
+    within(
+        t,
+        "a step of 0.03, DN",
+        mostApart(meanColour(await graded("saturation=0.97")), plain, level),
+        0.3,
+        2.5,
+    );
+    const tinted = meanColour(await graded("tint=2,1,-1"));
+    within(t, "a tint strays, DN", mostApart(tinted, [2 * plain[0], plain[1], 0], level), 0, 1);
+    within(t, "new programs", (await programs()) - compiled, 0, 0);
+});

@@ -25,7 +25,7 @@ async function drawnCoverage(view, scene, place, side) {
     return { ...drawn, covered: drawn.channel(0).map((red, k) => (red - bare[k]) / (STONE_RED - bare[k])) };
 }
 
-check("viewer §15: a path is drawn where the query says", { quick: true }, async (view, t) => {
+check("paths: a path is drawn where the query says", { quick: true }, async (view, t) => {
     const place = await findPlace(view, "meadow");
     const path = `path=${line(place, -6, 12, 4, 0, -3, -12)}&path_width=4&path_kind=stone`;
     const drawn = await drawnCoverage(view, `${NOON}&${at(place, 2)}&${path}`, place, 16);
@@ -44,7 +44,7 @@ check("viewer §15: a path is drawn where the query says", { quick: true }, asyn
     for (const metres of posts) within(t, "from a post to the drawn verge, m", metres, 1.85, 2.15);
 });
 
-check("viewer §15: a far path keeps its place and its width", {}, async (view, t) => {
+check("paths: a far path keeps its place and its width", {}, async (view, t) => {
     const place = await findPlace(view, "meadow");
     for (const away_m of [0, 300, 1200]) {
         const path = `path=${line(place, 1.3, 200, 1.3, -200)}&path_width=3&path_kind=stone`;
@@ -56,7 +56,7 @@ check("viewer §15: a far path keeps its place and its width", {}, async (view, 
     }
 });
 
-check("viewer §15: a road has two dark wheel lines, and survives snowfall", {}, async (view, t) => {
+check("paths: a road has two dark wheel lines, and survives snowfall", {}, async (view, t) => {
     const place = await findPlace(view, "meadow");
     const across = async (weather) => {
         await settle(view, `${weather}&${at(place, 2)}&path=${line(place, 0, 50, 0, -50)}&path_width=4`);
@@ -73,7 +73,7 @@ check("viewer §15: a road has two dark wheel lines, and survives snowfall", {},
     within(t, "albedo of a snow track", mean(track.slice(90, 166)), 0.55, 0.75);
 });
 
-check("viewer §15: a painted road shows", { world: "planet" }, async (view, t) => {
+check("paths: a painted road shows", { world: "planet" }, async (view, t) => {
     const place = { x: 10870, y: 6140 };
     await settle(view, `${NOON}&${at(place, 2)}&paths=0`);
     const bare = await survey(view, place, 32);
@@ -84,7 +84,7 @@ check("viewer §15: a painted road shows", { world: "planet" }, async (view, t) 
     assert.equal((await ask(view, bare.place(256 * 128 + percentile(changed, 0.5)))).path_coverage, 1);
 });
 
-check("viewer §14: prints show against a low sun, where the query has them", {}, async (view, t) => {
+check("trails: prints show against a low sun, where the query has them", {}, async (view, t) => {
     const place = await findPlace(view, "meadow");
     const scene = `${SNOWED}&hour=15&mode=ortho&tracks=${line(place, -9, 0.5, 9, -0.5)}&shadows=0`;
     const above = await view.show(`${scene}&${at(place, 2.7)}&${BARE}`);
@@ -121,7 +121,7 @@ check("viewer §14: prints show against a low sun, where the query has them", {}
     );
 });
 
-check("viewer §14: ruts neither swim nor break as the window moves", {}, async (view, t) => {
+check("trails: ruts neither swim nor break as the window moves", {}, async (view, t) => {
     // The map's texels wrap at each multiple of its side.
     const meadow = await findPlace(view, "meadow");
     const place = { x: 51.2 * Math.round(meadow.x / 51.2), y: meadow.y };
@@ -163,7 +163,7 @@ async function withSets(view, run) {
     }
 }
 
-check("viewer §11: a set keeps the ground's mean, and leaves no trace", {}, async (view, t) => {
+check("textures: a set keeps the ground's mean, and leaves no trace", {}, async (view, t) => {
     const place = await findPlace(view, "meadow");
     // A narrow view has the footprints of a picture 1080 pixels high.
     const show = (up, more = "") =>
@@ -188,39 +188,32 @@ check("viewer §11: a set keeps the ground's mean, and leaves no trace", {}, asy
     assert.deepEqual(await variants(view), []);
 });
 
-check(
-    "viewer §11: hex tiles neither repeat nor seam, and their slopes turn with them",
-    {},
-    async (view, t) => {
-        const place = await findPlace(view, "meadow");
-        await withSets(view, async () => {
-            await settle(view, `${NOON}&${at(place, 2)}`);
-            const main = await groundMain(
-                view,
-                "result = vec4(log(surface.albedo.g), surface.normal.xz, 1.0);",
-            );
-            const drawn = await survey(view, place, 4, main);
-            const shade = drawn.channel(0);
-            const inner = [...shade.keys()].filter((k) => [k % 256, k >> 8].every((i) => i > 0 && i < 190));
-            // Rows run northwards.
-            for (const [axis, next, channel, sign] of [
-                ["east", 1, 1, -1],
-                ["north", 256, 2, 1],
-            ]) {
-                const slopes = (lag) =>
-                    inner.map((k) => shade[k + (lag + 1) * next] - shade[k + (lag - 1) * next]);
-                const rises = inner.map((k) => sign * drawn.texels[k][channel]);
-                within(t, `slopes with the heights, ${axis}`, correlation(slopes(0), rises), 0.7, 1);
-                within(t, `likeness one tile ${axis}`, correlation(slopes(0), slopes(64)), -0.15, 0.15);
-            }
-            const close = (await survey(view, place, 1, main)).channel(0);
-            const steps = inner.flatMap((k) => [1, 256].map((next) => Math.abs(close[k + next] - close[k])));
-            within(t, "the largest step over the mean one", percentile(steps, 1) / mean(steps), 1, 12);
-        });
-    },
-);
+check("textures: hex tiles neither repeat nor seam, and their slopes turn with them", {}, async (view, t) => {
+    const place = await findPlace(view, "meadow");
+    await withSets(view, async () => {
+        await settle(view, `${NOON}&${at(place, 2)}`);
+        const main = await groundMain(view, "result = vec4(log(surface.albedo.g), surface.normal.xz, 1.0);");
+        const drawn = await survey(view, place, 4, main);
+        const shade = drawn.channel(0);
+        const inner = [...shade.keys()].filter((k) => [k % 256, k >> 8].every((i) => i > 0 && i < 190));
+        // Rows run northwards.
+        for (const [axis, next, channel, sign] of [
+            ["east", 1, 1, -1],
+            ["north", 256, 2, 1],
+        ]) {
+            const slopes = (lag) =>
+                inner.map((k) => shade[k + (lag + 1) * next] - shade[k + (lag - 1) * next]);
+            const rises = inner.map((k) => sign * drawn.texels[k][channel]);
+            within(t, `slopes with the heights, ${axis}`, correlation(slopes(0), rises), 0.7, 1);
+            within(t, `likeness one tile ${axis}`, correlation(slopes(0), slopes(64)), -0.15, 0.15);
+        }
+        const close = (await survey(view, place, 1, main)).channel(0);
+        const steps = inner.flatMap((k) => [1, 256].map((next) => Math.abs(close[k + next] - close[k])));
+        within(t, "the largest step over the mean one", percentile(steps, 1) / mean(steps), 1, 12);
+    });
+});
 
-check("viewer §11: the panel takes a set's files, and says what is wrong with bad ones", {}, async (view) => {
+check("textures: the panel takes a set's files, and says what is wrong with bad ones", {}, async (view) => {
     const { colour, normal } = await hummocks(view);
     const address = `/view?${NOON}&wait&quality=low&size=32x18&grass=0&shadows=0&${BARE}`;
     const { page } = await openPage(view.browser, view.studio, address);

@@ -7,7 +7,7 @@ import { check, deviation, luminance, within } from "./checks.js";
 const said = (page, words) => page.getByRole("alert").getByText(words).waitFor();
 
 check(
-    "viewer §18: an address gives the same picture, whatever came before",
+    "captures: an address gives the same picture, whatever came before",
     { quick: true },
     async (view, t) => {
         const [x, y] = (await view.ask("facts")).start_m;

@@ -132,7 +132,7 @@ function subjectOf(picture, without) {
 
 const apart = (a, b) => most(a.map((level, k) => Math.abs(level - b[k])));
 
-check("viewer §16: rocks are drawn, and have a switch", { quick: true }, async (view, t) => {
+check("rocks: rocks are drawn, and have a switch", { quick: true }, async (view, t) => {
     const address = `${PLAIN}&camera=${TALUS},3,0,-15&size=96x54&shadows=0&plants=0`;
     const without = await view.show(`${address}&rocks=0`);
     within(t, "share of rocks", subjectOf(await view.show(`${address}&resume`), without).share, 0.05, 0.3);
@@ -147,7 +147,7 @@ check("viewer plants: a wood is drawn, and has a switch", { quick: true }, async
     within(t, "their R/G", colour[0] / colour[1], 0.5, 0.95);
 });
 
-check("viewer §16: every rock in range of a talus camera is drawn", {}, async (view, t) => {
+check("rocks: every rock in range of a talus camera is drawn", {}, async (view, t) => {
     const [{ things, rocks, eye }] = await lists(view, `camera=${TALUS},3,0,-15&plants=0`);
     const centre = [eye[0], eye[2]];
     const all = [
@@ -177,7 +177,7 @@ check("viewer §16: every rock in range of a talus camera is drawn", {}, async (
     );
 });
 
-check("viewer §16: no rock floats or pops in a glide at 8 m/s", {}, async (view, t) => {
+check("rocks: no rock floats or pops in a glide at 8 m/s", {}, async (view, t) => {
     const frames = await lists(view, `camera=${TALUS},4,0,0&plants=0`, 45, 8 / 30);
     within(
         t,
@@ -189,7 +189,7 @@ check("viewer §16: no rock floats or pops in a glide at 8 m/s", {}, async (view
     within(t, "greatest change of scale in a frame", greatestStep(frames), 0.01, 0.1);
 });
 
-check("viewer §16: an orthographic view drops the rocks that are too small for it", {}, async (view, t) => {
+check("rocks: an orthographic view drops the rocks that are too small for it", {}, async (view, t) => {
     const smallest = async (height_m) =>
         least(
             (await lists(view, `mode=ortho&camera=${TALUS},${height_m},0,-35&plants=0`))[0].things.map(
@@ -204,7 +204,7 @@ check("viewer §16: an orthographic view drops the rocks that are too small for 
     within(t, "smallest in a 60 m view, m", await smallest(60), 0.5, 0.55);
 });
 
-check("viewer §16: every mesh has the same tones, and rocks take the grade", {}, async (view, t) => {
+check("rocks: every mesh has the same tones, and rocks take the grade", {}, async (view, t) => {
     const address = `${PLAIN}&camera=${TALUS},3,0,-25&plants=0&shadows=0&size=192x108`;
     const without = await view.show(`${address}&rocks=0`);
     const subjects = [];

@@ -77,7 +77,7 @@ function likeness(picture, from, to) {
     return correlation(above, below);
 }
 
-check("viewer §13: drawn water agrees with the runtime's queries", { quick: true }, async (view, t) => {
+check("water: drawn water agrees with the runtime's queries", { quick: true }, async (view, t) => {
     await view.show(`${NOON}&swell=0&size=96x96&${overhead(RIVER, 40)}`);
     const places = await withFacts(view, await drawnSurface(view), 4);
     const wet = places.filter(
@@ -92,7 +92,7 @@ check("viewer §13: drawn water agrees with the runtime's queries", { quick: tru
 });
 
 check(
-    "viewer §13: a wake is the runtime's, a V with cross crests and no seam",
+    "water: a wake is the runtime's, a V with cross crests and no seam",
     { quick: true },
     async (view, t) => {
         const TEXEL_M = 0.25;
@@ -155,7 +155,7 @@ check(
     },
 );
 
-check("viewer §13: overcast water is grey, and darker than its sky", {}, async (view, t) => {
+check("water: overcast water is grey, and darker than its sky", {}, async (view, t) => {
     const overcast = `preset=Overcast&hour=12&${BARE}&size=160x90`;
     const calm = await view.show(`${overcast}&swell=0&camera=12500,2500,3,45,0`);
     const rough = await view.show(`${overcast}&resume&camera=12500,2500,3,45,0`);
@@ -169,7 +169,7 @@ check("viewer §13: overcast water is grey, and darker than its sky", {}, async 
     within(t, "its blue over its red", ruffled[2] / ruffled[0], 0.97, 1.12);
 });
 
-check("viewer §13: a calm lake mirrors cumulus and mountains", {}, async (view, t) => {
+check("water: a calm lake mirrors cumulus and mountains", {}, async (view, t) => {
     const level = `preset=PartlyCloudy&hour=10&${BARE}&swell=0&size=160x120&camera=${LAKE},0.6,340,0,60`;
     const mirrored = await view.show(level);
     const skyAlone = await view.show(`${level}&resume&mirror=0`);
@@ -178,7 +178,7 @@ check("viewer §13: a calm lake mirrors cumulus and mountains", {}, async (view,
     within(t, "the same with mirror=0", likeness(skyAlone, 0.01, 0.12), -1, 0.5);
 });
 
-check("viewer §13: a shore does not shimmer", {}, async (view, t) => {
+check("water: a shore does not shimmer", {}, async (view, t) => {
     const from = (east_m) => `${NOON}&size=160x90&camera=${BEACH[0] + east_m},${BEACH[1]},25,230,-14`;
     const before = await view.show(from(0));
     const after = await view.show(`${from(0.01)}&resume`);
@@ -193,7 +193,7 @@ check("viewer §13: a shore does not shimmer", {}, async (view, t) => {
     );
 });
 
-check("viewer §13: a river's ripples move with the runtime's current", {}, async (view, t) => {
+check("water: a river's ripples move with the runtime's current", {}, async (view, t) => {
     const [PIXEL_M, LATER_S] = [0.02, 0.2];
     await view.show(`${NOON}&seconds=0.7&size=96x96&${overhead(RIVER, 96 * PIXEL_M)}`);
     // The tiles stand still meanwhile, so only the current moves the pattern.
@@ -226,7 +226,7 @@ check("viewer §13: a river's ripples move with the runtime's current", {}, asyn
     );
 });
 
-check("viewer §13: rain rings the water, and a flood raises it", {}, async (view, t) => {
+check("water: rain rings the water, and a flood raises it", {}, async (view, t) => {
     const close = `hour=12&${BARE}&swell=0&particles=0&size=128x96&camera=${LAKE},1,0,-30,30`;
     const grain = (picture) => {
         const values = picture.pixels().map(luminance);
@@ -257,7 +257,7 @@ check("viewer §13: rain rings the water, and a flood raises it", {}, async (vie
     within(t, "its level, 90th percentile of the error in m", percentile(errors, 0.9), 0, 0.15);
 });
 
-check("viewer §13: under water the sky shows in a cone, and the rest is murk", {}, async (view, t) => {
+check("water: under water the sky shows in a cone, and the rest is murk", {}, async (view, t) => {
     const picture = await view.show(`${NOON}&swell=0&size=120x120&camera=${LAKE},-1.5,0,90,130`);
     const edge = 1 + picture.pixels([0.5, 0.5, 1, 0.51]).findLastIndex(([, green, blue]) => blue > green + 8);
     const angle = (Math.atan((edge / 60) * Math.tan((65 * Math.PI) / 180)) * 180) / Math.PI;
