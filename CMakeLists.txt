@@ -4,6 +4,7 @@ project(Thalweg VERSION 0.1.0 LANGUAGES CXX)
 option(THALWEG_TESTS "Build the tests and benchmarks" ON)
 option(THALWEG_RUNTIME_ONLY "Build libthalweg alone, which needs only fmt, Highway, libdeflate and nlohmann-json" OFF)
 option(THALWEG_PROBES_ONLY "Build only what scripts/prove-portable runs" OFF)
+option(THALWEG_FUZZ "Build the fuzzer of scripts/fuzz, which needs Clang" OFF)
 option(THALWEG_WERROR "Treat compiler warnings as errors" OFF)
 set(THALWEG_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 

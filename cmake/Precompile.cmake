@@ -11,7 +11,7 @@ set(THALWEG_STANDARD_HEADERS
 # The first target that names a SET compiles the headers. Later ones, which must have the same flags, reuse them.
 # The set `tests` has GoogleTest's too.
 function(thalweg_precompile target set)
-    if(NOT THALWEG_TESTS OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    if(NOT THALWEG_TESTS OR NOT (CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR THALWEG_FUZZ))
         return()
     endif()
     set(carrier thalweg_headers_${set})

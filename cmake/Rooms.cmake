@@ -1,5 +1,7 @@
 # The rooms that go into libthalweg. The program and both libraries share their objects.
 set(THALWEG_RUNTIME_ROOMS core erosion water detail chunk voxel sky scatter environment runtime)
+# Those whose edges guide libFuzzer. Counting them in the rooms that only do arithmetic would lead nowhere.
+set(THALWEG_FUZZED_ROOMS store voxel sky environment runtime io pipeline view studio)
 
 # thalweg_room(NAME [PUBLIC libraries...] [PRIVATE libraries...])
 #
@@ -22,6 +24,12 @@ function(thalweg_room name)
     target_include_directories(thalweg_${name} PUBLIC ${door})
     target_link_libraries(thalweg_${name} PUBLIC thalweg_options ${ROOM_PUBLIC} PRIVATE ${ROOM_PRIVATE})
 
+    set(flavour "")
+    if(THALWEG_FUZZ AND name IN_LIST THALWEG_FUZZED_ROOMS)
+        target_compile_options(thalweg_${name} PRIVATE -fsanitize=fuzzer-no-link)
+        set(flavour _fuzzed)
+    endif()
+
     # Hidden symbols cannot be interposed, so position-independent code inlines and calls as any other does.
     # With a section for each function, the libraries leave out what only the generator uses.
     if(name IN_LIST THALWEG_RUNTIME_ROOMS)
@@ -29,8 +37,8 @@ function(thalweg_room name)
             POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
         target_compile_options(thalweg_${name} PRIVATE
             $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition> -ffunction-sections -fdata-sections)
-        thalweg_precompile(thalweg_${name} runtime)
+        thalweg_precompile(thalweg_${name} runtime${flavour})
     else()
-        thalweg_precompile(thalweg_${name} program)
+        thalweg_precompile(thalweg_${name} program${flavour})
     endif()
 endfunction()

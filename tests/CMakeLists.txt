@@ -7,6 +7,10 @@ add_library(thalweg_library INTERFACE)
 add_library(thalweg::library ALIAS thalweg_library)
 target_link_libraries(thalweg_library INTERFACE thalweg::static thalweg_options)
 
+if(NOT THALWEG_RUNTIME_ONLY)
+    add_subdirectory(fuzz)
+endif()
+
 # One test program a room, from the folder of the same name. `support/` holds what they share.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 foreach(room ${folders})

@@ -461,16 +461,21 @@ THALWEG_API thalweg_status thalweg_env_flood(thalweg_env* env, const double cent
                                              thalweg_error* error);
 
 /** In cubic metres, of the water that lies over the world's own. The gains less the losses equal `stored`. */
-typedef struct thalweg_ledger {
+typedef struct thalweg_water_ledger {
     uint32_t struct_size;
     double rain, melt, sources, inflow;
     double sinks, evaporation, outflow, infiltration;
     double stored;
-} thalweg_ledger;
-#define THALWEG_LEDGER_INIT \
-    { sizeof(thalweg_ledger), 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+} thalweg_water_ledger;
+#define THALWEG_WATER_LEDGER_INIT \
+    { sizeof(thalweg_water_ledger), 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+/* Its short names, unless live.h is included too: then they mean the ledger of that. */
+#ifndef THALWEG_LIVE_H
+#define thalweg_ledger thalweg_water_ledger
+#define THALWEG_LEDGER_INIT THALWEG_WATER_LEDGER_INIT
+#endif
 
-THALWEG_API thalweg_status thalweg_env_ledger(const thalweg_env* env, thalweg_ledger* ledger,
+THALWEG_API thalweg_status thalweg_env_ledger(const thalweg_env* env, thalweg_water_ledger* ledger,
                                               thalweg_error* error);
 
 /* ---- Floating bodies ---- */

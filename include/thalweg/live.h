@@ -64,6 +64,9 @@ typedef struct thalweg_beat {
 THALWEG_API thalweg_status thalweg_live_beat(thalweg_live* live, const thalweg_beat* beat,
                                              thalweg_error* error);
 
+/* environment.h lends these names to its own ledger. */
+#undef thalweg_ledger
+#undef THALWEG_LEDGER_INIT
 typedef struct thalweg_ledger {
     uint32_t struct_size;
     uint32_t reserved;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/math.hpp"
+#include "detail/stored_limits.hpp"
 #include "io/crs.hpp"
 #include "io/elevation.hpp"
 #include "io/mercator.hpp"
@@ -15,6 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Resampling takes time in step with it.
+constexpr double kMostPixelAspect = 1e4;
 /// A grid that is never further than this many pixels from square and north-up is taken as such.
 constexpr double kNegligibleDrift = 0.1;
 /// A projection whose scale is off by more is replaced, or reported. UTM and state planes are well within it.
@@ -77,6 +80,10 @@ Footprint find_footprint(const fs::path& path, const RasterHeader& header, const
         refuse_file(path, "its georeference gives the pixels no size",
                     "Correct it, with gdal_edit.py for one");
     }
+    if (std::max(f.pixel_width(), f.pixel_height()) >
+        kMostPixelAspect * std::min(f.pixel_width(), f.pixel_height()))
+        refuse_file(path, "its georeference makes the pixels mere lines",
+                    "Correct it, with gdal_edit.py for one");
     const auto is_aligned = [](const Footprint& g) {
         return std::abs(g.column_step.y) * g.half_columns < kNegligibleDrift * std::abs(g.row_step.y) &&
                std::abs(g.row_step.x) * g.half_rows < kNegligibleDrift * std::abs(g.column_step.x);
@@ -306,6 +313,15 @@ Placement place_on_map(const fs::path& path, const RasterHeader& header, int siz
     placement.place = projection.place;
     placement.place.easting_m = projection.centre_m.x - placement.frame.extent_x_m() / 2;
     placement.place.northing_m = projection.centre_m.y + placement.frame.extent_y_m() / 2;
+    const double farthest_m =
+        std::max({std::abs(placement.place.easting_m), std::abs(placement.place.northing_m),
+                  placement.frame.extent_x_m(), placement.frame.extent_y_m()});
+    if (!(farthest_m <= kMostExtentM && placement.frame.cell_m >= kLeastCellM)) {
+        refuse_file(path,
+                    fmt::format("cells of {:.3g} m that reach to {:.3g} m are on no planet",
+                                placement.frame.cell_m, farthest_m),
+                    "Correct its corner and the size of its pixels");
+    }
     return placement;
 }
 

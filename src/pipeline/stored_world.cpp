@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "detail/stored_limits.hpp"
 #include "pipeline/detail_stage.hpp"
 #include "pipeline/lenient_json.hpp"
 #include "pipeline/tile_folder.hpp"
@@ -67,6 +68,11 @@ StoredWorld open_world(const fs::path& folder, const std::vector<Assignment>& as
         throw InputError(fmt::format(
             "{}: its seed is not that of the world beside it, {}. Restore it, or make the world again.",
             manifest_file.string(), world.header.meta.seed));
+    }
+    if (!fit_together(world.header.geology_frame, world.header.meta.frame)) {
+        throw InputError(fmt::format(
+            "{}: its two grids do not cover the same ground. Restore it, or make the world again.",
+            (folder / "meta.json").string()));
     }
     sources.assignments = assignments;
     refuse_contradiction(world.manifest, load_manifest(sources), world.folder);

@@ -42,7 +42,11 @@ struct Aim {
     std::optional<Point3> focus;
     std::uint32_t body = 0;
 
-    void keep(Keeper& keeper) { keeper(eye, focus, body); }
+    void keep(Keeper& keeper) {
+        keeper(eye, focus, body);
+        for (const Point3 point : {eye, focus.value_or(eye)})
+            keeper.require(std::max({std::abs(point.x), std::abs(point.y), std::abs(point.z)}) <= kMostM);
+    }
 };
 
 }  // namespace thalweg

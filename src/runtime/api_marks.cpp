@@ -123,14 +123,15 @@ thalweg_status thalweg_env_flood(thalweg_env* env, const double centre[3], doubl
     });
 }
 
-thalweg_status thalweg_env_ledger(const thalweg_env* env, thalweg_ledger* ledger, thalweg_error* error) {
+thalweg_status thalweg_env_ledger(const thalweg_env* env, thalweg_water_ledger* ledger,
+                                  thalweg_error* error) {
     return with_env(env, error, [&](const Environment& ours, Units) {
         if (ours.ground() == nullptr || !ours.ground()->settings().water) return false;
         const environment::WaterLedger sums = ours.ground()->ledger();
-        write_struct(
-            thalweg_ledger{0, sums.rain, sums.melt, sums.sources, sums.inflow, sums.sinks, sums.evaporation,
-                           sums.outflow, sums.infiltration, ours.ground()->stored_m3()},
-            ledger, "ledger");
+        write_struct(thalweg_water_ledger{0, sums.rain, sums.melt, sums.sources, sums.inflow, sums.sinks,
+                                          sums.evaporation, sums.outflow, sums.infiltration,
+                                          ours.ground()->stored_m3()},
+                     ledger, "ledger");
         return true;
     });
 }

@@ -1,6 +1,7 @@
 #include "runtime/height_maker.hpp"
 
 #include "core/height_steps.hpp"
+#include "detail/stored_limits.hpp"
 #include "runtime/packing.hpp"
 
 namespace thalweg {
@@ -34,8 +35,11 @@ HeightMaker::HeightMaker(const std::filesystem::path& world, const Recipe& recip
 
 Tile<float> HeightMaker::geology_tile(GeologyGrid grid, std::size_t number) const {
     const auto index = static_cast<int>(grid);
-    return cache_.get<float>(tile_key(TileLayer::first_geology_grid, number, index),
-                             [&] { return grids_[index]->floats(number); });
+    return cache_.get<float>(tile_key(TileLayer::first_geology_grid, number, index), [&] {
+        std::vector<float> samples = grids_[index]->floats(number);
+        grids_[index]->check(are_possible(samples, kGeologyGridFiles[index]));
+        return samples;
+    });
 }
 
 Grid<std::uint16_t> HeightMaker::make(const SampleWindow& window) const {

@@ -1,7 +1,10 @@
 #include "runtime/packing.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
+
+#include "detail/stored_limits.hpp"
 
 namespace thalweg {
 namespace {
@@ -9,6 +12,25 @@ namespace {
 using Lengths = std::array<std::uint32_t, 3>;
 static_assert(sizeof(WaterPiece) == 56 && sizeof(WaterPatch::LakeRun) == 16 && sizeof(WaterPatch::Bed) == 12,
               "These are stored as they are: a change needs a new kRuntimeFormat.");
+
+bool is_sound(const WaterPiece& piece) {
+    constexpr double kMostCells = 1 << 26;
+    const auto cells = [](double count) { return std::abs(count) <= kMostCells; };
+    return cells(piece.x) && cells(piece.y) && cells(piece.start_x) && cells(piece.start_y) &&
+           cells(piece.step_x) && cells(piece.step_y) && cells(piece.half_width) && cells(piece.reach) &&
+           piece.channel >= 0 && piece.channel < piece.reach && is_height(piece.height_m) &&
+           is_height(piece.fall_m) && is_height(piece.lowest_m) && is_height(piece.highest_m) &&
+           is_height(piece.depth_m);
+}
+
+bool is_sound(const WaterPatch& patch) {
+    const auto all = [](const auto& list, const auto& holds) {
+        return std::all_of(list.begin(), list.end(), holds);
+    };
+    return all(patch.pieces, [](const WaterPiece& piece) { return is_sound(piece); }) &&
+           all(patch.lakes, [](const WaterPatch::LakeRun& run) { return is_height(run.level_m); }) &&
+           all(patch.beds, [](const WaterPatch::Bed& bed) { return is_height(bed.height_m); });
+}
 
 }  // namespace
 
@@ -101,7 +123,7 @@ bool unpack_waters(const Bytes& packed, WaterPatch& patch) {
     return std::uint64_t{lengths[0]} + lengths[1] + lengths[2] == lists.size() &&
            unpack_list(lists.first(lengths[0]), patch.pieces) &&
            unpack_list(lists.subspan(lengths[0], lengths[1]), patch.lakes) &&
-           unpack_list(lists.last(lengths[2]), patch.beds);
+           unpack_list(lists.last(lengths[2]), patch.beds) && is_sound(patch);
 }
 
 }  // namespace thalweg

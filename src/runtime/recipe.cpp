@@ -1,12 +1,13 @@
 #include "runtime/recipe.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
+#include "detail/stored_limits.hpp"
+
 namespace thalweg {
 namespace {
-
-constexpr int kMostSide = 1 << 22;
 
 /// Writes every number as 8 bytes, and a list as its length and then its items.
 struct Packer {
@@ -107,9 +108,40 @@ void pass_recipe(Archive& archive, Recipe& recipe) {
     for (std::uint32_t& seal : recipe.seals) pass(archive, seal);
 }
 
-bool is_sound(const Frame& frame) {
-    return frame.width >= 2 && frame.width <= kMostSide && frame.height >= 2 && frame.height <= kMostSide &&
-           frame.cell_m > 0 && std::isfinite(frame.cell_m);
+bool is_sound(const WorldFacts& facts) {
+    const ChunkSettings& settings = facts.settings;
+    return fit_together(facts.geology, settings.base) && is_height(settings.elevation_m.lo) &&
+           is_height(settings.elevation_m.hi) && settings.elevation_m.lo <= settings.elevation_m.hi &&
+           is_height(settings.sea_level_m) && is_height(settings.snow_line_m) &&
+           std::abs(settings.dip_deg) <= 60 && is_possible(settings.spawn_pad.value_or(SpawnPad{})) &&
+           std::isfinite(facts.easting_m + facts.northing_m);
+}
+
+/// Whether a manifest could have given it.
+bool is_within_bounds(const Param& param) {
+    const auto within = [&](double value) { return value >= param.info.min && value <= param.info.max; };
+    if (const auto* whole = std::get_if<int*>(&param.target)) return within(**whole);
+    if (const auto* wide = std::get_if<std::int64_t*>(&param.target))
+        return within(static_cast<double>(**wide));
+    if (const auto* real = std::get_if<double*>(&param.target)) return within(**real);
+    const auto* range = std::get_if<Range<double>*>(&param.target);
+    return range == nullptr || (within((*range)->lo) && within((*range)->hi));
+}
+
+bool is_sound(DetailRecipe recipe) {
+    std::vector<Param> params;
+    declare(ParamGroup(params), recipe.params);
+    const ClassRules& classes = recipe.classes;
+    // The widest that a legend and a manifest can differ.
+    const auto fits = [&](const ClassRules::ByClass& list, double most) {
+        return (list.empty() || list.size() == classes.land.size()) &&
+               std::all_of(list.begin(), list.end(), [most](double more) { return std::abs(more) <= most; });
+    };
+    return recipe.mode >= DetailMode::full && recipe.mode <= DetailMode::untouched &&
+           recipe.usual_erodibility >= 0 && recipe.usual_erodibility <= 1 &&
+           std::all_of(params.begin(), params.end(), is_within_bounds) && classes.land.size() <= 256 &&
+           fits(classes.more_droplets, 40) && fits(classes.more_contrast, 1) &&
+           fits(classes.more_soil_m, 500) && fits(classes.more_rock_m, 500);
 }
 
 }  // namespace
@@ -129,8 +161,8 @@ Recipe read_recipe(const RecordFile& file) {
     Unpacker unpacker{file, bytes};
     Recipe recipe;
     pass_recipe(unpacker, recipe);
-    file.check(unpacker.rest.empty() && is_sound(recipe.facts.settings.base) &&
-               is_sound(recipe.facts.geology) && recipe.seals[0] != 0);
+    file.check(unpacker.rest.empty() && is_sound(recipe.facts) && is_sound(recipe.detail) &&
+               recipe.seals[0] != 0);
     return recipe;
 }
 

@@ -61,8 +61,11 @@ double wander(Seed seed, GameTime time, GameTime period) {
 void Weather::keep(Keeper& keeper) {
     for (double Weather::*number : kWeatherNumbers) {
         keeper(this->*number);
-        keeper.require(this->*number >= -1 && this->*number <= 1e6);
+        keeper.require(this->*number >= (number == &Weather::damp ? -1 : 0));
     }
+    keeper.require(std::max({cloud_cover, extinction_per_m, ground_fog_per_m, chill, damp, dust}) < 1.001 &&
+                   std::max({scheduled_mm_h, forced_mm_h, forced_snow_mm_h, wind_m_s, strikes_per_min}) <
+                       1e4);
     keeper(clouds);
     for (const double share : clouds) keeper.require(std::abs(share - 0.5) < 0.501);
 }

@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "detail/stored_limits.hpp"
 #include "store/geotiff.hpp"
 #include "store/unfinished_bake.hpp"
 
@@ -114,6 +115,10 @@ public:
     bool has(const std::string& name) const { return root_.contains(name); }
     double number(const std::string& key) const { return at(key, &Json::is_number).get<double>(); }
     bool flag(const std::string& key) const { return at(key, &Json::is_boolean).get<bool>(); }
+    double number(const std::string& key, double most) const {
+        check(std::abs(number(key)) <= most, key);
+        return number(key);
+    }
     std::int64_t integer(const std::string& key) const {
         return at(key, &Json::is_number_integer).get<std::int64_t>();
     }
@@ -123,11 +128,11 @@ public:
         return static_cast<int>(value);
     }
     Frame frame(const std::string& prefix) const {
-        const Frame frame{.width = integer(prefix + "width", 1, kMaxSide),
-                          .height = integer(prefix + "height", 1, kMaxSide),
+        const Frame frame{.width = integer(prefix + "width", 2, kMaxSide),
+                          .height = integer(prefix + "height", 2, kMaxSide),
                           .cell_m = number(prefix + "cell_m"),
                           .wraps = flag("wraps")};
-        check(frame.cell_m > 0.0, prefix + "cell_m");
+        check(is_possible(frame), prefix + "cell_m");
         return frame;
     }
 
@@ -240,19 +245,22 @@ WorldHeader read_world_header(const fs::path& folder) {
     const Json& range = meta.at("elevation_m", &Json::is_array);
     meta.check(range.size() == 2 && range[0].is_number() && range[1].is_number(), "elevation_m");
     header.meta.elevation_m = {range[0].get<double>(), range[1].get<double>()};
-    meta.check(header.meta.elevation_m.lo <= header.meta.elevation_m.hi, "elevation_m");
+    const auto [lowest_m, highest_m] = header.meta.elevation_m;
+    meta.check(is_height(lowest_m) && is_height(highest_m) && lowest_m <= highest_m, "elevation_m");
     header.meta.stats_json = meta.at("stats", &Json::is_object).dump();
     if (meta.has("stage")) header.meta.stage = meta.at("stage", &Json::is_string).get<std::string>();
     if (meta.has("spawn_pad")) {
         header.meta.spawn_pad = {meta.number("spawn_pad.x_m"), meta.number("spawn_pad.y_m"),
                                  meta.number("spawn_pad.level_m"), meta.number("spawn_pad.radius_m")};
+        meta.check(is_possible(*header.meta.spawn_pad), "spawn_pad");
     }
     header.geology_frame = meta.frame("geology.");
     header.place = {.epsg = meta.integer("place.epsg", 0, 32766),
                     .wkt = meta.at("place.wkt", &Json::is_string).get<std::string>(),
-                    .easting_m = meta.number("place.easting_m"),
-                    .northing_m = meta.number("place.northing_m")};
+                    .easting_m = meta.number("place.easting_m", kMostExtentM),
+                    .northing_m = meta.number("place.northing_m", kMostExtentM)};
     header.sea_level_m = meta.number("sea_level_m");
+    meta.check(is_height(header.sea_level_m), "sea_level_m");
     header.has_land_mask = meta.flag("geology.land_mask");
     for (const Json& name : meta.at("geology.fields", &Json::is_array)) {
         meta.check(name.is_string() && is_field_name(name.get<std::string>()), "geology.fields");
@@ -274,16 +282,22 @@ Geology read_geology(const Context& ctx, const fs::path& folder, const WorldHead
         return make_grid(ctx, {window.width, window.height},
                          [&](int x, int y) -> std::uint8_t { return values(x, y) > level; });
     };
-    geology.height_m = read_geotiff(ctx, folder / kHeightFile, frame, window);
-    geology.land = header.has_land_mask ? above(read_geotiff(ctx, folder / kLandFile, frame, window), 0.0)
-                                        : above(geology.height_m, header.sea_level_m);
+    const auto read = [&](std::string_view file) {
+        Grid<float> values = read_geotiff(ctx, folder / file, frame, window);
+        if (!are_possible({values.data(), values.size()}, file))
+            throw_damaged(folder / file, "it holds a void, or a number that no ground has");
+        return values;
+    };
+    geology.height_m = read(kHeightFile);
+    geology.land =
+        header.has_land_mask ? above(read(kLandFile), 0.0) : above(geology.height_m, header.sea_level_m);
     if (header.has_classes)
         geology.classes = read_byte_geotiff(ctx, folder / field_file(kClassField), frame, window);
     for (const std::string& name : header.field_names) {
         if (name == kRaisedField) {
             geology.raised = read_byte_geotiff(ctx, folder / field_file(name), frame, window);
         } else {
-            geology.fields[name] = read_geotiff(ctx, folder / field_file(name), frame, window);
+            geology.fields[name] = read(field_file(name));
         }
     }
     return geology;

@@ -273,6 +273,10 @@ struct Land {
         if (keeper.restoring()) {
             keeper.require(strength >= 0 && strength <= LandSettings::kMostStrength &&
                            !(covers_all && tiles.squares().wraps()));
+            // With room to go on counting.
+            constexpr std::int64_t kMost = std::int64_t{1} << 60U;
+            keeper.require(beats < kMost && std::min(gone, placed) > -kMost &&
+                           std::max(gone, placed) < kMost);
             if (covers_all) tiles.cover_all();
             for (const Named& one : named)
                 keeper.require(tiles.squares().holds(one.x, one.y) && tiles.cover(one.x, one.y));
@@ -281,6 +285,7 @@ struct Land {
                 for (const Lift& lift : entry.lifts) {
                     keeper.require(tiles.squares().holds(lift.x, lift.y) &&
                                    tiles.square(lift.x, lift.y).tile != nullptr &&
+                                   std::abs(std::int64_t{lift.grains}) <= kMostGrains &&
                                    std::abs(std::int64_t{lift.hidden}) <= kMostGrains);
                 }
             }
