@@ -1,54 +1,51 @@
 #pragma once
 
 #include <functional>
-#include <span>
 #include <vector>
 
 #include "core/parallel.hpp"
-#include "erosion/routing.hpp"
+#include "erosion/domain.hpp"
 
 namespace thalweg {
 
-/// Puts the draining cells in an order where each comes before its receivers, by counting donors (Kahn 1962).
+/// Shares among threads the work of putting cells in an order where each comes before its receivers.
 ///
-/// Each thread takes a band of rows and opens them north to south, so that the queue works on rows that are
-/// still in cache. The two rows at a cut between bands stay shut, so no thread writes to another's rows.
-/// What lies downstream of a cut is left for later rounds, which cut elsewhere.
+/// A cell is ready once all its donors have been (Kahn 1962). Each thread takes a band of rows and opens them
+/// north to south, so that it works on rows that are still in cache. A band's first and last rows stay shut,
+/// so no thread writes to another's. What lies downstream of them is left for later rounds, which cut
+/// elsewhere.
 ///
 /// The order depends on the number of threads. Whatever follows it must not: sum in integers.
 class FlowOrder {
 public:
-    using Cells = std::span<const std::uint32_t>;
-
-    /// Called for every row before anything reads its links or sends it water.
-    using PrepareRow = std::function<void(int y)>;
-
-    /// Where cells send their water. Noting every arrival and picking out the last ones afterwards keeps each
-    /// store's address free of the count before it, which lets the processor overlap many cells.
-    class Arrivals {
-    public:
-        Arrivals(std::uint8_t* waiting, std::uint32_t* receivers, std::uint8_t* left)
-            : waiting_(waiting), receivers_(receivers), left_(left) {}
-
-        /// Counts a donor off `receiver`. `i` numbers the arrivals of one call to a `PassOn`, from 0.
-        void note(std::size_t i, std::uint32_t receiver) const {
-            receivers_[i] = receiver;
-            left_[i] = --waiting_[receiver];
-        }
-
-    private:
-        std::uint8_t* waiting_;
-        std::uint32_t* receivers_;
-        std::uint8_t* left_;
+    /// One thread's work in one round.
+    struct Turn {
+        int round = 0;
+        /// The band is rows [first, end). Round 0 opens all but those two ends.
+        int first = 0;
+        int end = 0;
+        /// In a later round, the rows within it that the round before left shut.
+        std::vector<int> reopened;
+        /// Where to list the cells that become ready.
+        std::size_t start = 0;
     };
-    /// For each of `ready`'s cells and each of its receivers, does its work and notes the arrival.
-    using PassOn = std::function<void(Cells ready, Arrivals arrivals)>;
+    /// The part of the caller's list that one turn filled.
+    struct Run {
+        std::size_t start = 0;
+        std::size_t count = 0;
+    };
+    /// A turn may write this many entries past its last cell.
+    static constexpr std::size_t kSlack = 16;
 
     FlowOrder(const Context& ctx, const Domain& domain);
 
-    void build(const Links& links, const PrepareRow& prepare_row, const PassOn& pass_on);
+    /// The length that the list needs. Most of it is never touched.
+    std::size_t capacity() const { return capacity_; }
 
-    /// Calls `visit(cells)` on runs of the order, some at once, donors first. Go through a run forwards.
+    /// `take(turn)` returns how many cells it listed.
+    void build(const std::function<std::size_t(const Turn&)>& take);
+
+    /// Calls `visit(run)` on every run, some at once, donors first. Go through a run forwards.
     template <class Visit>
     void downstream(const Visit& visit) const {
         for (const auto& round : rounds_) visit_round(round, visit);
@@ -60,31 +57,27 @@ public:
     }
 
 private:
-    /// Rows [first, end), and the part of the order that has been found in them.
+    /// Rows [first, end), and their part of the list.
     struct Band {
         int first = 0;
         int end = 0;
-        Buffer<std::uint32_t> queue;
+        std::size_t start = 0;
         std::size_t used = 0;
     };
     using Cut = std::vector<Band>;
 
     template <class Visit>
-    void visit_round(const std::vector<Cells>& round, const Visit& visit) const {
+    void visit_round(const std::vector<Run>& round, const Visit& visit) const {
         parallel_for(*ctx_, static_cast<int>(round.size()), [&](int run) { visit(round[run]); });
     }
 
-    Cut make_cut(const std::vector<int>& rows) const;
-    std::vector<int> shut_rows(const Band& band) const;
-    Cells first_round(Band& band, const Links& links, const PrepareRow& prepare_row, const PassOn& pass_on);
-    Cells later_round(Band& band, const Cut& previous, const Links& links, const PassOn& pass_on);
+    Cut make_cut(const Domain& domain, const std::vector<int>& rows);
+    std::size_t run_round(Cut& cut, const Cut& previous, const std::function<std::size_t(const Turn&)>& take);
 
     const Context* ctx_;
-    const Domain* domain_;
-    /// Donors still to come, plus `kShut` while the row is shut.
-    Grid<std::uint8_t> waiting_;
+    std::size_t capacity_ = 0;
     Cut even_, odd_, whole_;
-    std::vector<std::vector<Cells>> rounds_;
+    std::vector<std::vector<Run>> rounds_;
 };
 
 }  // namespace thalweg

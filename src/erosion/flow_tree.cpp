@@ -1,6 +1,8 @@
 #include "erosion/flow_tree.hpp"
 
 #include "erosion/passes.hpp"
+#include "erosion/routing.hpp"
+#include "erosion/tree_order.hpp"
 
 namespace thalweg {
 namespace {
@@ -13,18 +15,23 @@ Grid<std::uint32_t> zeros(const Context& ctx, const Frame& frame) {
 }  // namespace
 
 FlowTree::FlowTree(const Context& ctx, const Domain& domain, const Grid<float>& height_m)
-    : ctx_(&ctx), domain_(&domain), links_(domain.frame(), 1), order_(ctx, domain) {
+    : ctx_(&ctx),
+      domain_(&domain),
+      links_(domain.frame(), kOutlet),
+      order_(ctx, domain),
+      cells_(order_.capacity()) {
     const Frame& frame = domain.frame();
     std::vector<std::vector<std::uint32_t>> pits(frame.height);
-    build_order([&](int y) {
-        route_row(ctx.simd, domain, height_m, y, links_);
-        const std::uint8_t* link = links_.first.row(y);
+    const auto link_and_find_pits = [&](int y) {
+        link_row(ctx.simd, domain, height_m, y, links_);
+        const std::uint8_t* link = links_.row(y);
         const std::uint8_t* inside = domain.inside().row(y);
         const Domain::Span span = domain.span(y);
         for (int x = span.first; x < span.end; ++x) {
             if (link[x] == kOutlet && inside[x] != 0) pits[y].push_back(y * frame.width + x);
         }
-    });
+    };
+    order_tree(ctx, domain, links_, link_and_find_pits, order_, cells_.data());
 
     // Hollow 0 is all that already drains.
     Grid<std::uint32_t> hollow = zeros(ctx, frame);
@@ -40,8 +47,7 @@ FlowTree::FlowTree(const Context& ctx, const Domain& domain, const Grid<float>& 
         while (true) {
             const int old_direction = direction(spill.cell);
             const std::uint32_t next = receiver(spill.cell);
-            links_.first[spill.cell] =
-                domain.link(static_cast<int>(spill.cell % frame.width), spill.direction);
+            links_[spill.cell] = domain.link(static_cast<int>(spill.cell % frame.width), spill.direction);
             if (old_direction == kOutlet) return;
             spill = {next, opposite(old_direction)};
         }
@@ -52,15 +58,8 @@ FlowTree::FlowTree(const Context& ctx, const Domain& domain, const Grid<float>& 
             std::for_each(spills.begin() + first, spills.begin() + end, reverse_path);
         },
         4096);
-    build_order([](int /*y*/) {});
-}
-
-void FlowTree::build_order(const FlowOrder::PrepareRow& prepare_row) {
-    order_.build(links_, prepare_row, [&](FlowOrder::Cells ready, FlowOrder::Arrivals arrivals) {
-        const std::uint8_t* link = links_.first.data();
-        const std::uint32_t* steps = domain_->steps().data();
-        for (std::size_t i = 0; i < ready.size(); ++i) arrivals.note(i, ready[i] + steps[link[ready[i]]]);
-    });
+    order_tree(
+        ctx, domain, links_, [](int /*y*/) {}, order_, cells_.data());
 }
 
 Grid<std::uint32_t> FlowTree::cells_drained() const {

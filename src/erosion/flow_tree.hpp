@@ -16,23 +16,24 @@ public:
 
     const Domain& domain() const { return *domain_; }
     /// `kOutlet` outside the domain.
-    int direction(std::size_t cell) const { return links_.first[cell] & kLinkDirection; }
+    int direction(std::size_t cell) const { return links_[cell] & kLinkDirection; }
     /// An outlet is its own receiver.
-    std::uint32_t receiver(std::uint32_t cell) const { return cell + domain_->steps()[links_.first[cell]]; }
+    std::uint32_t receiver(std::uint32_t cell) const { return cell + domain_->steps()[links_[cell]]; }
 
     /// Calls `visit(cell, receiver)` on each cell after all of its donors. It may write to both, but donors
     /// arrive in no fixed order: gather with integer sums, or with a minimum or maximum.
     template <class Visit>
     void downstream(const Visit& visit) const {
-        order_.downstream([&](FlowOrder::Cells cells) {
-            for (const std::uint32_t cell : cells) visit(cell, receiver(cell));
+        order_.downstream([&](FlowOrder::Run run) {
+            for (const std::uint32_t cell : cells(run)) visit(cell, receiver(cell));
         });
     }
     /// Calls `visit(cell, receiver)` on each cell after its receiver. It may write to the cell.
     template <class Visit>
     void upstream(const Visit& visit) const {
-        order_.upstream([&](FlowOrder::Cells cells) {
-            for (auto cell = cells.rbegin(); cell != cells.rend(); ++cell) visit(*cell, receiver(*cell));
+        order_.upstream([&](FlowOrder::Run run) {
+            for (auto cell = cells(run).rbegin(); cell != cells(run).rend(); ++cell)
+                visit(*cell, receiver(*cell));
         });
     }
 
@@ -45,12 +46,15 @@ public:
     void breach(Grid<float>& height_m, float least_slope = 0) const;
 
 private:
-    void build_order(const FlowOrder::PrepareRow& prepare_row);
+    std::span<const std::uint32_t> cells(FlowOrder::Run run) const {
+        return {cells_.data() + run.start, run.count};
+    }
 
     const Context* ctx_;
     const Domain* domain_;
-    Links links_;
+    Grid<std::uint8_t> links_;
     FlowOrder order_;
+    Buffer<std::uint32_t> cells_;
 };
 
 }  // namespace thalweg

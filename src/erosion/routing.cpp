@@ -19,41 +19,82 @@ HWY_INLINE auto ranked(D /*d*/, V steepness, int direction) {
     return hn::Or(hn::And(hn::BitCast(di, steepness), hn::Set(di, ~7)), hn::Set(di, direction));
 }
 
-template <class D, class Rank, class Direction>
-HWY_INLINE void store_link(D d, Rank best, Direction direction, const std::uint8_t* inside, Place at,
-                           std::uint8_t* links) {
-    const hn::RebindToSigned<D> di;
-    const auto drains = hn::And(best > hn::Set(di, 7), load_bytes(d, inside + at.index) > hn::Zero(di));
-    store_bytes(hn::IfThenElse(drains, hn::Or(direction, hn::Set(di, at.seam)), hn::Set(di, kOutlet)), d,
-                links + at.index);
+template <class D>
+HWY_INLINE auto steepest_neighbour(D d, const float* height, Place at) {
+    const auto h = hn::LoadU(d, height + at.index);
+    const auto axis = [&](std::ptrdiff_t to, int direction)
+                          HWY_ATTR { return ranked(d, h - hn::LoadU(d, height + to), direction); };
+    const auto diagonal = [&](std::ptrdiff_t to, int direction) HWY_ATTR {
+        return ranked(d, (h - hn::LoadU(d, height + to)) * hn::Set(d, 0.707106781F), direction);
+    };
+    return hn::Max(hn::Max(hn::Max(axis(at.neighbour<0>(), 0), axis(at.neighbour<2>(), 2)),
+                           hn::Max(axis(at.neighbour<4>(), 4), axis(at.neighbour<6>(), 6))),
+                   hn::Max(hn::Max(diagonal(at.neighbour<1>(), 1), diagonal(at.neighbour<3>(), 3)),
+                           hn::Max(diagonal(at.neighbour<5>(), 5), diagonal(at.neighbour<7>(), 7))));
 }
 
-void route_one(const Domain& domain, const float* height, int y, Links& links) {
+template <class D, class V>
+HWY_INLINE auto drains(D di, V rank, const std::uint8_t* inside) {
+    return hn::And(rank > hn::Set(di, 7), load_bytes(di, inside) > hn::Zero(di));
+}
+
+/// A `Route`'s bits for a receiver in `direction`, whose four bits of the way start at `Shift`.
+template <int Shift, class D, class V>
+HWY_INLINE V receiver_bits(D di, V direction, Place at) {
+    const V taken = direction_bit(di, direction);
+    if (at.seam != 0) {
+        const int across = at.seam == kLinkFirstColumn ? 0b00111000 : 0b10000011;
+        const auto stays = (taken & hn::Set(di, across << kDirectionsShift)) == hn::Zero(di);
+        direction = direction | hn::IfThenZeroElse(stays, hn::Set(di, kAcrossSeam));
+    }
+    return taken | hn::ShiftLeft<Shift>(direction);
+}
+
+template <class D, class V>
+HWY_INLINE V route_of(D di, V first, V second, V share, Place at) {
+    return receiver_bits<0>(di, first, at) | receiver_bits<kSecondShift>(di, second, at) |
+           hn::ShiftLeft<kShareShift>(share) | hn::Set(di, kDrains);
+}
+
+void link_kernel(const Domain& domain, const Grid<float>& height_m, int y, std::uint8_t* links) {
+    const float* height = height_m.data();
+    const float* coming = next_row(height_m, y + 1);
     const std::uint8_t* inside = domain.inside().data();
-    std::uint8_t* first = links.first.data();
     for_span<float>(domain, y, [=](auto d, Place at) HWY_ATTR {
-        const auto h = hn::LoadU(d, height + at.index);
-        const auto axis = [&](std::ptrdiff_t to, int direction)
-                              HWY_ATTR { return ranked(d, h - hn::LoadU(d, height + to), direction); };
-        const auto diagonal = [&](std::ptrdiff_t to, int direction) HWY_ATTR {
-            return ranked(d, (h - hn::LoadU(d, height + to)) * hn::Set(d, 0.707106781F), direction);
-        };
-        const auto best =
-            hn::Max(hn::Max(hn::Max(axis(at.neighbour<0>(), 0), axis(at.neighbour<2>(), 2)),
-                            hn::Max(axis(at.neighbour<4>(), 4), axis(at.neighbour<6>(), 6))),
-                    hn::Max(hn::Max(diagonal(at.neighbour<1>(), 1), diagonal(at.neighbour<3>(), 3)),
-                            hn::Max(diagonal(at.neighbour<5>(), 5), diagonal(at.neighbour<7>(), 7))));
         const hn::RebindToSigned<decltype(d)> di;
-        store_link(d, best, hn::And(best, hn::Set(di, 7)), inside, at, first);
+        hwy::Prefetch(coming + at.x);
+        const auto best = steepest_neighbour(d, height, at);
+        const auto link = (best & hn::Set(di, 7)) | hn::Set(di, at.seam);
+        store_bytes(hn::IfThenElse(drains(di, best, inside + at.index), link, hn::Set(di, kOutlet)), d,
+                    links + at.index);
     });
 }
 
-void route_two(const Domain& domain, const float* height, int y, Links& links) {
+void route_one(const Domain& domain, const Grid<float>& height_m, int y, Route* row) {
+    const float* height = height_m.data();
+    const float* coming = next_row(height_m, y + 1);
     const std::uint8_t* inside = domain.inside().data();
-    std::uint8_t* first = links.first.data();
-    std::uint8_t* second = links.second.data();
-    std::uint8_t* share = links.share.data();
+    const std::uint8_t* next_inside = next_row(domain.inside(), y);
     for_span<float>(domain, y, [=](auto d, Place at) HWY_ATTR {
+        const hn::RebindToSigned<decltype(d)> di;
+        hwy::Prefetch(coming + at.x);
+        hwy::Prefetch(next_inside + at.x);
+        const auto best = steepest_neighbour(d, height, at);
+        const auto direction = best & hn::Set(di, 7);
+        const auto share = hn::IfThenElseZero(hn::TestBit(best, hn::Set(di, 1)), hn::Set(di, kWholeShare));
+        const auto route = route_of(di, direction, direction, share, at);
+        store_as(hn::IfThenElseZero(drains(di, best, inside + at.index), route), di, row + at.x);
+    });
+}
+
+void route_two(const Domain& domain, const Grid<float>& height_m, int y, Route* row) {
+    const float* height = height_m.data();
+    const float* coming = next_row(height_m, y + 1);
+    const std::uint8_t* inside = domain.inside().data();
+    const std::uint8_t* next_inside = next_row(domain.inside(), y);
+    for_span<float>(domain, y, [=](auto d, Place at) HWY_ATTR {
+        hwy::Prefetch(coming + at.x);
+        hwy::Prefetch(next_inside + at.x);
         const hn::RebindToSigned<decltype(d)> di;
         const auto zero = hn::Zero(d);
         const auto h = hn::LoadU(d, height + at.index);
@@ -92,10 +133,9 @@ void route_two(const Domain& domain, const float* height, int y, Links& links) {
         const auto turn =
             hn::IfThenElse(hn::RebindMask(di, best_after > best_before), hn::Set(di, 1), hn::Set(di, 7));
         const auto diagonal = hn::And(axis + turn, hn::Set(di, 7));
-        store_link(d, best, hn::IfThenElse(part == hn::Set(di, kWholeShare), diagonal, axis), inside, at,
-                   first);
-        store_link(d, best, hn::IfThenElse(part == hn::Zero(di), axis, diagonal), inside, at, second);
-        store_bytes(part, d, share + at.index);
+        const auto route = route_of(di, hn::IfThenElse(part == hn::Set(di, kWholeShare), diagonal, axis),
+                                    hn::IfThenElse(part == hn::Zero(di), axis, diagonal), part, at);
+        store_as(hn::IfThenElseZero(drains(di, best, inside + at.index), route), di, row + at.x);
     });
 }
 
@@ -105,16 +145,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace thalweg {
 
-Links::Links(const Frame& frame, int receivers) : first(frame, kOutlet) {
-    if (receivers == 2) {
-        second = Grid<std::uint8_t>(frame, kOutlet);
-        share = Grid<std::uint8_t>(frame);
-    }
+void link_row(Simd simd, const Domain& domain, const Grid<float>& height_m, int y,
+              Grid<std::uint8_t>& links) {
+    THALWEG_DISPATCH(simd, link_kernel)(domain, height_m, y, links.data());
 }
 
-void route_row(Simd simd, const Domain& domain, const Grid<float>& height_m, int y, Links& links) {
-    const auto route = links.two() ? THALWEG_DISPATCH(simd, route_two) : THALWEG_DISPATCH(simd, route_one);
-    route(domain, height_m.data(), y, links);
+void route_row(Simd simd, const Domain& domain, const Grid<float>& height_m, int y, int receivers,
+               Route* row) {
+    const auto route = receivers == 2 ? THALWEG_DISPATCH(simd, route_two) : THALWEG_DISPATCH(simd, route_one);
+    route(domain, height_m, y, row);
 }
 
 }  // namespace thalweg

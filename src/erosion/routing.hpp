@@ -1,29 +1,17 @@
+// Steepest descent, a row at a time. A receiver is always strictly lower. Only the row's span is written.
 #pragma once
 
 #include "erosion/domain.hpp"
+#include "erosion/way.hpp"
 
 namespace thalweg {
 
-/// `Links::share` when all the water takes the diagonal.
-constexpr int kWholeShare = 128;
+/// Links each cell of row `y` to one neighbour (D8). Outlets and pits get `kOutlet`.
+void link_row(Simd simd, const Domain& domain, const Grid<float>& height_m, int y, Grid<std::uint8_t>& links);
 
-/// Where each cell sends its water. Outlets and pits hold `kOutlet`.
-struct Links {
-    Links(const Frame& frame, int receivers);
-
-    bool two() const { return !second.empty(); }
-
-    Grid<std::uint8_t> first;
-    /// With two receivers: `first` lies along an axis and `second` on a diagonal, unless one takes all the
-    /// water, when both name it.
-    Grid<std::uint8_t> second;
-    /// With two receivers: the tangent of the flow's angle from the axis, which is the diagonal's part of
-    /// the water, from 0 to `kWholeShare`.
-    Grid<std::uint8_t> share;
-};
-
-/// Links row `y` by steepest descent: to one neighbour (D8), or to the two at the foot of the steepest
-/// triangular facet (D-infinity; Tarboton 1997). A receiver is always strictly lower.
-void route_row(Simd simd, const Domain& domain, const Grid<float>& height_m, int y, Links& links);
+/// Routes each cell of row `y` to that neighbour or, with two `receivers`, to the two at the foot of the
+/// steepest triangular facet (D-infinity; Tarboton 1997).
+void route_row(Simd simd, const Domain& domain, const Grid<float>& height_m, int y, int receivers,
+               Route* row);
 
 }  // namespace thalweg

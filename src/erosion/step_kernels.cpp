@@ -1,6 +1,7 @@
 #include "erosion/step_kernels.hpp"
 
 #include "core/dispatch.hpp"
+#include "core/math.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "erosion/step_kernels.cpp"
@@ -23,30 +24,6 @@ const float* row_or_ones(const StepTerms& terms, const Grid<float>& grid, int y)
     return grid.empty() ? terms.ones : grid.row(y);
 }
 
-template <class D, class V>
-HWY_INLINE void store_slots(V low, V high, D /*d*/, std::uint64_t* slots) {
-    const hn::RebindToSigned<D> di;
-    if constexpr (hn::MaxLanes(D()) == 1) {
-        const auto bits = [&](V v) HWY_ATTR {
-            return static_cast<std::uint32_t>(hn::GetLane(hn::BitCast(di, v)));
-        };
-        *slots = std::uint64_t{bits(high)} << 32 | bits(low);
-    } else {
-        hn::StoreInterleaved2(hn::BitCast(di, low), hn::BitCast(di, high), di,
-                              reinterpret_cast<std::int32_t*>(slots));
-    }
-}
-
-template <class D, class V>
-HWY_INLINE void load_slots(D di, const std::uint64_t* slots, V& low, V& high) {
-    if constexpr (hn::MaxLanes(D()) == 1) {
-        low = hn::Set(di, static_cast<std::int32_t>(*slots));
-        high = hn::Set(di, static_cast<std::int32_t>(*slots >> 32));
-    } else {
-        hn::LoadInterleaved2(di, reinterpret_cast<const std::int32_t*>(slots), low, high);
-    }
-}
-
 /// Six times the nine-point Laplacian, in cells. Five points would print the grid's axes.
 template <class D>
 HWY_INLINE auto laplacian(D d, const float* height, Place at) {
@@ -60,19 +37,34 @@ HWY_INLINE auto laplacian(D d, const float* height, Place at) {
     return (axes - four * h) * four + (diagonals - four * h);
 }
 
-void start_kernel(const StepTerms& terms, const float* eroded, int y, std::uint64_t* slots) {
+void start_kernel(const StepTerms& terms, const std::array<const Route*, 3>& routes, int y,
+                  StepCells& cells) {
     const float* rain = row_or_ones(terms, terms.forcing->rainfall, y);
     const float area_unit = terms.area_unit;
     const float load_unit = terms.load_unit;
+    std::uint64_t* slots = cells.slots.data();
+    std::uint32_t* sediment = cells.sediment.data();
+    const std::uint64_t* next_slots = next_row(cells.slots, y);
+    const std::uint32_t* next_sediment = sediment != nullptr ? next_row(cells.sediment, y) : nullptr;
     for_span<float>(*terms.domain, y, [=](auto d, Place at) HWY_ATTR {
         const hn::RebindToSigned<decltype(d)> di;
+        // A neighbour's bit for the direction that leads here.
+        const auto from = [&](int direction, std::ptrdiff_t sideways) HWY_ATTR {
+            return hn::And(load_as(di, routes[1 + kStepY[direction]] + at.x + sideways),
+                           hn::Set(di, 1 << (kDirectionsShift + opposite(direction))));
+        };
+        const auto awaited = from(0, at.east) | from(1, at.east) | from(2, 0) | from(3, at.west) |
+                             from(4, at.west) | from(5, at.west) | from(6, 0) | from(7, at.east);
+        const auto state =
+            hn::AndNot(awaited, load_as(di, routes[1] + at.x) | hn::Set(di, kComplete - kDrains));
         const auto area = hn::ConvertTo(di, hn::LoadU(d, rain + at.x) * hn::Set(d, area_unit));
-        auto load = hn::Zero(di);
-        if (eroded != nullptr) {
-            const auto exact = hn::LoadU(d, eroded + at.index) * hn::Set(d, load_unit);
-            load = hn::ConvertTo(di, hn::Floor(exact + hn::Set(d, 0.5F)));
-        }
-        store_slots(area, load, di, slots + at.index);
+        store_slots(state, area, di, slots + at.index);
+        hwy::Prefetch(next_slots + at.x);
+        if constexpr (hn::MaxLanes(decltype(d)()) > 8) hwy::Prefetch(next_slots + at.x + 8);
+        if (sediment == nullptr) return;
+        const auto exact = load_as(d, sediment + at.index) * hn::Set(d, load_unit);
+        store_as(hn::ConvertTo(di, hn::Floor(exact + hn::Set(d, 0.5F))), di, sediment + at.index);
+        hwy::Prefetch(next_sediment + at.x);
     });
 }
 
@@ -88,19 +80,15 @@ void creep_kernel(const StepTerms& terms, const float* height, int y, float* out
 }
 
 /// How far each cell of row `y` stands above its receivers.
-std::vector<float> drops(const StepTerms& terms, const Grid<float>& height, int y) {
-    const Links& links = *terms.links;
-    const auto& steps = terms.domain->steps();
-    const Domain::Span span = terms.domain->span(y);
+std::vector<float> drops(const Domain& domain, const Grid<float>& height, const std::uint64_t* slots, int y) {
+    const WaySteps steps(height.width());
+    const Domain::Span span = domain.span(y);
     std::vector<float> drop(height.width());
     for (int x = span.first; x < span.end; ++x) {
         const auto cell = static_cast<std::uint32_t>(height.index(x, y));
-        float below = height[cell + steps[links.first[cell]]];
-        if (links.two()) {
-            below += (height[cell + steps[links.second[cell]]] - below) *
-                     (static_cast<float>(links.share[cell]) / kWholeShare);
-        }
-        drop[x] = height[cell] - below;
+        const auto way = static_cast<Way>(slots[cell]);
+        drop[x] = height[cell] - math::lerp(height[cell + steps.first(way)], height[cell + steps.second(way)],
+                                            share_of(way));
     }
     return drop;
 }
@@ -108,43 +96,42 @@ std::vector<float> drops(const StepTerms& terms, const Grid<float>& height, int 
 /// With `Plain`, m is 1/2 and n is 1.
 template <bool Plain>
 void update_terms(const StepTerms& shared, const Grid<float>& height, const float* crept, int y,
-                  std::uint64_t* slots, float* uneroded) {
+                  std::uint64_t* slots, std::uint32_t* sediment) {
     const StepTerms terms = shared;
     const float* uplift = terms.forcing->uplift_mm_yr.row(y);
     const float* erodibility = row_or_ones(terms, terms.forcing->erodibility, y);
     const float* hillslope = row_or_ones(terms, terms.forcing->hillslope_area, y);
     const float* soil = row_or_ones(terms, terms.forcing->soil, y);
-    const std::uint8_t* first = terms.links->first.data();
-    const std::uint8_t* share = terms.links->share.data();
-    const std::vector<float> drop_row = terms.n != 1.0F ? drops(terms, height, y) : std::vector<float>();
+    const std::vector<float> drop_row =
+        terms.n != 1.0F ? drops(*terms.domain, height, slots, y) : std::vector<float>();
     const float* drop = drop_row.data();
     const float channel_head = kChannelHeadCells * terms.area_unit;
 
     for_span<float>(*terms.domain, y, [=](auto d, Place at) HWY_ATTR {
         const hn::RebindToSigned<decltype(d)> di;
         const auto one = hn::Set(d, 1.0F);
+        auto ways = hn::Zero(di);
         auto area_sum = hn::Zero(di);
-        auto load_sum = hn::Zero(di);
-        load_slots(di, slots + at.index, area_sum, load_sum);
+        load_slots(di, slots + at.index, ways, area_sum);
         const auto area = hn::ConvertTo(d, hn::Max(area_sum, hn::Set(di, 1)));
 
         auto source = hn::LoadU(d, crept + at.index) +
                       (hn::LoadU(d, uplift + at.x) * hn::Set(d, terms.uplift) +
                        laplacian(d, crept, at) * hn::LoadU(d, soil + at.x) * hn::Set(d, terms.creep));
-        if (uneroded != nullptr) {
-            hn::StoreU(source, d, uneroded + at.index);
+        if (sediment != nullptr) {
+            const auto load_sum = load_as(di, sediment + at.index);
+            store_as(source, d, sediment + at.index);
             source = source +
                      hn::ConvertTo(d, hn::Max(load_sum, hn::Zero(di))) / area * hn::Set(d, terms.deposition);
         }
 
         // The distance to the receivers, in cells.
         auto length = one;
-        if (share != nullptr) {
-            const auto tangent =
-                hn::ConvertTo(d, load_bytes(d, share + at.index)) * hn::Set(d, 1.0F / kWholeShare);
+        if (terms.receivers == 2) {
+            const auto tangent = shares_of(d, ways);
             length = hn::Sqrt(one + tangent * tangent);
         } else {
-            const auto diagonal = hn::TestBit(load_bytes(d, first + at.index), hn::Set(di, 1));
+            const auto diagonal = hn::TestBit(ways, hn::Set(di, 1));
             length = hn::IfThenElse(hn::RebindMask(d, diagonal), hn::Set(d, step_length(1)), one);
         }
 
@@ -182,15 +169,16 @@ void update_terms(const StepTerms& shared, const Grid<float>& height, const floa
 }
 
 void update_kernel(const StepTerms& terms, const Grid<float>& height, const float* crept, int y,
-                   std::uint64_t* slots, float* uneroded) {
+                   std::uint64_t* slots, std::uint32_t* sediment) {
     if (terms.m == 0.5F && terms.n == 1.0F) {
-        update_terms<true>(terms, height, crept, y, slots, uneroded);
+        update_terms<true>(terms, height, crept, y, slots, sediment);
     } else {
-        update_terms<false>(terms, height, crept, y, slots, uneroded);
+        update_terms<false>(terms, height, crept, y, slots, sediment);
     }
 }
 
-std::uint64_t erosion_kernel(const Domain& domain, const float* height, int y, float* eroded, float* fill) {
+std::uint64_t erosion_kernel(const Domain& domain, const float* height, int y, std::uint32_t* sediment,
+                             float* fill) {
     // Keeps a row's sum within 32 bits.
     const float deepest = HWY_MIN(0x1p31F / static_cast<float>(domain.frame().width) * kErosionBoundM, 1e4F);
     const std::uint8_t* inside = domain.inside().data();
@@ -199,18 +187,18 @@ std::uint64_t erosion_kernel(const Domain& domain, const float* height, int y, f
     std::uint64_t sum = 0;
     for_span<float>(domain, y, [&](auto d, Place at) HWY_ATTR {
         const hn::RebindToSigned<decltype(d)> di;
-        auto depth = hn::LoadU(d, eroded + at.index) - hn::LoadU(d, height + at.index);
+        auto depth = load_as(d, sediment + at.index) - hn::LoadU(d, height + at.index);
         depth = hn::IfThenElseZero(hn::RebindMask(d, load_bytes(d, inside + at.index) > hn::Zero(di)),
                                    hn::Min(hn::Max(depth, hn::Set(d, -deepest)), hn::Set(d, deepest)));
-        hn::StoreU(depth, d, eroded + at.index);
+        store_as(depth, d, sediment + at.index);
         if (fill != nullptr) {
             hn::StoreU(hn::Max(hn::LoadU(d, fill + at.index) - depth, hn::Zero(d)), d, fill + at.index);
         }
         const auto bound = hn::ConvertTo(di, hn::Ceil(hn::Abs(depth) * hn::Set(d, 1.0F / kErosionBoundM)));
-        if constexpr (hn::MaxLanes(decltype(d)()) == 1) {
-            sum += static_cast<std::uint32_t>(hn::GetLane(bound));
-        } else {
+        if constexpr (hn::MaxLanes(decltype(d)()) == hn::MaxLanes(decltype(wide)())) {
             lane_sums = lane_sums + hn::BitCast(wide, bound);
+        } else {
+            sum += static_cast<std::uint32_t>(hn::GetLane(hn::SumOfLanes(di, bound)));
         }
     });
     return sum + hn::GetLane(hn::SumOfLanes(wide, lane_sums));
@@ -222,8 +210,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace thalweg {
 
-void start_sums(Simd simd, const StepTerms& terms, const float* eroded_m, int y, Slots& slots) {
-    THALWEG_DISPATCH(simd, start_kernel)(terms, eroded_m, y, slots.data());
+void start_sums(Simd simd, const StepTerms& terms, const std::array<const Route*, 3>& routes, int y,
+                StepCells& cells) {
+    THALWEG_DISPATCH(simd, start_kernel)(terms, routes, y, cells);
 }
 
 void creep_row(Simd simd, const StepTerms& terms, const Grid<float>& height_m, int y, Grid<float>& out_m) {
@@ -231,13 +220,14 @@ void creep_row(Simd simd, const StepTerms& terms, const Grid<float>& height_m, i
 }
 
 void prepare_update(Simd simd, const StepTerms& terms, const Grid<float>& height_m,
-                    const Grid<float>& crept_m, int y, Slots& slots, float* uneroded_m) {
-    THALWEG_DISPATCH(simd, update_kernel)(terms, height_m, crept_m.data(), y, slots.data(), uneroded_m);
+                    const Grid<float>& crept_m, int y, StepCells& cells) {
+    THALWEG_DISPATCH(simd, update_kernel)
+    (terms, height_m, crept_m.data(), y, cells.slots.data(), cells.sediment.data());
 }
 
 std::uint64_t measure_erosion(Simd simd, const Domain& domain, const Grid<float>& height_m, int y,
-                              float* uneroded_m, float* fill_m) {
-    return THALWEG_DISPATCH(simd, erosion_kernel)(domain, height_m.data(), y, uneroded_m, fill_m);
+                              StepCells& cells, float* fill_m) {
+    return THALWEG_DISPATCH(simd, erosion_kernel)(domain, height_m.data(), y, cells.sediment.data(), fill_m);
 }
 
 }  // namespace thalweg

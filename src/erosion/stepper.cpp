@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
+#include <bit>
 
 #include "core/error.hpp"
 #include "core/math.hpp"
@@ -20,29 +20,6 @@ float unit_for(double total) {
 float largest_multiplier(const Context& ctx, const Grid<float>& grid) {
     return grid.empty() ? 1.0F : largest(ctx, grid);
 }
-
-/// The part of both sums in a slot that goes to the second receiver.
-std::uint64_t second_part(std::uint64_t sums, std::int64_t share) {
-    static_assert(kWholeShare == 1 << 7);
-    const std::uint64_t area = ((sums & 0xffffffffU) * share) >> 7;
-    const std::int64_t load = ((static_cast<std::int64_t>(sums) >> 32) * share) >> 7;
-    return static_cast<std::uint64_t>(load) << 32 | area;
-}
-
-/// The new height of a cell whose receivers' new height is `below`.
-float settle(const std::uint64_t& slot, float below, float greatest_rise) {
-    float source = 0;
-    float kept = 0;
-    std::memcpy(&source, &slot, sizeof source);
-    std::memcpy(&kept, reinterpret_cast<const char*>(&slot) + sizeof source, sizeof kept);
-    return below + std::max(least_rise(below), std::min(greatest_rise, (source - below) * kept));
-}
-
-constexpr auto kShareOfWhole = [] {
-    std::array<float, kWholeShare + 1> shares{};
-    for (int i = 0; i <= kWholeShare; ++i) shares[i] = static_cast<float>(i) / kWholeShare;
-    return shares;
-}();
 
 /// The explicit scheme for creep grows a checkerboard where D dt / cell^2 passes 0.375.
 int stable_creep_steps(double diffusion_m2_yr, double cell_m, double dt_yr) {
@@ -68,16 +45,16 @@ Stepper::Stepper(const Context& ctx, const Domain& domain, const ForcingGrids& f
       creep_steps_(stable_creep_steps(params.diffusion_m2_yr * largest_multiplier(ctx, forcing.soil),
                                       domain.frame().cell_m, dt_yr)),
       ones_(domain.frame().width, 1.0F),
-      links_(domain.frame(), params.receivers),
       order_(ctx, domain),
-      slots_(domain.frame()) {
+      list_{Buffer<std::uint32_t>(order_.capacity()), Buffer<Way>(order_.capacity())},
+      cells_{Grid<std::uint64_t>(domain.frame())} {
     const double cell_m = domain.frame().cell_m;
     const float area_unit =
         unit_for(static_cast<double>(domain.cells()) * largest_multiplier(ctx, forcing.rainfall));
     terms_ = {
         .domain = &domain,
         .forcing = &forcing,
-        .links = &links_,
+        .receivers = params.receivers,
         .ones = ones_.data(),
         .area_unit = area_unit,
         .m = static_cast<float>(params.m),
@@ -90,72 +67,44 @@ Stepper::Stepper(const Context& ctx, const Domain& domain, const ForcingGrids& f
         .creep = static_cast<float>(params.diffusion_m2_yr * dt_yr / (6.0 * cell_m * cell_m * creep_steps_)),
         .grade_m = static_cast<float>(params.grade * cell_m),
         .gullying = static_cast<float>(params.gullying)};
-    if (deposition_ > 0) eroded_m_ = Grid<float>(domain.frame());
+    if (deposition_ > 0) cells_.sediment = Grid<std::uint32_t>(domain.frame());
 
     const double steepest =
         params.max_slope_deg < 90.0 ? math::tan(math::radians(params.max_slope_deg)) : 1e12;
     for (int i = 0; i <= kWholeShare; ++i) {
-        const double length = links_.two() ? math::hypot(1.0F, kShareOfWhole[i]) : step_length(i);
+        const double length = math::hypot(1.0F, static_cast<float>(i) / kWholeShare);
         greatest_rise_m_[i] = static_cast<float>(steepest * cell_m * length);
     }
 }
 
 void Stepper::step(Grid<float>& height_m, Grid<float>* fill_m) {
-    if (fill_m != nullptr && eroded_m_.empty()) eroded_m_ = Grid<float>(domain_->frame());
-    sum_downstream(height_m);
+    if (fill_m != nullptr && cells_.sediment.empty()) cells_.sediment = Grid<std::uint32_t>(domain_->frame());
+    gather(height_m);
     const Grid<float>& crept_m = creep(height_m);
-    parallel_rows(*ctx_, height_m.height(), [&](int y) {
-        prepare_update(ctx_->simd, terms_, height_m, crept_m, y, slots_, eroded_m_.data());
+    parallel_rows(*ctx_, height_m.height(),
+                  [&](int y) { prepare_update(ctx_->simd, terms_, height_m, crept_m, y, cells_); });
+    order_.upstream([&](FlowOrder::Run run) {
+        solve_upstream(ctx_->simd, terms_, greatest_rise_m_, cells_, list_, run, height_m);
     });
-    solve_upstream(height_m);
-    if (!eroded_m_.empty()) measure(height_m, fill_m);
+    if (!cells_.sediment.empty()) measure(height_m, fill_m);
 }
 
 void Stepper::assume_balance(const Grid<float>& height_m) {
-    if (eroded_m_.empty()) return;
+    if (cells_.sediment.empty()) return;
     const Grid<float>& uplift = terms_.forcing->uplift_mm_yr;
-    parallel_cells(*ctx_, domain_->frame(),
-                   [&](std::size_t i) { eroded_m_[i] = height_m[i] + uplift[i] * terms_.uplift; });
+    parallel_rows(*ctx_, height_m.height(), [&](int y) {
+        const Domain::Span span = domain_->span(y);
+        for (int x = span.first; x < span.end; ++x)
+            cells_.sediment(x, y) =
+                std::bit_cast<std::uint32_t>(height_m(x, y) + uplift(x, y) * terms_.uplift);
+    });
     measure(height_m, nullptr);
 }
 
-void Stepper::sum_downstream(const Grid<float>& height_m) {
-    const auto prepare_row = [&](int y) {
-        route_row(ctx_->simd, *domain_, height_m, y, links_);
-        start_sums(ctx_->simd, terms_, eroded_m_.data(), y, slots_);
-    };
-    // Pointers are held in locals: for all the compiler knows, a store to a byte changes any member.
-    const auto one_receiver = [this](FlowOrder::Cells ready, FlowOrder::Arrivals arrivals) {
-        std::uint64_t* slots = slots_.data();
-        const std::uint32_t* steps = domain_->steps().data();
-        const std::uint8_t* first = links_.first.data();
-#pragma GCC unroll 4
-        for (std::size_t i = 0; i < ready.size(); ++i) {
-            const std::uint32_t cell = ready[i];
-            const std::uint32_t receiver = cell + steps[first[cell]];
-            slots[receiver] += slots[cell];
-            arrivals.note(i, receiver);
-        }
-    };
-    const auto two_receivers = [this](FlowOrder::Cells ready, FlowOrder::Arrivals arrivals) {
-        std::uint64_t* slots = slots_.data();
-        const std::uint32_t* steps = domain_->steps().data();
-        const std::uint8_t* first = links_.first.data();
-        const std::uint8_t* second = links_.second.data();
-        const std::uint8_t* share = links_.share.data();
-        for (std::size_t i = 0; i < ready.size(); ++i) {
-            const std::uint32_t cell = ready[i];
-            const std::uint32_t a = cell + steps[first[cell]];
-            const std::uint32_t b = cell + steps[second[cell]];
-            const std::uint64_t sums = slots[cell];
-            const std::uint64_t part = second_part(sums, share[cell]);
-            slots[a] += sums - part;
-            slots[b] += part;
-            arrivals.note(2 * i, a);
-            arrivals.note(2 * i + 1, b);
-        }
-    };
-    order_.build(links_, prepare_row, links_.two() ? FlowOrder::PassOn(two_receivers) : one_receiver);
+void Stepper::gather(const Grid<float>& height_m) {
+    order_.build([&](const FlowOrder::Turn& turn) {
+        return sum_downstream(ctx_->simd, terms_, height_m, turn, cells_, list_);
+    });
 }
 
 const Grid<float>& Stepper::creep(const Grid<float>& height_m) {
@@ -170,40 +119,13 @@ const Grid<float>& Stepper::creep(const Grid<float>& height_m) {
     return *from;
 }
 
-void Stepper::solve_upstream(Grid<float>& height_m) {
-    order_.upstream([&](FlowOrder::Cells cells) {
-        float* height = height_m.data();
-        const std::uint64_t* slots = slots_.data();
-        const std::uint32_t* steps = domain_->steps().data();
-        const float* greatest_rise = greatest_rise_m_.data();
-        const std::uint8_t* first = links_.first.data();
-        const std::uint8_t* second = links_.second.data();
-        const std::uint8_t* share = links_.share.data();
-        if (second == nullptr) {
-#pragma GCC unroll 4
-            for (std::size_t i = cells.size(); i-- > 0;) {
-                const std::uint32_t cell = cells[i];
-                const std::uint8_t link = first[cell];
-                height[cell] = settle(slots[cell], height[cell + steps[link]], greatest_rise[link]);
-            }
-            return;
-        }
-        for (std::size_t i = cells.size(); i-- > 0;) {
-            const std::uint32_t cell = cells[i];
-            const float below = math::lerp(height[cell + steps[first[cell]]],
-                                           height[cell + steps[second[cell]]], kShareOfWhole[share[cell]]);
-            height[cell] = settle(slots[cell], below, greatest_rise[share[cell]]);
-        }
-    });
-}
-
 void Stepper::measure(const Grid<float>& height_m, Grid<float>* fill_m) {
     const std::uint64_t bound = parallel_reduce(
         *ctx_, height_m.height(), std::uint64_t{0},
         [&](int first, int end) {
             std::uint64_t sum = 0;
             for (int y = first; y < end; ++y) {
-                sum += measure_erosion(ctx_->simd, *domain_, height_m, y, eroded_m_.data(),
+                sum += measure_erosion(ctx_->simd, *domain_, height_m, y, cells_,
                                        fill_m != nullptr ? fill_m->data() : nullptr);
             }
             return sum;
@@ -216,8 +138,13 @@ void Stepper::measure(const Grid<float>& height_m, Grid<float>* fill_m) {
 
 Stepper::Ledger Stepper::ledger(const Grid<float>& height_m) {
     const Frame& frame = domain_->frame();
-    std::fill(slots_.begin(), slots_.end(), 0);
-    sum_downstream(height_m);
+    // Outside the spans, the sums of earlier steps have piled up.
+    Grid<std::uint32_t>& sediment = cells_.sediment;
+    std::fill(cells_.slots.begin(), cells_.slots.end(), 0);
+    for (std::size_t i = 0; i < sediment.size(); ++i) sediment[i] *= domain_->inside()[i];
+    Grid<std::uint32_t> depths = sediment.clone();
+    gather(height_m);
+    const Grid<std::uint32_t> loads = std::exchange(sediment, std::move(depths));
 
     const double cell_m2 = frame.cell_m * frame.cell_m;
     Ledger ledger{Grid<float>(frame)};
@@ -225,16 +152,16 @@ Stepper::Ledger Stepper::ledger(const Grid<float>& height_m) {
         const Domain::Span span = domain_->span(y);
         const Grid<float>& rainfall = terms_.forcing->rainfall;
         for (int x = 0; x < frame.width; ++x) {
-            auto area = static_cast<std::uint32_t>(slots_(x, y));
+            auto area = static_cast<std::uint32_t>(cells_.slots(x, y) >> 32);
             if (domain_->inside()(x, y) != 0) {
-                const double eroded = eroded_m_.empty() ? 0.0 : eroded_m_(x, y) * cell_m2;
+                const double eroded = sediment.empty() ? 0.0 : std::bit_cast<float>(sediment(x, y)) * cell_m2;
                 (eroded > 0 ? ledger.eroded_m3 : ledger.laid_m3) += std::abs(eroded);
             } else {
                 // Within its row's span, an outlet's sum started with rain of its own.
                 const float rain = rainfall.empty() ? 1.0F : rainfall(x, y);
                 if (x >= span.first && x < span.end)
                     area -= static_cast<std::uint32_t>(rain * terms_.area_unit);
-                const auto load = static_cast<std::int32_t>(slots_(x, y) >> 32);
+                const auto load = static_cast<std::int32_t>(loads.empty() ? 0 : loads(x, y));
                 if (load != 0) ledger.exported_m3 += load * cell_m2 / terms_.load_unit;
             }
             ledger.area_m2(x, y) = static_cast<float>(area) * terms_.m2_per_area_unit;

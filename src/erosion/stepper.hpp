@@ -1,8 +1,7 @@
 #pragma once
 
-#include "erosion/flow_order.hpp"
 #include "erosion/fluvial_params.hpp"
-#include "erosion/step_kernels.hpp"
+#include "erosion/step_sweeps.hpp"
 
 namespace thalweg {
 
@@ -37,23 +36,19 @@ public:
     Ledger ledger(const Grid<float>& height_m);
 
 private:
-    void sum_downstream(const Grid<float>& height_m);
+    void gather(const Grid<float>& height_m);
     const Grid<float>& creep(const Grid<float>& height_m);
-    void solve_upstream(Grid<float>& height_m);
     void measure(const Grid<float>& height_m, Grid<float>* fill_m);
 
     const Context* ctx_;
     const Domain* domain_;
     double deposition_;
     int creep_steps_;
-    /// The most that a cell may stand above its receivers, by link with one and by share with two.
-    std::array<float, kWholeShare + 1> greatest_rise_m_{};
+    GreatestRises greatest_rise_m_{};
     std::vector<float> ones_;
-    Links links_;
     FlowOrder order_;
-    Slots slots_;
-    /// Between steps, the net depth that the last one eroded. Empty until something needs it.
-    Grid<float> eroded_m_;
+    FlowList list_;
+    StepCells cells_;
     std::array<Grid<float>, 2> crept_m_;
     StepTerms terms_;
 };

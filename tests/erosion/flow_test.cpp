@@ -4,6 +4,7 @@
 #include "core/math.hpp"
 #include "erosion/drainage.hpp"
 #include "erosion/flow_tree.hpp"
+#include "erosion/routing.hpp"
 #include "support/contexts.hpp"
 #include "support/forcing.hpp"
 
@@ -44,11 +45,13 @@ TEST(Routing, TwoReceiversReadAPlaneAtAnyAngle) {
         const double dy = math::sin(math::radians(degrees));
         const Grid<float> plane =
             make_grid({}, frame, [&](int x, int y) { return static_cast<float>(-dx * x - dy * y); });
-        Links links(frame, 2);
-        route_row(best_simd_level(), domain, plane, 2, links);
-        const double share = links.share(9, 2) / double{kWholeShare};
-        const double east = math::lerp<double>(kStepX[links.first(9, 2)], kStepX[links.second(9, 2)], share);
-        const double south = math::lerp<double>(kStepY[links.first(9, 2)], kStepY[links.second(9, 2)], share);
+        std::vector<Route> routes(frame.width);
+        route_row(best_simd_level(), domain, plane, 2, 2, routes.data());
+        const auto way = static_cast<Way>(routes[9]);
+        const int first = way & 7;
+        const int second = way >> kSecondShift & 7;
+        const auto east = math::lerp<double>(kStepX[first], kStepX[second], share_of(way));
+        const auto south = math::lerp<double>(kStepY[first], kStepY[second], share_of(way));
         EXPECT_NEAR(east * dy - south * dx, 0, 0.005) << degrees;
         EXPECT_GT(east * dx + south * dy, 0.99) << degrees;
     }

@@ -8,6 +8,7 @@
 #include "core/math.hpp"
 #include "core/noise.hpp"
 #include "erosion/flow_tree.hpp"
+#include "erosion/routing.hpp"
 #include "support/forcing.hpp"
 
 namespace thalweg {
@@ -34,12 +35,12 @@ Grid<float> drained_noise(const Domain& domain, int seed) {
     return height_m;
 }
 
-double slope_at(const Domain& domain, const Links& links, const Grid<float>& height_m, std::uint32_t cell) {
-    const double share = links.two() ? links.share[cell] / double{kWholeShare} : links.first[cell] & 1;
-    double below = height_m[cell + domain.steps()[links.first[cell]]];
-    if (links.two())
-        below = math::lerp<double>(below, height_m[cell + domain.steps()[links.second[cell]]], share);
-    return (height_m[cell] - below) / (domain.frame().cell_m * math::hypot(1.0, share));
+double slope_at(const Frame& frame, Way way, const Grid<float>& height_m, std::uint32_t cell) {
+    const WaySteps steps(frame.width);
+    const double share = share_of(way);
+    const auto below =
+        math::lerp<double>(height_m[cell + steps.first(way)], height_m[cell + steps.second(way)], share);
+    return (height_m[cell] - below) / (frame.cell_m * math::hypot(1.0, share));
 }
 
 TEST(Stepper, UniformUpliftReachesTheSteadyStateOfTheLaw) {
@@ -67,13 +68,15 @@ TEST(Stepper, UniformUpliftReachesTheSteadyStateOfTheLaw) {
         for (int i = 0; i < 3000; ++i) stepper.step(height_m);
 
         const Grid<float> area_m2 = stepper.ledger(height_m).area_m2;
-        Links links(frame, law.receivers);
-        for (int y = 0; y < frame.height; ++y) route_row(kSerial.simd, domain, height_m, y, links);
+        Grid<Route> routes(frame);
+        for (int y = 0; y < frame.height; ++y)
+            route_row(kSerial.simd, domain, height_m, y, law.receivers, routes.row(y));
         double worst = 0;
         for (std::uint32_t cell = 0; cell < frame.size(); ++cell) {
             if (domain.inside()[cell] == 0) continue;
-            const double erosion = params.k * math::pow(area_m2[cell] + law.hillslope_area_m2, law.m) *
-                                   math::pow(slope_at(domain, links, height_m, cell), law.n);
+            const double erosion =
+                params.k * math::pow(area_m2[cell] + law.hillslope_area_m2, law.m) *
+                math::pow(slope_at(frame, static_cast<Way>(routes[cell]), height_m, cell), law.n);
             worst = std::max(worst, std::abs(erosion / 5e-4 - 1));
         }
         // A share moves in steps of 1/128, and can flicker between two of them.
