@@ -420,7 +420,10 @@ private:
     void add_preset(CLI::App& app) {
         std::string help = "Settings to start from:";
         for (const Preset& preset : presets()) help += " " + std::string(preset.name);
-        add_text(app, "--preset", result_.preset, "NAME", help.c_str());
+        add_value(app, "--preset", "NAME", help.c_str(), [this](const std::string& name) {
+            result_.preset = name;
+            result_.preset_given = true;
+        });
     }
 
     void add_grid_flags(CLI::App& app) {

@@ -20,6 +20,7 @@ struct Arguments {
     std::string input;
     std::string out;
     std::string preset = "default";
+    bool preset_given = false;
     /// `--set`, then the flags that stand for a key, such as `--seed`.
     std::vector<Assignment> assignments;
     int threads = 0;

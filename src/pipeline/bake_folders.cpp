@@ -7,7 +7,9 @@
 #include <charconv>
 #include <map>
 
-#include "core/error.hpp"
+#include "store/folder_tools.hpp"
+#include "store/output_file.hpp"
+#include "store/staged_folder.hpp"
 
 namespace thalweg {
 namespace {
@@ -30,6 +32,16 @@ std::map<std::uint32_t, fs::path, std::greater<>> bakes_by_number(const fs::path
     return bakes;
 }
 
+/// No later run may ever write to the folder of a bake that was killed, and so clear up after it.
+void clear_killed_bakes(const fs::path& parent) {
+    std::error_code unlisted;
+    for (const fs::directory_entry& entry : fs::directory_iterator(parent / ".", unlisted)) {
+        const fs::path name = entry.path().filename();
+        if (detail::is_staging_name(name) && detail::unstaged(name).string().starts_with(kPrefix))
+            finish_interrupted_commit(parent / detail::unstaged(name));
+    }
+}
+
 }  // namespace
 
 std::vector<fs::path> numbered_bakes(const fs::path& parent) {
@@ -39,14 +51,12 @@ std::vector<fs::path> numbered_bakes(const fs::path& parent) {
 }
 
 fs::path make_next_bake(const fs::path& parent) {
+    clear_killed_bakes(parent);
     const auto bakes = bakes_by_number(parent);
     for (std::uint64_t number = bakes.empty() ? 0 : bakes.begin()->first;;) {
         std::string name = parent / fmt::format("{}{:03}", kPrefix, ++number);
         if (::mkdir(name.c_str(), 0777) == 0) return name;
-        if (errno == EEXIST) continue;
-        throw InputError(
-            fmt::format("cannot write to {}: {}. Choose a folder that you can write to with --out.", name,
-                        std::generic_category().message(errno)));
+        if (errno != EEXIST) throw_folder_error(name, errno);
     }
 }
 

@@ -13,6 +13,10 @@ namespace {
 /// Stands for a layer of any name.
 constexpr std::string_view kAnyName = "NAME";
 
+constexpr std::string_view kClimateHelp =
+    "Wind, rain and warmth, which shape rivers and plants. Remove the // from this block's first and last "
+    "lines to turn them on.";
+
 Manifest with_any_layer() {
     Manifest manifest;
     manifest.layers.try_emplace(std::string(kAnyName));
@@ -156,7 +160,10 @@ struct Commenter {
             }
             if (key == "layers") out += comment(layers_help(), indent);
             if (param == params.end()) {
-                out += fmt::format("{0}\"{1}\": {{\n{2}{0}}},\n", indent, member.key,
+                // Even an empty block turns the climate on, so its braces are behind // too.
+                const bool off = key == "climate" && !has_climate;
+                if (off) out += comment(kClimateHelp, indent);
+                out += fmt::format("{0}{1}\"{2}\": {{\n{3}{0}{1}}},\n", indent, off ? "// " : "", member.key,
                                    group(member, key + '.', indent + "  "));
                 continue;
             }
@@ -172,7 +179,7 @@ struct Commenter {
 /// The planet block, the few keys that every painter needs, and whatever else has been set.
 Json painter_settings(const Commenter& commenter, const Json& resolved) {
     Json settings = Json::object();
-    for (const char* key : {"seed", "planet", "quad_cm", "elevation_m", "sea_level_m"}) {
+    for (const char* key : {"seed", "planet", "quad_cm", "elevation_m", "sea_level_m", "climate"}) {
         settings.set(key, *resolved.find(key));
     }
     for (const Param& param : commenter.params) {
@@ -221,16 +228,19 @@ std::string commented_manifest(Manifest manifest) {
     const std::vector<Param> params = declare(manifest);
     const std::vector<Param> default_params = declare(defaults);
     const Commenter commenter{params, default_params, manifest.painted(), manifest.has_climate};
+    Manifest shown = manifest;
+    shown.has_climate = true;
+    const Json settings = resolved_settings(std::move(shown));
     if (manifest.painted()) {
         return "// A painted world. Check it with `thalweg plan THIS_FILE`; make it with `thalweg bake "
                "THIS_FILE`.\n"
                "// A key behind // shows its default: remove the // to change it. docs/manifest.md has more "
                "keys.\n{\n" +
-               commenter.group(painter_settings(commenter, resolved_settings(manifest)), {}, "  ") + "}\n";
+               commenter.group(painter_settings(commenter, settings), {}, "  ") + "}\n";
     }
     return "// A Thalweg manifest. Run it with: thalweg generate THIS_FILE\n"
            "// Every key has a default, shown behind //. Remove the // from a key to change it.\n{\n" +
-           commenter.group(resolved_settings(manifest), {}, "  ") + "}\n";
+           commenter.group(settings, {}, "  ") + "}\n";
 }
 
 std::string manifest_tables() {

@@ -1,12 +1,9 @@
 #include "pipeline/tile_folder.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <charconv>
-#include <cstdlib>
 #include <fstream>
 #include <sstream>
 
@@ -14,16 +11,15 @@
 #include "core/hash.hpp"
 #include "pipeline/lenient_json.hpp"
 #include "runtime/recipe.hpp"
+#include "store/flush.hpp"
 #include "store/output_file.hpp"
+#include "store/staging.hpp"
 
 namespace thalweg {
 namespace {
 
 namespace fs = std::filesystem;
-using detail::FileLock;
-
-constexpr std::string_view kDraftsPrefix = ".thalweg-drafts-";
-constexpr const char* kLock = "lock";
+using detail::with_lock;
 
 std::string read_bytes(const fs::path& file) {
     std::ostringstream bytes;
@@ -69,26 +65,21 @@ std::string difference(const Json& theirs, const Json& ours) {
     return "other settings";
 }
 
-std::vector<fs::path> entries_of(const fs::path& folder) {
-    std::vector<fs::path> entries{fs::directory_iterator(folder), {}};
-    std::ranges::sort(entries);
-    return entries;
+bool has_index(const fs::path& folder) {
+    return read_index(folder).kind != Json::Kind::null;
 }
 
-bool is_drafts_folder(const fs::path& path) {
-    return path.filename().string().starts_with(kDraftsPrefix) && fs::is_directory(fs::symlink_status(path));
-}
-
-/// Runs `work` while no other run changes `folder`.
-template <class Work>
-void with_lock(const fs::path& folder, const Work& work) {
-    try {
-        const auto lock = FileLock::wait_for_folder(folder);
-        work();
-    } catch (const fs::filesystem_error& error) {
-        throw_write_error(folder, error.code().value());
+std::set<std::string> own_files(const fs::path& folder) {
+    const Json index = read_index(folder);
+    if (index.kind == Json::Kind::null) return {};
+    std::set<std::string> names{kTileIndexFile};
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (const std::string name = entry.path().filename(); is_tile_of(index, name)) names.insert(name);
     }
+    return names;
 }
+
+constexpr FolderKind kTileFolder{"folder of tiles", kTileIndexFile, has_index, own_files};
 
 }  // namespace
 
@@ -108,67 +99,38 @@ bool holds_stale_tiles(const fs::path& world) {
 }
 
 TileFolder::TileFolder(fs::path folder, const Json& index, bool whole)
-    : folder_(std::move(folder)), index_text_(to_document(index)) {
+    : folder_(std::move(folder)), index_text_(to_document(index)), staged_(folder_, kTileFolder) {
     std::error_code error;
-    fs::create_directories(folder_, error);
-    if (!error && ::access(folder_.c_str(), R_OK | W_OK | X_OK) != 0)
-        error.assign(errno, std::generic_category());
-    if (error == std::errc::no_space_on_device) throw_write_error(folder_, error.value());
-    if (error) {
-        throw InputError(
-            fmt::format("cannot write to {}: {}. Choose a folder that you can write to with --out.",
-                        folder_.string(), error.message()));
-    }
+    fs::create_directory(folder_, error);
+    if (error) throw_folder_error(folder_, error.value());
+    staged_.write(kTileIndexFile, index_text_);
     with_lock(folder_, [&] { open(index, whole); });
 }
 
-TileFolder::~TileFolder() {
-    std::error_code left_for_the_next_run;
-    fs::remove_all(drafts_, left_for_the_next_run);
-}
-
 void TileFolder::open(const Json& index, bool whole) {
+    settle_dead_runs(fs::canonical(folder_));
     const Json present = read_index(folder_);
-    const bool fresh = present.kind == Json::Kind::null;
-    replacing_ = !fresh && to_document(present) != index_text_;
-    if (replacing_ && !whole) {
+    if (present.kind == Json::Kind::null) {
+        flush(draft(kTileIndexFile));
+        fs::rename(draft(kTileIndexFile), folder_ / kTileIndexFile);
+        flush(folder_);
+    } else if (to_document(present) != index_text_) {
+        replacing_ = difference(present, index);
+        if (whole) return;
         throw InputError(
             fmt::format("{} holds tiles of {}, so it was left alone. Name another folder with --out, or "
-                        "replace them all by "
-                        "leaving out --only and --shard.",
-                        folder_.string(), difference(present, index)));
+                        "replace them all by leaving out --only and --shard.",
+                        folder_.string(), replacing_));
     }
-    for (const fs::path& entry : entries_of(folder_)) {
-        if (is_drafts_folder(entry)) {
-            std::error_code in_use;
-            if (const auto dead = FileLock::try_file(entry / kLock)) fs::remove_all(entry, in_use);
-        } else if (fresh && !detail::is_litter(entry.filename().string())) {
-            throw InputError(
-                fmt::format("{} is not a folder of Thalweg's tiles and is not empty (it holds {}), so it was "
-                            "left alone. Name a "
-                            "new or empty folder with --out.",
-                            folder_.string(), entry.filename().string()));
-        }
-    }
-    make_drafts_folder();
-    if (fresh) write_index();
-}
-
-void TileFolder::make_drafts_folder() {
-    std::string name = (folder_ / kDraftsPrefix).string() + "XXXXXX";
-    if (::mkdtemp(name.data()) == nullptr) throw_write_error(folder_, errno);
-    drafts_ = name;
-    drafts_lock_ = FileLock::try_file(drafts_ / kLock);
-    if (!drafts_lock_) throw_write_error(drafts_, errno);
-}
-
-void TileFolder::write_index() const {
-    write_file(draft(kTileIndexFile), index_text_);
-    fs::rename(draft(kTileIndexFile), folder_ / kTileIndexFile);
 }
 
 void TileFolder::publish(const std::vector<fs::path>& drafts) const {
-    if (replacing_) return;
+    if (!replacing_.empty()) return;
+    try {
+        flush_all(drafts);
+    } catch (const fs::filesystem_error& error) {
+        throw_write_error(error.path1(), error.code().value());
+    }
     with_lock(folder_, [&] {
         if (to_document(read_index(folder_)) != index_text_) {
             throw RunError(
@@ -179,33 +141,14 @@ void TileFolder::publish(const std::vector<fs::path>& drafts) const {
     });
 }
 
-std::vector<std::string> TileFolder::finish() const {
-    if (!replacing_) return {};
-    std::vector<std::string> notes;
-    // In this order, a kill leaves part of one set under its own index, and never a mixture.
-    with_lock(folder_, [&] {
-        if (const Json old = read_index(folder_); old.kind != Json::Kind::null) {
-            for (const fs::path& entry : entries_of(folder_)) {
-                if (is_tile_of(old, entry.filename().string()) && fs::is_regular_file(entry))
-                    fs::remove(entry);
-            }
-            notes.push_back(fmt::format("The tiles in {} were of {}, and have been replaced.",
-                                        folder_.string(),
-                                        difference(old, parse_lenient_json(index_text_, kTileIndexFile))));
-        }
-        std::vector<fs::path> files = entries_of(drafts_);
-        std::erase(files, drafts_ / kLock);
-        for (const fs::path& file : files) {
-            const fs::path target = folder_ / file.filename();
-            if (!detail::occupied(target)) continue;
-            const fs::path spare = detail::spare_name(target);
-            fs::rename(target, spare);
-            notes.push_back(fmt::format("Your {} has a name that Thalweg needs, and is now {}.",
-                                        target.string(), spare.filename().string()));
-        }
-        write_index();
-        for (const fs::path& file : files) fs::rename(file, folder_ / file.filename());
-    });
+std::vector<std::string> TileFolder::finish() {
+    if (replacing_.empty()) {
+        with_lock(folder_, [&] { flush(folder_); });
+        return {};
+    }
+    std::vector<std::string> notes = staged_.commit();
+    notes.insert(notes.begin(), fmt::format("The tiles in {} were of {}, and have been replaced.",
+                                            folder_.string(), replacing_));
     return notes;
 }
 

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "pipeline/json.hpp"
-#include "store/folder_tools.hpp"
+#include "store/staged_folder.hpp"
 
 namespace thalweg {
 
@@ -29,27 +28,22 @@ public:
     /// another. Only a `whole` set may replace another; otherwise that is an InputError, as is a folder of
     /// other things.
     TileFolder(std::filesystem::path folder, const Json& index, bool whole);
-    TileFolder(const TileFolder&) = delete;
-    TileFolder& operator=(const TileFolder&) = delete;
-    ~TileFolder();
 
     /// Where to write the file `name`, out of sight.
-    std::filesystem::path draft(const std::string& name) const { return drafts_ / name; }
+    std::filesystem::path draft(const std::string& name) const { return staged_.file(name); }
     /// Moves finished drafts into place, unless they must wait to replace another set. Thread-safe.
     void publish(const std::vector<std::filesystem::path>& drafts) const;
     /// Replaces the other set, if there is one. Returns notes for the user.
-    std::vector<std::string> finish() const;
+    std::vector<std::string> finish();
 
 private:
     void open(const Json& index, bool whole);
-    void make_drafts_folder();
-    void write_index() const;
 
     std::filesystem::path folder_;
     std::string index_text_;
-    std::filesystem::path drafts_;
-    std::optional<detail::FileLock> drafts_lock_;
-    bool replacing_ = false;
+    StagedFolder staged_;
+    /// How the set that is to be replaced differs; empty if there is none.
+    std::string replacing_;
 };
 
 }  // namespace thalweg

@@ -207,7 +207,7 @@ TileResult write_tiles(const Context& ctx, TileRequest request, RunLog& log) {
     TileResult result{.folder = request.out.empty() ? request.world / kTilesFolder : request.out,
                       .tiles_in_world = std::int64_t{tiling.columns()} * tiling.rows(),
                       .index = index_of(world, request, tiling, stream)};
-    const TileFolder folder(result.folder, result.index, request.only.empty() && request.shards == 1);
+    TileFolder folder(result.folder, result.index, request.only.empty() && request.shards == 1);
 
     // One block a worker, so that memory follows the number of threads and nothing else.
     StageRecord& stage = log.begin("tiles");

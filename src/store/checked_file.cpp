@@ -40,7 +40,7 @@ void write_checked_file(const fs::path& path, std::uint64_t stamp,
     const Header header{stamp, checksum_of(parts)};
     std::error_code error;
     try {
-        OutputFile file(draft);
+        OutputFile file(draft, OutputFile::Flush::never);  // What a power cut damages is made again.
         file.write(&header, sizeof(header));
         for (const auto& part : parts) file.write(part.data(), part.size());
         file.close();

@@ -12,6 +12,7 @@
 #include <fstream>
 #include <utility>
 
+#include "store/flush.hpp"
 #include "store/output_file.hpp"
 
 namespace thalweg::detail {
@@ -57,6 +58,15 @@ bool FileLock::is_at(const fs::path& path) const {
            held.st_dev == named.st_dev && held.st_ino == named.st_ino;
 }
 
+void with_lock(const fs::path& folder, const std::function<void()>& work) {
+    try {
+        const auto lock = FileLock::wait_for_folder(folder);
+        work();
+    } catch (const fs::filesystem_error& error) {
+        throw_write_error(folder, error.code().value());
+    }
+}
+
 std::vector<FolderEntry> list_tree(const fs::path& folder) {
     std::vector<FolderEntry> entries;
     fs::recursive_directory_iterator walk(folder, fs::directory_options::skip_permission_denied);
@@ -75,16 +85,44 @@ bool is_staging_name(const fs::path& path) {
            name.size() == mark + kStagingMark.size() + kStagingSuffix.size();
 }
 
+fs::path unstaged(const fs::path& path) {
+    fs::path result;
+    bool after_staging = false;
+    for (const fs::path& part : path) {
+        const bool is_output = after_staging && part == kStagedOutput;
+        after_staging = is_staging_name(part);
+        if (after_staging) {
+            const std::string name = part.string();
+            if (const std::size_t mark = name.rfind(kStagingMark); mark > 0)
+                result /= name.substr(1, mark - 1);
+        } else if (!is_output) {
+            result /= part;
+        }
+    }
+    return result;
+}
+
 bool is_litter(std::string_view name) {
     return name == ".DS_Store" || name == "Thumbs.db" || name == "desktop.ini" || name == "lost+found";
 }
 
-void write_names(const fs::path& path, const std::string& heading, const NameSet& names) {
-    std::string text = heading + "\n";
-    for (const std::string& name : names) text.append(name).append("\n");
+std::string NameList::text() const {
+    std::string lines = heading + "\n";
+    for (const std::string& name : names) lines.append(name).append("\n");
+    return lines;
+}
+
+void write_names(const fs::path& path, const NameList& list) {
     const fs::path draft = path.string() + ".part";
-    write_file(draft, text);
-    fs::rename(draft, path);
+    try {
+        write_file(draft, list.text());
+        flush(draft);
+        fs::rename(draft, path);
+    } catch (...) {
+        ::unlink(draft.c_str());
+        throw;
+    }
+    flush(path.parent_path());
 }
 
 std::optional<NameList> read_names(const fs::path& path) {
@@ -105,6 +143,16 @@ std::optional<NameList> read_names(const fs::path& path) {
 
 bool occupied(const fs::path& path) {
     return fs::exists(fs::symlink_status(path));
+}
+
+void require_writable(const fs::path& folder) {
+    if (::access(folder.c_str(), R_OK | W_OK | X_OK) != 0) {
+        throw fs::filesystem_error("access", folder, {errno, std::generic_category()});
+    }
+}
+
+void remove_if_empty(const fs::path& folder) {
+    ::rmdir(folder.c_str());
 }
 
 std::string identity(const fs::path& path) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -28,6 +29,9 @@ private:
     int descriptor_;
 };
 
+/// Runs `work` while no other run changes `folder`. It alone turns a filesystem_error into a RunError.
+void with_lock(const std::filesystem::path& folder, const std::function<void()>& work);
+
 struct FolderEntry {
     /// Relative to the folder that was listed.
     std::string name;
@@ -44,23 +48,33 @@ std::vector<FolderEntry> list_tree(const std::filesystem::path& folder);
 /// A staging folder is called `.DESTINATION.thalweg-XXXXXX`, or `.thalweg-XXXXXX` inside its destination.
 constexpr std::string_view kStagingMark = ".thalweg-";
 constexpr std::string_view kStagingSuffix = "XXXXXX";
+/// The folder within it that holds the output.
+constexpr const char* kStagedOutput = "new";
 bool is_staging_name(const std::filesystem::path& path);
+/// Where a staging folder, or a file in one, is bound for. Any other path stays as it is.
+std::filesystem::path unstaged(const std::filesystem::path& path);
 
 /// Whether `name` is something that systems leave in a folder that people call empty.
 bool is_litter(std::string_view name);
 
 using NameSet = std::set<std::string>;
 
-/// One name a line, after a line of heading. The file appears whole or not at all.
-void write_names(const std::filesystem::path& path, const std::string& heading, const NameSet& names);
 struct NameList {
     std::string heading;
     NameSet names;
+
+    /// One name a line, after a line of heading.
+    std::string text() const;
 };
+/// The file appears whole or not at all, and is on the disk when this returns.
+void write_names(const std::filesystem::path& path, const NameList& list);
 std::optional<NameList> read_names(const std::filesystem::path& path);
 
 /// Whether anything is at `path`, a dangling link included.
 bool occupied(const std::filesystem::path& path);
+/// Throws unless the folder can be listed and changed.
+void require_writable(const std::filesystem::path& folder);
+void remove_if_empty(const std::filesystem::path& folder);
 /// Device and inode as text, or empty if nothing is there. It follows no link.
 std::string identity(const std::filesystem::path& path);
 /// The first of `name.kept.ext`, `name.kept2.ext`... that is free.

@@ -10,20 +10,39 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "store/flush.hpp"
+#include "store/folder_tools.hpp"
 
 namespace thalweg {
+namespace {
 
-void throw_write_error(const std::filesystem::path& path, int error) {
-    const bool full = error == ENOSPC || error == EDQUOT || error == EFBIG;
-    throw RunError(fmt::format("cannot write {}: {}. {}", path.string(),
-                               std::generic_category().message(error),
-                               full ? "Free some disk space, or choose another folder with --out."
-                                    : "Check the folder, or choose another with --out."));
+bool is_disk_full(int error) {
+    return error == ENOSPC || error == EDQUOT || error == EFBIG;
 }
 
-OutputFile::OutputFile(std::filesystem::path path)
+}  // namespace
+
+bool is_disk_fault(int error) {
+    return is_disk_full(error) || error == EIO;
+}
+
+void throw_write_error(const std::filesystem::path& path, int error) {
+    throw RunError(fmt::format(
+        "cannot write {}: {}. {}", detail::unstaged(path).string(), std::generic_category().message(error),
+        is_disk_full(error) ? "Free some disk space, or choose another folder with --out."
+                            : "Check the folder, or choose another with --out."));
+}
+
+void throw_folder_error(const std::filesystem::path& folder, int error) {
+    if (is_disk_fault(error)) throw_write_error(folder, error);
+    throw InputError(fmt::format("cannot write to {}: {}. Choose a folder that you can write to with --out.",
+                                 folder.string(), std::generic_category().message(error)));
+}
+
+OutputFile::OutputFile(std::filesystem::path path, Flush flush)
     : path_(std::move(path)),
-      descriptor_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
+      descriptor_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)),
+      flush_(flush) {
     if (descriptor_ < 0) throw_write_error(path_, errno);
 }
 
@@ -32,6 +51,8 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(const void* bytes, std::size_t size) {
+    constexpr std::size_t kFlushBytes = std::size_t{4} << 20;
+    unflushed_bytes_ += size;
     const auto* next = static_cast<const char*>(bytes);
     while (size > 0) {
         const ssize_t written = ::write(descriptor_, next, size);
@@ -40,6 +61,10 @@ void OutputFile::write(const void* bytes, std::size_t size) {
         next += written;
         size -= static_cast<std::size_t>(written);
     }
+    if (flush_ == Flush::later && unflushed_bytes_ >= kFlushBytes) {
+        start_flush(descriptor_);
+        unflushed_bytes_ = 0;
+    }
 }
 
 void OutputFile::seek(std::size_t offset) {
@@ -47,6 +72,9 @@ void OutputFile::seek(std::size_t offset) {
 }
 
 void OutputFile::close() {
+    // Small files go to the disk faster together.
+    constexpr std::size_t kSmallBytes = std::size_t{256} << 10;
+    if (flush_ == Flush::later && unflushed_bytes_ > kSmallBytes) start_flush(descriptor_);
     if (::close(std::exchange(descriptor_, -1)) != 0) throw_write_error(path_, errno);
 }
 

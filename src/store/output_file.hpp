@@ -9,7 +9,10 @@ namespace thalweg {
 /// A file being written. Every failure, a full disk above all, is a RunError that names it.
 class OutputFile {
 public:
-    explicit OutputFile(std::filesystem::path path);
+    /// Whether the file is going to be flushed. If so the disk works on it while it is still being written.
+    enum class Flush { later, never };
+
+    explicit OutputFile(std::filesystem::path path, Flush flush = Flush::later);
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
     ~OutputFile();
@@ -23,6 +26,8 @@ public:
 private:
     std::filesystem::path path_;
     int descriptor_;
+    Flush flush_;
+    std::size_t unflushed_bytes_ = 0;
 };
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
@@ -31,5 +36,9 @@ void copy_bytes(const std::filesystem::path& from, const std::filesystem::path& 
 
 /// Throws the RunError for a write to `path` that failed with the `errno` value `error`.
 [[noreturn]] void throw_write_error(const std::filesystem::path& path, int error);
+/// The same if the disk is full or failing. Otherwise the folder was a bad choice, which is an InputError.
+[[noreturn]] void throw_folder_error(const std::filesystem::path& folder, int error);
+/// Whether an `errno` value says that the disk is full or failing.
+bool is_disk_fault(int error);
 
 }  // namespace thalweg

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,8 @@ struct FolderKind {
     std::string_view index_file;
     /// Recognises a folder that lost its hidden list of files in being copied. May be null.
     bool (*recognise)(const std::filesystem::path& folder) = nullptr;
+    /// Names the files of ours in a kind of folder that keeps no such list. May be null.
+    std::set<std::string> (*own_files)(const std::filesystem::path& folder) = nullptr;
 };
 
 /// A hidden folder in which a run collects its files, and which `commit` puts in the destination's place.
@@ -35,7 +38,8 @@ public:
     /// Writes the whole file `name`. Thread-safe.
     void write(std::string_view name, std::string_view bytes) const;
 
-    /// Replaces the previous run's files and keeps everything else. Returns notes for the user, usually none.
+    /// Replaces the previous run's files and keeps everything else. The new are on the disk before the old
+    /// go. Returns notes for the user, usually none.
     std::vector<std::string> commit();
 
 private:

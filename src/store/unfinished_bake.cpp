@@ -1,9 +1,6 @@
 #include "store/unfinished_bake.hpp"
 
-#include <unistd.h>
-
 #include "store/folder_tools.hpp"
-#include "store/output_file.hpp"
 #include "store/world_files.hpp"
 
 namespace thalweg {
@@ -54,30 +51,26 @@ void check_bake_folder(const fs::path& folder) {
 
 bool begin_bake(const fs::path& folder, const std::string& inputs, bool replace) {
     claim_folder(folder, bake_folder_kind());
-    try {
-        const auto lock = detail::FileLock::wait_for_folder(folder);
+    bool begun = true;
+    detail::with_lock(folder, [&] {
         const std::optional<std::string> present = unfinished_bake(folder);
-        if (present == inputs) return true;
-        if (present && !replace) return false;
+        begun = !present || present == inputs || replace;
+        if (!begun || present == inputs) return;
         if (present) remove_checkpoints(folder);
         fs::create_directory(folder / kCheckpointsFolder);
-        detail::write_names(mark_of(folder), kHeading, {inputs});
-        return true;
-    } catch (const fs::filesystem_error& error) {
-        throw_write_error(folder / kCheckpointsFolder, error.code().value());
-    }
+        detail::write_names(mark_of(folder), {kHeading, {inputs}});
+    });
+    return begun;
 }
 
 void end_bake(const fs::path& folder, const std::string& inputs) {
-    try {
-        const auto lock = detail::FileLock::wait_for_folder(folder);
-        if (unfinished_bake(folder) != inputs) return;
-        remove_checkpoints(folder);
-        fs::remove(mark_of(folder));
-        ::rmdir((folder / kCheckpointsFolder).c_str());  // Unless the user keeps something there.
-    } catch (const fs::filesystem_error& error) {
-        throw_write_error(folder / kCheckpointsFolder, error.code().value());
-    }
+    detail::with_lock(folder, [&] {
+        if (unfinished_bake(folder) == inputs) {
+            remove_checkpoints(folder);
+            fs::remove(mark_of(folder));
+        }
+        detail::remove_if_empty(folder / kCheckpointsFolder);  // Unless the user keeps something there.
+    });
 }
 
 }  // namespace thalweg

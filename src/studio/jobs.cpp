@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "export/export_world.hpp"
 #include "pipeline/bake.hpp"
@@ -16,6 +15,7 @@
 #include "render/numbers.hpp"
 #include "stats/figures.hpp"
 #include "store/output_file.hpp"
+#include "store/staging.hpp"
 #include "store/world_files.hpp"
 #include "studio/project.hpp"
 #include "studio/stoppable.hpp"
@@ -71,33 +71,22 @@ SampleWindow window_over(const Frame& frame, const Area& area) {
 
 /// A bake copies its sources into the world as it ends, and the user may have saved others by then. So it is
 /// given copies of its own, which go when it does.
-class HeldSources {
-public:
-    HeldSources(const fs::path& folder, Manifest& manifest) {
-        std::string name = folder / ".baking-XXXXXX";
-        if (::mkdtemp(name.data()) == nullptr) throw_write_error(folder, errno);
-        folder_.path = name;
+std::shared_ptr<Staging> hold_sources(const fs::path& folder, Manifest& manifest) {
+    if (!manifest.painted()) return nullptr;
+    try {
+        auto held = std::make_shared<Staging>(folder, Staging::Place::inside);
         for (const PlanetFile& file : planet_files(manifest.planet)) {
-            if (file.path.empty() || !manifest.painted()) continue;
-            const fs::path copy = folder_.path / file.key / fs::path(file.path).filename();
+            if (file.path.empty()) continue;
+            const fs::path copy = held->output() / file.key / fs::path(file.path).filename();
             fs::create_directory(copy.parent_path());
             copy_bytes(file.path, copy);
             file.path = copy;
         }
+        return held;
+    } catch (const fs::filesystem_error& error) {
+        throw_write_error(folder, error.code().value());
     }
-
-private:
-    struct Folder {
-        fs::path path;
-        Folder() = default;
-        Folder(const Folder&) = delete;
-        Folder& operator=(const Folder&) = delete;
-        ~Folder() {
-            std::error_code ignored;
-            fs::remove_all(path, ignored);
-        }
-    } folder_;
-};
+}
 
 }  // namespace
 
@@ -117,7 +106,7 @@ Task plan_task(Manifest manifest, fs::path folder) {
 }
 
 Task bake_task(Manifest manifest, fs::path folder) {
-    auto held = std::make_shared<HeldSources>(folder, manifest);
+    const std::shared_ptr<Staging> held = hold_sources(folder, manifest);
     return [manifest = std::move(manifest), folder = std::move(folder), held](const Context& ctx,
                                                                               RunLog& log) {
         JobResult result{make_next_bake(folder)};

@@ -15,6 +15,7 @@
 #include "pipeline/load_legend.hpp"
 #include "pipeline/load_manifest.hpp"
 #include "pipeline/load_palette.hpp"
+#include "store/file_batch.hpp"
 
 namespace thalweg::studio {
 namespace {
@@ -152,6 +153,7 @@ Project::Project(Context context, const fs::path& manifest_file)
 
 Project::Project(Context context, const fs::path& manifest_file, FilesAlone /*tag*/)
     : ctx_(std::move(context)) {
+    finish_interrupted_batch(manifest_file);
     Manifest manifest = load_manifest_file(manifest_file);
     palette_of(manifest);
     folder_ = fs::canonical(fs::absolute(manifest_file).parent_path());

@@ -1,8 +1,6 @@
 // A project and the disk: saving, noticing another writer, and keeping unsaved work.
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -15,8 +13,7 @@
 #include "pipeline/load_legend.hpp"
 #include "pipeline/text.hpp"
 #include "runtime/save_file.hpp"
-#include "store/folder_tools.hpp"
-#include "store/output_file.hpp"
+#include "store/file_batch.hpp"
 #include "studio/project.hpp"
 
 namespace thalweg::studio {
@@ -62,46 +59,15 @@ std::string to_png(const Context& ctx, const Grid<std::uint8_t>& bytes, const st
         PngFormat::rgba8);
 }
 
-/// New files beside their places. None takes its place until all are safely on the disk.
-class Drafts {
-public:
-    Drafts() = default;
-    Drafts(const Drafts&) = delete;
-    Drafts& operator=(const Drafts&) = delete;
-    ~Drafts() {
-        std::error_code gone;
-        for (const auto& [draft, place] : drafts_) fs::remove(draft, gone);
+/// Those of `write_save`, which a living studio has only while it holds the folder's lock.
+void remove_dead_drafts(const fs::path& file) {
+    std::error_code stuck;
+    for (const fs::directory_entry& entry : fs::directory_iterator(file.parent_path(), stuck)) {
+        const fs::path& draft = entry.path();
+        if (draft.extension() == ".part" && draft.stem().stem() == file.filename())
+            detail::with_lock(file.parent_path(), [&] { fs::remove(draft, stuck); });
     }
-
-    void add(const fs::path& place, std::string_view bytes) {
-        const fs::path draft = detail::spare_name(place.parent_path() / fmt::format(".saving-{}", getpid()));
-        drafts_.emplace_back(draft, place);
-        write_file(draft, bytes);
-        std::error_code absent;
-        if (fs::is_regular_file(place, absent)) detail::copy_access(place, draft);
-        flush(draft);
-    }
-
-    void commit() const {
-        for (const auto& [draft, place] : drafts_) {
-            std::error_code failure;
-            fs::rename(draft, place, failure);
-            if (failure) throw_write_error(place, failure.value());
-            flush(place.parent_path());
-        }
-    }
-
-private:
-    static void flush(const fs::path& path) {
-        const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-        // Some file systems cannot flush a folder.
-        const int failure = descriptor < 0 || (::fsync(descriptor) != 0 && errno != EINVAL) ? errno : 0;
-        if (descriptor >= 0) ::close(descriptor);
-        if (failure != 0) throw_write_error(path, failure);
-    }
-
-    std::vector<std::pair<fs::path, fs::path>> drafts_;
-};
+}
 
 }  // namespace
 
@@ -135,8 +101,8 @@ std::vector<std::string> Project::changed_on_disk() {
 /// One save, worked out on copies so that a failure changes nothing.
 class Project::Saver {
 public:
-    explicit Saver(const Project& project)
-        : project_(project), work_(project.work_), files_(project.files_) {}
+    Saver(const Project& project, FileBatch& batch)
+        : project_(project), work_(project.work_), files_(project.files_), batch_(batch) {}
 
     Saved run(Project& project) {
         if (work_.classes) {
@@ -149,7 +115,7 @@ public:
         }
         // Last, so that it never names a file that is not there yet.
         if (differs(kManifest)) write(kManifest, work_.texts[kManifest]);
-        drafts_.commit();
+        batch_.commit();
 
         project.files_ = files_;
         project.saved_ = work_;
@@ -233,8 +199,7 @@ private:
                                                 file.path.lexically_relative(project_.folder_).string());
         }
         // A link that stays inside is followed. One that leads out is replaced.
-        drafts_.add(lies_in(project_.folder_, file.path) ? fs::weakly_canonical(file.path) : file.path,
-                    bytes);
+        batch_.add(lies_in(project_.folder_, file.path) ? fs::weakly_canonical(file.path) : file.path, bytes);
         result_.files.push_back(repair_utf8(file.path.filename().string()));
         file.expected = fingerprint(bytes);
         file.stamp = "unknown";
@@ -244,14 +209,15 @@ private:
     const Project& project_;
     Work work_;
     std::array<File, kParts> files_;
-    Drafts drafts_;
+    FileBatch& batch_;
     Saved result_;
 };
 
 Project::Saved Project::save(bool overwrite) {
+    FileBatch batch(folder_);  // First, so that no other studio saves between the look and the save.
     if (std::vector<std::string> changed = changed_on_disk(); !changed.empty() && !overwrite)
         throw Conflict(std::move(changed));
-    Saved saved = Saver(*this).run(*this);
+    Saved saved = Saver(*this, batch).run(*this);
     recovered_ = false;
     forget();
     return saved;
@@ -276,7 +242,8 @@ void Project::keep() const {
     if (work_.overlay) unsaved.overlay = pack_runs(*work_.overlay);
     Keeper keeper;
     keeper(unsaved);
-    write_save(recovery_file(), seal_save(kUnsaved, keeper.take_bytes()));
+    const Bytes sealed = seal_save(kUnsaved, keeper.take_bytes());
+    detail::with_lock(folder_, [&] { write_save(recovery_file(), sealed); });
 }
 
 void Project::forget() const {
@@ -286,6 +253,7 @@ void Project::forget() const {
 
 void Project::recover() {
     const fs::path path = recovery_file();
+    remove_dead_drafts(path);
     if (!detail::occupied(path)) return;
     try {
         const Bytes plain = unseal_save(kUnsaved, read_save(path));

@@ -22,6 +22,8 @@
 #include "pipeline/load_legend.hpp"
 #include "pipeline/load_manifest.hpp"
 #include "pipeline/text.hpp"
+#include "store/file_batch.hpp"
+#include "store/flush.hpp"
 #include "store/output_file.hpp"
 #include "studio/project.hpp"
 
@@ -90,7 +92,11 @@ Manifest write_manifest(const fs::path& folder, ManifestSources sources) {
     Manifest written = manifest;
     written.source.path = fs::path(written.source.path).filename();
     for (const PlanetFile& file : planet_files(written.planet)) file.path = fs::path(file.path).filename();
-    write_file(sources.file, commented_manifest(std::move(written)));
+    // The manifest makes the folder a project, so it appears only once all that it names is on the disk.
+    detail::with_lock(folder, [&] { flush_all(std::vector<fs::path>(fs::directory_iterator(folder), {})); });
+    FileBatch batch(folder);
+    batch.add(sources.file, commented_manifest(std::move(written)));
+    batch.commit();
     return manifest;
 }
 
@@ -194,6 +200,7 @@ fs::path make_project_folder(const fs::path& home, const std::string& name) {
     if (fs::create_directory(home / name, failure)) return home / name;
     if (!failure || failure == std::errc::file_exists)
         throw InputError(fmt::format("\"{}\" is there already. Choose another name.", name));
+    if (is_disk_fault(failure.value())) throw_write_error(home / name, failure.value());
     throw InputError(fmt::format("cannot write to {}: {}. Start the studio in a folder of your own.",
                                  home.string(), failure.message()));
 }

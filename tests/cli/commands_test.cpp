@@ -189,5 +189,27 @@ TEST_F(Program, AnInstalledCopyBringsItsManualAndRunsItsExamples) {
     }
 }
 
+TEST_F(Program, APresetIsNeverSilentlyIgnored) {
+    run("thalweg generate --stage forcing --size 65 --seed 3");
+    EXPECT_THAT(run("thalweg generate world --preset volcanic --set pipeline.volcanoes.count=2").err,
+                HasSubstr("--preset volcanic sets"));
+    run("thalweg generate --stage forcing --size 65 --seed 3 --preset volcanic --out alone "
+        "--set pipeline.volcanoes.count=2");
+    EXPECT_EQ(here.read("world/manifest.json"), here.read("alone/manifest.json"));
+
+    here.write("own.json", R"({"stage": "forcing", "size": 65, "pipeline": {"volcanoes": {"count": 1}}})");
+    EXPECT_THAT(run("thalweg generate own.json --preset volcanic").err,
+                HasSubstr("own.json overrides what --preset volcanic gives for pipeline.volcanoes.count."));
+}
+
+TEST_F(Program, ASampleOfParametersHoldsAtBothEnds) {
+    if (shell("/usr/bin/python3 -c 'import numpy, osgeo'").exit_code != 0)
+        GTEST_SKIP() << "python3-gdal is not installed";
+    const Outcome outcome =
+        shell("/usr/bin/python3 -B '" THALWEG_SOURCE_DIR
+              "/tests/proofs/parameters.py' --program \"$BIN/thalweg\" --sample 5 --jobs 1");
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
+}
+
 }  // namespace
 }  // namespace thalweg::test

@@ -134,12 +134,26 @@ TEST(Manifest, SaysWhichSettingsHaveNoEffect) {
         ElementsAre(HasSubstr("source.erode_yr")));
 }
 
+TEST(Manifest, TheCommentedOneOffersAClimate) {
+    std::string text = commented_manifest({});
+    EXPECT_FALSE(load(text).has_climate);
+    for (const char* line : {R"(// "climate": {)", R"(// "rain_mm_yr")", "// },"}) {
+        ASSERT_THAT(text, HasSubstr(line));
+        text.erase(text.find(line), 2);
+    }
+    EXPECT_TRUE(load(text).has_climate && load(text).places.contains("climate.rain_mm_yr"));
+}
+
 TEST(Manifest, TheCommentedOneHoldsWithItsKeysOnOrOff) {
     for (const Preset& preset : presets()) {
         const ManifestSources sources{.preset = std::string(preset.name), .assignments = {{"quad_cm", "50"}}};
         const std::string expected = settings(load_manifest(sources));
-        const std::string text = commented_manifest(load_manifest(sources));
+        std::string text = commented_manifest(load_manifest(sources));
         EXPECT_EQ(settings(load(text)), expected);
+
+        // But for a climate that is off, since its braces alone would turn it on.
+        if (const std::size_t off = text.find(R"(// "climate")"); off != std::string::npos)
+            text.erase(off, text.find("// },") - off);
 
         std::string switched_on;
         std::istringstream lines(text);

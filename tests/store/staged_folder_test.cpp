@@ -1,32 +1,38 @@
 #include "store/staged_folder.hpp"
 
-#include <fcntl.h>
+#include <fmt/core.h>
 #include <gmock/gmock.h>
-#include <sys/ptrace.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <array>
 #include <csignal>
 #include <map>
+#include <set>
 #include <thread>
 
 #include "core/error.hpp"
+#include "store/file_batch.hpp"
+#include "store/output_file.hpp"
 #include "support/scratch_folder.hpp"
+#include "support/traced_child.hpp"
 
 namespace thalweg {
 namespace {
 
 namespace fs = std::filesystem;
+using test::act_and_die;
 using test::message_of;
 using test::ScratchFolder;
 using test::write_bytes;
 using testing::HasSubstr;
 using Files = std::map<std::string, std::string>;
 
+#ifdef SYS_unlink
+constexpr int kUnlink = SYS_unlink;
+#else
+constexpr int kUnlink = SYS_unlinkat;
+#endif
 constexpr FolderKind kKind{"world", "index"};
 const Files kOld{{"index", "old"}, {"maps/a", "old"}, {"maps/stale", "old"}, {"gone/stale", "old"}};
 const Files kNew{{"index", "new"}, {"maps/a", "new"}, {"fields/b", "new"}};
@@ -61,33 +67,10 @@ int staging_folders(const fs::path& root) {
 }
 
 template <class Action>
-pid_t start_child(const Action& action) {
-    const pid_t child = ::fork();
-    if (child != 0) return child;
-    try {
-        ::_exit(action() ? 0 : 1);
-    } catch (...) {
-        ::_exit(2);
-    }
-}
-
-template <class Action>
 bool holds_in_child(const Action& action) {
     int status = -1;
-    ::waitpid(start_child(action), &status, 0);
+    ::waitpid(test::start_child(action), &status, 0);
     return status == 0;
-}
-
-/// Whether a traced child is entering a system call that may change a file. A kill before any other call
-/// leaves the same files as a kill before the next of these.
-bool enters_a_change(pid_t child) {
-    __ptrace_syscall_info info{};
-    ::ptrace(PTRACE_GET_SYSCALL_INFO, child, sizeof info, &info);
-    if (info.op != PTRACE_SYSCALL_INFO_ENTRY) return false;
-    if (info.entry.nr == SYS_openat) return (info.entry.args[2] & O_CREAT) != 0;
-    constexpr std::array kHarmless{SYS_newfstatat, SYS_statx, SYS_getdents64, SYS_close,
-                                   SYS_fcntl,      SYS_read,  SYS_getcwd,     SYS_brk};
-    return std::ranges::count(kHarmless, static_cast<int>(info.entry.nr)) == 0;
 }
 
 /// Permissions do not bind root.
@@ -103,28 +86,13 @@ protected:
         for (const auto& [name, bytes] : kUsers) write_bytes(world / name, bytes);
     }
 
-    /// Replaces the world from the working directory `from`, and dies before its change number `call`.
-    /// False if the run was over by then, or could not be traced.
-    bool publish_and_die(const fs::path& from, int call) {
-        const pid_t child = start_child([&] {
-            fs::current_path(from);
-            if (::ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0 || ::raise(SIGSTOP) != 0) return false;
-            return publish(world, kNew).empty();
-        });
-        for (int status = 0; ::waitpid(child, &status, 0) == child && WIFSTOPPED(status);) {
-            ::ptrace(PTRACE_SETOPTIONS, child, nullptr, PTRACE_O_TRACESYSGOOD);
-            if (enters_a_change(child) && call-- == 0) {
-                ::kill(child, SIGKILL);
-                return ::waitpid(child, &status, 0) == child;
-            }
-            ::ptrace(PTRACE_SYSCALL, child, nullptr, nullptr);
-        }
-        return false;
-    }
-
     void kill_at_every_step(const fs::path& from, bool needs_reader) {
+        const auto replace = [&] {
+            fs::current_path(from);
+            publish(world, kNew);
+        };
         int call = 0;
-        for (make_used_world(); publish_and_die(from, call); ++call, make_used_world()) {
+        for (make_used_world(); act_and_die(call, replace); ++call, make_used_world()) {
             SCOPED_TRACE(call);
             ASSERT_THAT(visible_files(world), testing::IsSupersetOf(kUsers));
             if (needs_reader && !fs::exists(world / "index")) finish_interrupted_commit(world);
@@ -137,6 +105,7 @@ protected:
         EXPECT_GT(call, 20);
     }
 
+    const test::InMemory in_memory;
     ScratchFolder scratch;
     fs::path world = scratch / "world";
 };
@@ -162,6 +131,51 @@ TEST_F(StagedFolderTest, AKillInsideTheWorkingDirectoryIsRecovered) {
     kill_at_every_step(world, true);
 }
 
+TEST_F(StagedFolderTest, TheNewFilesAreOnTheDiskBeforeTheSwapAndTheSwapBeforeTheOldGo) {
+    make_used_world();
+    bool swapped = false;
+    std::set<fs::path> before, after;
+    const auto watch = [&](pid_t child, const __ptrace_syscall_info& info) {
+        if (info.entry.nr == SYS_fsync) {
+            const fs::path file = fs::read_symlink(fmt::format("/proc/{}/fd/{}", child, info.entry.args[0]));
+            (swapped ? after : before).insert(detail::unstaged(file));
+        }
+        swapped = swapped || (info.entry.nr == SYS_renameat2 && info.entry.args[4] == RENAME_EXCHANGE);
+        return swapped && info.entry.nr == kUnlink;
+    };
+    test::follow([&] { publish(world, kNew); }, watch);
+    if (!swapped) GTEST_SKIP() << "this system does not allow ptrace, or cannot swap folders";
+    for (const char* name : {"index", "maps/a", "fields/b", ".thalweg", "maps", "own/deep"})
+        EXPECT_TRUE(before.contains(world / name)) << name;
+    EXPECT_TRUE(after.contains(scratch.path()));
+}
+
+TEST_F(StagedFolderTest, AKillInABatchLeavesAllItsFilesOrNoneAndSparesALaterEdit) {
+    const auto save = [&](const char* bytes) {
+        FileBatch batch(scratch.path());
+        for (const char* name : {"art/map", "legend", "index"}) batch.add(scratch / name, bytes);
+        batch.commit();
+    };
+    int halfway = 0;
+    int call = 0;
+    for (save("old"); act_and_die(call, [&] { save("new"); }); ++call, save("old")) {
+        SCOPED_TRACE(call);
+        Files left = visible_files(scratch.path());
+        const bool edit = left["art/map"] != left["legend"];
+        if (edit) write_bytes(scratch / "legend", "by hand");
+        halfway += edit ? 1 : 0;
+        finish_interrupted_batch(scratch / "index");
+        const std::string kept = test::read_bytes(scratch / "index");
+        Files expected{{"art/map", kept}, {"legend", edit ? "by hand" : kept}, {"index", kept}};
+        if (edit) expected["legend.kept"] = "new";
+        ASSERT_EQ(visible_files(scratch.path()), expected);
+        ASSERT_EQ(staging_folders(scratch.path()), 0);
+        fs::remove(scratch / "legend.kept");
+    }
+    if (call == 0) GTEST_SKIP() << "this system does not allow ptrace";
+    EXPECT_GT(halfway, 0);
+}
+
 TEST_F(StagedFolderTest, AnAbandonedRunLeavesNothing) {
     StagedFolder(scratch / "a/b/world", kKind).write("index", "new");
     EXPECT_TRUE(fs::is_empty(scratch.path()));
@@ -176,6 +190,13 @@ TEST_F(StagedFolderTest, AFailedWriteIsARunErrorAndHarmsNothing) {
     }));
     EXPECT_EQ(visible_files(world), kOld + kUsers);
     EXPECT_EQ(staging_folders(scratch.path()), 0);
+}
+
+TEST(WriteErrors, AFullDiskIsAFailedRunAndNamesTheFileThatTheUserKnows) {
+    EXPECT_THROW(throw_folder_error("Bake_001", EDQUOT), RunError);
+    EXPECT_THROW(throw_folder_error("Bake_001", EROFS), InputError);
+    EXPECT_THAT(message_of<RunError>([] { throw_write_error("a/.world.thalweg-Ab12Cd/new/new/x", ENOSPC); }),
+                HasSubstr(" a/world/new/x: "));
 }
 
 TEST_F(StagedFolderTest, RefusesWhatIsNotOurs) {

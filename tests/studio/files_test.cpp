@@ -229,6 +229,14 @@ TEST_F(ProjectTest, UnsavedWorkOutlivesTheProcessAndStillNoticesAChange) {
     EXPECT_FALSE(open().unsaved());
 }
 
+TEST_F(ProjectTest, OpeningClearsWhatAKilledStudioLeft) {
+    const std::set<std::string> clean = names_in(folder);
+    test::write_bytes(folder / ".thalweg-Ab12Cd/new/map.png", "half");
+    test::write_bytes(folder / ".manifest.json.unsaved.0123abcd.part", "half");
+    open();
+    EXPECT_EQ(names_in(folder), clean);
+}
+
 TEST_F(ProjectTest, ReadsUnsavedWorkOfTheFirstFormat) {
     fs::copy(THALWEG_SOURCE_DIR "/tests/studio/data/format_1.unsaved", folder / ".manifest.json.unsaved");
     const Project project = open();
