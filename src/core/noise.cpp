@@ -15,12 +15,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace thalweg::HWY_NAMESPACE {
 
-/// What the lattice point whose coordinates hash to `key` adds at an offset of (du, dv) from it.
+/// The first half of a lattice point's hash.
+template <class D, class Key>
+HWY_INLINE Key scramble(D d, Key key) {
+    return hn::Xor(key, hn::ShiftRight<15>(key)) * hn::Set(d, 0x2c1b3c6dU);
+}
+
+/// What the lattice point with the scrambled `key` adds at an offset of (du, dv) from it.
 template <class D, class V, class Key>
 HWY_INLINE V lattice_point(D d, Key key, V du, V dv) {
     const hn::RebindToUnsigned<D> dk;
     const hn::RebindToSigned<D> di;
-    key = hn::Xor(key, hn::ShiftRight<15>(key)) * hn::Set(dk, 0x2c1b3c6dU);
     key = hn::Xor(key, hn::ShiftRight<14>(key)) * hn::Set(dk, 0x297a2d39U);
     const V gradient_x = hn::ConvertTo(d, hn::BitCast(di, key));
     const V gradient_y = hn::ConvertTo(d, hn::BitCast(di, hn::ShiftLeft<12>(key)));
@@ -31,8 +36,17 @@ HWY_INLINE V lattice_point(D d, Key key, V du, V dv) {
     return fade * fade * fade * (gradient_x * dx + gradient_y * dy);
 }
 
-template <class D, class V>
-HWY_INLINE V octave_at(D d, const Noise::Octave& octave, V x, V y) {
+/// Where some points lie on one octave's lattice: the offset within a rhombus, and the keys of the three
+/// corners that matter.
+struct Places {
+    static constexpr std::size_t kMost = 256;
+
+    HWY_ALIGN std::array<float, kMost> du, dv;
+    HWY_ALIGN std::array<std::uint32_t, kMost> corner, along_u, along_v;
+};
+
+template <bool kWraps, class D, class V>
+HWY_INLINE void place(D d, const Noise::Octave& octave, V x, V y, Places& places, std::size_t i) {
     const hn::RebindToUnsigned<D> dk;
     const hn::RebindToSigned<D> di;
     const V one = hn::Set(d, 1.0F);
@@ -42,36 +56,63 @@ HWY_INLINE V octave_at(D d, const Noise::Octave& octave, V x, V y) {
     const V v0 = hn::Floor(v);
     const V du = u - u0;
     const V dv = v - v0;
-    V u1 = u0 + one;
-    if (octave.period > 0) {
-        const V period = hn::Set(d, octave.period);
-        u0 = u0 - period * hn::Floor((u0 + hn::Set(d, 0.5F)) / period);
-        u1 = hn::IfThenZeroElse(u0 + one == period, u0 + one);
-    }
+    const auto step_u = hn::Set(dk, 0x9e3779b1U);
+    const auto step_v = hn::Set(dk, 0x85ebca77U);
+    const V period = hn::Set(d, octave.period);
+    if (kWraps) u0 = u0 - period * hn::Floor((u0 + hn::Set(d, 0.5F)) / period);
     const auto whole = [&](V value) HWY_ATTR { return hn::BitCast(dk, hn::ConvertTo(di, value)); };
-    const auto key_u0 = whole(u0) * hn::Set(dk, 0x9e3779b1U);
-    const auto key_u1 = whole(u1) * hn::Set(dk, 0x9e3779b1U);
-    const auto key_v0 = whole(v0) * hn::Set(dk, 0x85ebca77U) + hn::Set(dk, octave.seed);
-    const auto key_v1 = key_v0 + hn::Set(dk, 0x85ebca77U);
+    const auto key_u0 = whole(u0) * step_u;
+    const auto key_u1 = whole(kWraps ? hn::IfThenZeroElse(u0 + one == period, u0 + one) : u0 + one) * step_u;
+    const auto key_v0 = whole(v0) * step_v + hn::Set(dk, octave.seed);
+    const auto key_v1 = key_v0 + step_v;
 
-    const auto far = du + dv > one;
-    const V corner = hn::IfThenElseZero(far, one);
-    const auto key_corner = hn::IfThenElse(hn::RebindMask(dk, far), key_u1 + key_v1, key_u0 + key_v0);
-    return (lattice_point(d, key_corner, du - corner, dv - corner) +
-            lattice_point(d, key_u1 + key_v0, du - one, dv) +
-            lattice_point(d, key_u0 + key_v1, du, dv - one)) *
-           hn::Set(d, octave.amplitude);
+    const auto far = hn::RebindMask(dk, du + dv > one);
+    hn::Store(du, d, &places.du[i]);
+    hn::Store(dv, d, &places.dv[i]);
+    hn::Store(scramble(dk, hn::IfThenElse(far, key_u1 + key_v1, key_u0 + key_v0)), dk, &places.corner[i]);
+    hn::Store(scramble(dk, key_u1 + key_v0), dk, &places.along_u[i]);
+    hn::Store(scramble(dk, key_u0 + key_v1), dk, &places.along_v[i]);
 }
 
+template <class D>
+HWY_INLINE auto value_at(D d, const Places& places, std::size_t i) {
+    const hn::RebindToUnsigned<D> dk;
+    const auto one = hn::Set(d, 1.0F);
+    const auto du = hn::Load(d, &places.du[i]);
+    const auto dv = hn::Load(d, &places.dv[i]);
+    const auto corner = hn::IfThenElseZero(du + dv > one, one);
+    return lattice_point(d, hn::Load(dk, &places.corner[i]), du - corner, dv - corner) +
+           lattice_point(d, hn::Load(dk, &places.along_u[i]), du - one, dv) +
+           lattice_point(d, hn::Load(dk, &places.along_v[i]), du, dv - one);
+}
+
+/// An octave goes in two short loops. In one long one, too few vectors would be under way at once to keep the
+/// processor busy. `out` may be `x` or `y`.
 void noise_kernel(std::span<const Noise::Octave> octaves, const float* x, const float* y, float* out,
                   std::size_t count) {
-    for_lanes<float>(0, count, [&](auto d, std::size_t i) HWY_ATTR {
-        auto sum = hn::Zero(d);
-        for (const Noise::Octave& octave : octaves) {
-            sum = sum + octave_at(d, octave, hn::LoadU(d, x + i), hn::LoadU(d, y + i));
+    // NOLINTBEGIN(*-member-init): each is written before it is read.
+    Places places;
+    HWY_ALIGN std::array<float, Places::kMost> sums;
+    // NOLINTEND(*-member-init)
+    if (octaves.empty()) std::fill_n(out, count, 0.0F);
+    for (std::size_t done = 0; done < count; done += Places::kMost) {
+        const std::size_t batch = std::min(Places::kMost, count - done);
+        for (std::size_t number = 0; number < octaves.size(); ++number) {
+            const Noise::Octave octave = octaves[number];
+            const auto place_all = [&](auto wraps) HWY_ATTR {
+                for_lanes<float>(0, batch, [&](auto d, std::size_t i) HWY_ATTR {
+                    place<decltype(wraps)::value>(d, octave, hn::LoadU(d, x + done + i),
+                                                  hn::LoadU(d, y + done + i), places, i);
+                });
+            };
+            octave.period > 0 ? place_all(std::true_type()) : place_all(std::false_type());
+            float* to = number + 1 == octaves.size() ? out + done : sums.data();
+            for_lanes<float>(0, batch, [&](auto d, std::size_t i) HWY_ATTR {
+                const auto before = number == 0 ? hn::Zero(d) : hn::Load(d, &sums[i]);
+                hn::StoreU(before + value_at(d, places, i) * hn::Set(d, octave.amplitude), d, to + i);
+            });
         }
-        hn::StoreU(sum, d, out + i);
-    });
+    }
 }
 
 }  // namespace thalweg::HWY_NAMESPACE

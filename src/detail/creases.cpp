@@ -13,8 +13,8 @@ void sharpen_row(const Frame& geology, const SampleWindow& part, Sheet& sheet) {
     // Half the width of the rounding, in steps of the stencil.
     const auto width =
         static_cast<float>(0.75 * geology.cell_m / (static_cast<double>(x) * sheet.frame.cell_m));
-    sheet.sweep(part, [=, h = sheet.base_m.data(), out = sheet.height_m.data(), side = sheet.hillside.data(),
-                       slope = sheet.base_slope.data()](Index i) {
+    sheet.sweep_land(part, [=, h = sheet.base_m.data(), out = sheet.height_m.data(),
+                            side = sheet.hillside.data(), slope = sheet.base_slope.data()](Index i) {
         const auto up = [=](Index to) { return h[i + to] - h[i]; };
         const float falling = up(s + x) + up(n - x);
         const float rising = up(n + x) + up(s - x);

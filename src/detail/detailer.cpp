@@ -13,6 +13,11 @@
 namespace thalweg {
 namespace {
 
+/// The rows at a time that keep the first passes' planes in the cache, and those that make good strips of
+/// maps.
+constexpr int kGroundRows = 4;
+constexpr int kMapRows = 32;
+
 int erosion_reach(const DetailParams& params, DetailMode mode) {
     return mode == DetailMode::upsampled ? 0 : droplet_reach(params.particle) + talus_reach(params.thermal);
 }
@@ -25,8 +30,8 @@ SampleWindow sheet_area(const Frame& geology, const Frame& frame, const SampleWi
 
 /// The sea floor and the waterline stay where the geology put them.
 void keep_shore(const SampleWindow& part, Sheet& sheet) {
-    sheet.sweep(part, [h = sheet.height_m.data(), base = sheet.base_m.data(), dry = sheet.dry.data(),
-                       sea_m = sheet.sea_level_m](Index i) {
+    sheet.sweep_land(part, [h = sheet.height_m.data(), base = sheet.base_m.data(), dry = sheet.dry.data(),
+                            sea_m = sheet.sea_level_m](Index i) {
         const float least = base[i] > sea_m ? lesser(base[i], sea_m + 0.5F) : -1e30F;
         const float kept = greater(h[i], least);
         h[i] = dry[i] > 0.0F ? kept : base[i];
@@ -58,23 +63,39 @@ void carve_waters(const WaterIndex& waters, const SampleWindow& part, Grid<float
     for (int y = 0; y < part.height; ++y) std::copy_n(height_m.row(y), part.width, row(y));
 }
 
-void map_moisture(const Patch& patch, const Patch::Values& moisture, DetailMaps& maps) {
-    const SampleWindow& window = maps.window;
-    maps.moisture.resize(moisture.empty() ? 0 : window.size());
-    if (moisture.empty()) return;
-    patch.spline(moisture, window, [&](int y) { return &maps.moisture[Index{y - window.y} * window.width]; });
+Detailer::LaidWaters lay_waters(const DetailSource& source, const Frame& frame) {
+    if (source.waters == nullptr) return {};
+    return [index = WaterIndex(*source.waters, frame)]() -> const WaterIndex& { return index; };
 }
 
-/// Brings `shares` up to the window of `maps`. They are 0 at sea.
-void map_class_shares(const Patch& patch, const std::vector<Patch::Values>& shares, DetailMaps& maps) {
-    const SampleWindow& window = maps.window;
+/// A map that comes straight from the geology, if it has any values.
+class SmoothMap {
+public:
+    SmoothMap(const Patch& patch, Patch::Values values, const SampleWindow& window) {
+        if (!values.empty()) upsampler_.emplace(patch, std::move(values), window);
+    }
+
+    void fill(const SampleWindow& window, std::vector<float>& map) {
+        map.resize(upsampler_ ? window.size() : 0);
+        if (upsampler_)
+            upsampler_->rows(window, [&](int y) { return &map[Index{y - window.y} * window.width]; });
+    }
+
+private:
+    std::optional<Upsampler<Spline>> upsampler_;
+};
+
+/// They are 0 at sea.
+void map_class_shares(Simd simd, std::vector<SmoothMap>& shares, DetailMaps& maps) {
     maps.class_shares.resize(shares.size());
     for (std::size_t group = 0; group < shares.size(); ++group) {
         std::vector<float>& map = maps.class_shares[group];
-        map.resize(shares[group].empty() ? 0 : window.size());
-        if (map.empty()) continue;
-        patch.spline(shares[group], window, [&](int y) { return &map[Index{y - window.y} * window.width]; });
-        for (std::size_t i = 0; i < map.size(); ++i) map[i] = maps.sea_distance_m[i] > 0.0F ? map[i] : 0.0F;
+        shares[group].fill(maps.window, map);
+        wide_for(simd, 0, std::ssize(map),
+                 [share = map.data(), inland_m = maps.sea_distance_m.data()](Index i) {
+                     const float on_land = share[i];
+                     share[i] = inland_m[i] > 0.0F ? on_land : 0.0F;
+                 });
     }
 }
 
@@ -100,17 +121,18 @@ struct Detailer::Plan {
     Roughness roughness;
     Strata strata;
     ClassRules classes;
-    std::optional<WaterIndex> waters;
+    /// Empty if there are none.
+    LaidWaters waters;
 
     /// Leaves `part` exact, having started from a sheet that is exact over the reach of the passes.
     void add_weather(const SampleWindow& part, Sheet& sheet, Wave& wave) const {
         if (mode == DetailMode::full) {
             const int reach = crease_reach(source.frame, frame);
-            wave.add(part.grown(erosion_reach(params, mode)), {reach, reach}, [&](const SampleWindow& strip) {
-                sharpen_creases(source.frame, strip, sheet);
-                roughness.apply(strip, sheet);
-                strata.apply(strip, sheet);
-            });
+            const SampleWindow ground = part.grown(erosion_reach(params, mode));
+            wave.add("creases", ground, {reach, reach},
+                     [&](const SampleWindow& strip) { sharpen_creases(source.frame, strip, sheet); });
+            wave.add("noise", ground, {}, [&](const SampleWindow& strip) { roughness.apply(strip, sheet); });
+            wave.add("strata", ground, {}, [&](const SampleWindow& strip) { strata.apply(strip, sheet); });
         }
         add_droplets(params.particle, seed["droplets"], part.grown(talus_reach(params.thermal)), sheet, wave);
         add_talus(params.thermal, part, sheet, wave);
@@ -118,11 +140,11 @@ struct Detailer::Plan {
 
     /// The last changes to the heights.
     void finish(const SampleWindow& part, Grid<float>& carved_m, Sheet& sheet) const {
-        if (mode == DetailMode::untouched) sheet.copy(part, sheet.base_m, sheet.height_m);
+        if (mode == DetailMode::untouched) sheet.copy_land(part, sheet.base_m, sheet.height_m);
         if (mode != DetailMode::full) return;
         keep_shore(part, sheet);
         if (source.spawn_pad) level_pad(*source.spawn_pad, part, sheet);
-        if (waters) carve_waters(*waters, part, carved_m, sheet);
+        if (waters) carve_waters(waters(), part, carved_m, sheet);
     }
 
     void measure_water_distance(Sheet& sheet, DetailMaps& maps) const {
@@ -131,11 +153,11 @@ struct Detailer::Plan {
         const SampleWindow& window = maps.window;
         if (!waters || !any_positive(maps.sea_distance_m.data(), std::ssize(maps.sea_distance_m))) return;
         const Grid<float> inland_m =
-            waters->distance_m(window.x, window.y, window.width, window.height, kWaterDistanceCapM);
-        vector_for(sheet.simd, 0, std::ssize(maps.water_distance_m),
-                   [any = maps.water_distance_m.data(), inland = inland_m.data()](Index i) {
-                       any[i] = lesser(any[i], inland[i]);
-                   });
+            waters().distance_m(window.x, window.y, window.width, window.height, kWaterDistanceCapM);
+        wide_for(sheet.simd, 0, std::ssize(maps.water_distance_m),
+                 [any = maps.water_distance_m.data(), inland = inland_m.data()](Index i) {
+                     any[i] = lesser(any[i], inland[i]);
+                 });
     }
 };
 
@@ -152,7 +174,7 @@ SampleWindow geology_window(const Frame& geology, const Frame& frame, const Deta
 }
 
 Detailer::Detailer(const DetailSource& source, const Frame& frame, const DetailParams& params, Seed seed,
-                   DetailMode mode, ClassRules classes, std::optional<WaterIndex> waters)
+                   DetailMode mode, ClassRules classes, LaidWaters waters)
     : plan_(std::make_shared<Plan>(
           Plan{.source = source,
                .frame = frame,
@@ -162,8 +184,7 @@ Detailer::Detailer(const DetailSource& source, const Frame& frame, const DetailP
                .roughness = Roughness(params.roughness, source.frame, frame, seed["roughness"]),
                .strata = Strata(params.strata, frame, seed["strata"]),
                .classes = std::move(classes),
-               .waters = !waters && source.waters != nullptr ? WaterIndex(*source.waters, frame)
-                                                             : std::move(waters)})) {}
+               .waters = waters ? std::move(waters) : lay_waters(source, frame)})) {}
 
 void Detailer::stream(const Context& ctx, const SampleWindow& window, DetailScratch& scratch,
                       const TakeStrip& take) const {
@@ -179,50 +200,59 @@ void Detailer::stream(const Context& ctx, const SampleWindow& window, DetailScra
     const SampleWindow area = sheet_area(plan.source.frame, plan.frame, window, shaped.joined(eroded));
 
     const Patch patch(ctx.simd, plan.source, plan.frame, area);
-    const BaseGround base(
-        patch, plan.mode == DetailMode::untouched || plan.frame.cell_m == plan.source.frame.cell_m);
-    const Patch::Values moisture =
-        plan.source.moisture ? patch.read(plan.source.moisture, 0) : Patch::Values();
+    BaseGround base(patch, area,
+                    plan.mode == DetailMode::untouched || plan.frame.cell_m == plan.source.frame.cell_m);
+    SmoothMap moisture(patch, plan.source.moisture ? patch.read(plan.source.moisture, 0) : Patch::Values(),
+                       window);
     std::optional<GroundTraits> traits;
-    std::vector<Patch::Values> shares(plan.classes.groups.size());
+    std::vector<SmoothMap> shares(plan.classes.groups.size(), SmoothMap(patch, {}, window));
     if (has_land) {
         ClassPatch classes(ctx.simd, plan.source, plan.classes, plan.seed["classes"], patch.window());
-        traits.emplace(ctx.simd, patch, plan.source, plan.classes, classes);
-        for (std::size_t i = 0; i < shares.size(); ++i) shares[i] = classes.share(plan.classes.groups[i]);
+        traits.emplace(patch, eroded, plan.source, plan.classes, classes);
+        for (std::size_t i = 0; i < shares.size(); ++i)
+            shares[i] = SmoothMap(patch, classes.share(plan.classes.groups[i]), window);
     }
 
     DetailScratch::Memory& memory = *scratch.memory_;
     Sheet& sheet = memory.sheet;
     sheet.frame = plan.frame;
+    sheet.area = area;
     sheet.simd = ctx.simd;
     sheet.sea_level_m = static_cast<float>(plan.source.sea_level_m);
+    sheet.land = patch.land_runs();
 
     Wave wave(ctx);
-    wave.add(area, {}, [&](const SampleWindow& strip) {
+    wave.begin_stage(kGroundRows);
+    wave.add("upsampling", area, {}, [&](const SampleWindow& strip) {
         base.lay(strip, sheet);
         if (traits) traits->lay(eroded.rows(strip.y, strip.end_y()), sheet);
+        if (weathered && droplet_reach(plan.params.particle) > 0) return;
         for (auto* plane : {&sheet.visits, &sheet.wear_m, &sheet.deposit_m})
             sheet.set(shaped.rows(strip.y, strip.end_y()), *plane, 0.0F);
     });
     if (weathered) plan.add_weather(land, sheet, wave);
-    wave.add(shaped, {}, [&](const SampleWindow& strip) { plan.finish(strip, memory.carved_m, sheet); });
+    wave.begin_stage(kMapRows);
+    wave.add("shore and water", shaped, {},
+             [&](const SampleWindow& strip) { plan.finish(strip, memory.carved_m, sheet); });
 
     const int sea_reach = sea_distance_reach(plan.frame);
     const SampleWindow seen = window.grown(sea_reach);
-    wave.begin_task();
-    wave.add(seen, {.north = 1}, [&](const SampleWindow& strip) { count_rows_from_sea(seen, strip, sheet); });
-    wave.add(window, {1 + kShapeReach, 1 + std::max(kShapeReach, sea_reach)}, [&](const SampleWindow& strip) {
-        size_maps(window.rows(strip.y - 1, strip.end_y() + 1), memory.maps);
-        derive_shape(sheet, memory.maps);
-        derive_surface(sheet, weathered ? droplet_density(plan.params.particle) : 0.0, memory.maps);
-        plan.measure_water_distance(sheet, memory.maps);
-        map_class_shares(patch, shares, memory.maps);
-        map_moisture(patch, moisture, memory.maps);
-        take(strip, memory.maps);
-    });
+    wave.begin_stage(kMapRows);
+    wave.add("rows from the sea", seen, {.north = 1},
+             [&](const SampleWindow& strip) { count_rows_from_sea(seen, strip, sheet); });
+    wave.add("maps", window, {1 + kShapeReach, 1 + std::max(kShapeReach, sea_reach)},
+             [&](const SampleWindow& strip) {
+                 size_maps(window.rows(strip.y - 1, strip.end_y() + 1), memory.maps);
+                 derive_shape(sheet, memory.maps);
+                 derive_surface(sheet, weathered ? droplet_density(plan.params.particle) : 0.0, memory.maps);
+                 plan.measure_water_distance(sheet, memory.maps);
+                 map_class_shares(ctx.simd, shares, memory.maps);
+                 moisture.fill(memory.maps.window, memory.maps.moisture);
+                 take(strip, memory.maps);
+             });
 
-    sheet.cover(area, wave.rows());
-    if (traits) traits->drop_idle_planes(sheet);
+    sheet.hold(wave.rows());
+    if (traits) traits->announce(sheet);
     wave.run();
 }
 

@@ -87,14 +87,16 @@ SampleWindow geology_window(const Frame& geology, const Frame& frame, const Deta
 /// Immutable and cheap to make. What `source` points to must outlive it.
 class Detailer {
 public:
-    /// Takes the maps of a strip of a window. They also cover the window's next row on either side.
+    /// Takes the maps of a strip of a window. They also cover the window's next row on either side. Strips
+    /// come one at a time, on any of the threads, and it must start no parallel work.
     using TakeStrip = std::function<void(const SampleWindow& strip, const DetailMaps& maps)>;
 
-    /// `frame` is the whole final grid. `waters`, if given, stands for the source's own, which then need not
-    /// be laid on that grid again.
+    /// Gives waters that are already laid on the final grid. It is not called until they are needed.
+    using LaidWaters = std::function<const WaterIndex&()>;
+
+    /// `frame` is the whole final grid. `waters`, if given, stands for the source's own.
     Detailer(const DetailSource& source, const Frame& frame, const DetailParams& params, Seed seed,
-             DetailMode mode = DetailMode::full, ClassRules classes = {},
-             std::optional<WaterIndex> waters = {});
+             DetailMode mode = DetailMode::full, ClassRules classes = {}, LaidWaters waters = {});
 
     /// Makes `window` from north to south, in memory that does not grow with its height. Any window equals
     /// that part of the whole, and any number may be made at once. It has work for about four threads.

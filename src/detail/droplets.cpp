@@ -14,6 +14,8 @@ constexpr double kStatedSamples = 7141.0 * 7141.0;
 constexpr float kCrowd = 4.0F;
 /// Droplets start in blocks of this many samples a side, which lie on the world's grid, not the window's.
 constexpr int kBlock = 4;
+/// Few enough that a pass after the last round finds them in the cache.
+constexpr int kSettledRows = 4;
 
 /// Beyond its range, a droplet reads the corners of its cell, the brush spreads its cut, and pits are undone.
 int round_reach(const ParticleParams& params) {
@@ -28,17 +30,19 @@ float yield_to(float crowding, float softness) {
 
 /// Sets `spare_b` to the softness of each sample, negative at sea, and `spare_a` to its yield.
 void prepare(const ParticleParams& params, const SampleWindow& ground, Sheet& sheet) {
-    sheet.sweep(ground, [softness = sheet.spare_b.data(), yield = sheet.spare_a.data(),
-                         dry = sheet.dry.data(), hard = sheet.hardness.data(), side = sheet.hillside.data(),
-                         visits = sheet.visits.data(), slope = sheet.base_slope.data(),
-                         gentlest = static_cast<float>(params.min_erode_slope)](Index i) {
-        const float gives =
-            held((slope[i] - gentlest) * 3.5F, 0.0F, 1.0F) * (1.6F - 1.2F * hard[i]) * side[i];
-        softness[i] = dry[i] > 0.0F ? gives : -1.0F;
-        yield[i] = yield_to(0.0F, softness[i]);
-        visits[i] = 0.0F;
-    });
-    sheet.set(ground, sheet.tally, std::uint64_t{0});
+    sheet.set(ground, sheet.spare_a, -1.0F);
+    sheet.sweep_land(
+        ground, [sums = sheet.tally.data(), softness = sheet.spare_b.data(), yield = sheet.spare_a.data(),
+                 dry = sheet.dry.data(), hard = sheet.hardness.data(), side = sheet.hillside.data(),
+                 visits = sheet.visits.data(), slope = sheet.base_slope.data(),
+                 gentlest = static_cast<float>(params.min_erode_slope)](Index i) {
+            const float gives =
+                held((slope[i] - gentlest) * 3.5F, 0.0F, 1.0F) * (1.6F - 1.2F * hard[i]) * side[i];
+            softness[i] = dry[i] > 0.0F ? gives : -1.0F;
+            yield[i] = yield_to(0.0F, softness[i]);
+            visits[i] = 0.0F;
+            sums[i] = 0;
+        });
 }
 
 /// Stops droplets at the rim of `ground`. From there none could have come back to ground that is kept.
@@ -51,27 +55,13 @@ void fence(const SampleWindow& ground, const SampleWindow& strip, Sheet& sheet) 
     }
 }
 
-/// The greatest value in each column of `ground`.
-std::vector<float> column_maxima(const SampleWindow& ground, const Sheet& sheet, Sheet::Plane plane) {
-    std::vector<float> maxima(ground.width, -1e30F);
-    for (int y = ground.y; y < ground.end_y(); ++y) {
-        vector_for(sheet.simd, 0, ground.width,
-                   [most = maxima.data(), row = &plane[sheet.index(ground.x, y)]](Index i) {
-                       most[i] = greater(most[i], row[i]);
-                   });
-    }
-    return maxima;
-}
-
 /// Starts one round's droplets over `ground`, spread evenly: each block has its share, at hashed places.
 void spawn(const ParticleParams& params, Seed seed, const SampleWindow& ground, Sheet& sheet) {
-    Swarm swarm(params, sheet.spare_a, sheet);
+    Swarm swarm(params, ground, sheet);
     const auto share_with = [&, usual = droplet_density(params)](float more) {
         return (usual + more) / params.rounds * kBlock * kBlock;
     };
-    const double share = share_with(
-        sheet.more_droplets.empty() ? 0.0F
-                                    : std::ranges::max(column_maxima(ground, sheet, sheet.more_droplets)));
+    const double share = share_with(sheet.most_more_droplets);
     std::vector<Index> row_starts;
     for (int y = ground.y; y < ground.end_y(); ++y) row_starts.push_back(sheet.index(0, y));
     const auto unit = [](std::uint64_t bits) { return static_cast<float>(bits & 0xffffU) * 0x1p-16F; };
@@ -93,18 +83,15 @@ void spawn(const ParticleParams& params, Seed seed, const SampleWindow& ground, 
             if (!sheet.more_droplets.empty() &&
                 k >= static_cast<int>(share_with(sheet.more_droplets[cell]) + chance))
                 continue;
-            if (sheet.spare_a[cell] >= 0.0F) swarm.add(cell, unit(bits), unit(bits >> 16));
+            if (sheet.spare_a[cell] >= 0.0F) swarm.add(at_x, cell, unit(bits), unit(bits >> 16));
         }
     };
 
     // Column by column, so that a swarm stays within ground that the cache holds.
-    const std::vector<float> yields = column_maxima(ground, sheet, sheet.spare_a);
-    const auto has_land = [&](int x) {
-        const auto column = [&](int at) {
-            return yields.begin() + std::clamp(at - ground.x, 0, ground.width);
-        };
-        return std::any_of(column(x), column(x + kBlock), [](float yield) { return yield >= 0.0F; });
-    };
+    Runs land(sheet.runs());
+    for (int y = ground.y; y < ground.end_y(); ++y) land.add(sheet.land_in(y));
+    // The margin round the land is as wide as a block.
+    const auto has_land = [&](int x) { return land.has((std::max(x, ground.x) - sheet.area.x) / kRun); };
     const auto into_block = [](int place) { return (place % kBlock + kBlock) % kBlock; };
     for (int x = ground.x - into_block(sheet.named_column(ground.x)); x < ground.end_x();) {
         // The last block before a cylinder's seam may be narrow.
@@ -165,69 +152,79 @@ private:
         };
     }
 
+    /// Calls `body(i)` for the land in row `y` of the part and `margin` beyond, counting from the part's
+    /// side.
+    template <class Body>
+    void sweep(int y, int margin, const Body& body) const {
+        sheet_->for_land(part_.grown(margin), y, [&](int first, int end) {
+            wide_for(sheet_->simd, first - part_.x, end - part_.x, body);
+        });
+    }
+
     void unpack(int y) {
-        vector_for(sheet_->simd, -2, part_.width + 2,
-                   [sums = &sheet_->tally[sheet_->index(part_.x, y)], cut = cut_[y], fill = fill_[y],
-                    visits = visits_[y]](Index i) {
-                       const std::uint64_t sum = sums[i];
-                       cut[i] = tally::cut(sum);
-                       fill[i] = tally::fill(sum);
-                       visits[i] = tally::visits(sum);
-                       sums[i] = 0;
-                   });
+        sweep(y, 2,
+              [sums = &sheet_->tally[sheet_->index(part_.x, y)], cut = cut_[y], fill = fill_[y],
+               visits = visits_[y]](Index i) {
+                  const std::uint64_t sum = sums[i];
+                  cut[i] = tally::cut(sum);
+                  fill[i] = tally::fill(sum);
+                  visits[i] = tally::visits(sum);
+                  sums[i] = 0;
+              });
     }
 
     void propose(int y) {
         const Index row = sheet_->index(part_.x, y);
-        vector_for(sheet_->simd, -1, part_.width + 1,
-                   [h = &sheet_->height_m[row], softness = &sheet_->spare_b[row],
-                    slope = &sheet_->base_slope[row], channel = &sheet_->channel_m[row],
-                    cuts = brush(cut_, y), fills = fill_[y], next = next_m_[y], n = sheet_->down(y, -1),
-                    s = sheet_->down(y, 1), cell_m = sheet_->cell_m(), unit_m = unit_m_](Index i) {
-                       // However large the crowd, a round cuts no deeper than the ground falls in a cell or
-                       // two.
-                       const float wanted = cuts(i) * unit_m;
-                       const float room = 1.5F * slope[i] * cell_m;
-                       const float cut = wanted * room / (std::sqrt(wanted * wanted + room * room) + 1e-9F);
+        sweep(y, 1,
+              [h = &sheet_->height_m[row], softness = &sheet_->spare_b[row], slope = &sheet_->base_slope[row],
+               channel = &sheet_->channel_m[row], cuts = brush(cut_, y), fills = fill_[y], next = next_m_[y],
+               n = sheet_->down(y, -1), s = sheet_->down(y, 1), cell_m = sheet_->cell_m(),
+               unit_m = unit_m_](Index i) {
+                  // However large the crowd, a round cuts no deeper than the ground falls in a cell or
+                  // two.
+                  const float wanted = cuts(i) * unit_m;
+                  const float room = 1.5F * slope[i] * cell_m;
+                  const float cut = wanted * room / (std::sqrt(wanted * wanted + room * room) + 1e-9F);
 
-                       // A deposit fills a hollow but builds no mound, and a stream carries it off rather
-                       // than be dammed.
-                       const auto pair = [=](Index to, Index from) {
-                           return (h[i + to] - h[i]) + (h[i + from] - h[i]);
-                       };
-                       const float hollow =
-                           (4 * (pair(1, -1) + pair(s, n)) + pair(s + 1, n - 1) + pair(s - 1, n + 1)) * 0.05F;
-                       const float most = greater(0.5F * hollow + 0.15F * slope[i] * cell_m, 0.0F);
-                       const float fill = lesser(fills[i] * unit_m, most) * ramp(500.0F, 150.0F, channel[i]);
-                       next[i] = h[i] + (fill - cut) * (softness[i] < 0.0F ? 0.0F : 1.0F);
-                   });
+                  // A deposit fills a hollow but builds no mound, and a stream carries it off rather
+                  // than be dammed.
+                  const auto pair = [=](Index to, Index from) {
+                      return (h[i + to] - h[i]) + (h[i + from] - h[i]);
+                  };
+                  const float hollow =
+                      (4 * (pair(1, -1) + pair(s, n)) + pair(s + 1, n - 1) + pair(s - 1, n + 1)) * 0.05F;
+                  const float most = greater(0.5F * hollow + 0.15F * slope[i] * cell_m, 0.0F);
+                  const float fill = lesser(fills[i] * unit_m, most) * ramp(500.0F, 150.0F, channel[i]);
+                  const float change = fill - cut;
+                  next[i] = h[i] + (softness[i] < 0.0F ? 0.0F : change);
+              });
+    }
+
+    /// `dilution(i)` is the usual density of droplets over that of the sample, where that is more.
+    template <class Dilution>
+    void accept(int y, const Dilution& dilution) {
+        const Index row = sheet_->index(part_.x, y);
+        sweep(y, 0,
+              [dilution, per_visit = per_visit_, h = &sheet_->height_m[row], visits = &sheet_->visits[row],
+               yield = &sheet_->spare_a[row], softness = &sheet_->spare_b[row], passed = brush(visits_, y),
+               north = next_m_[y - 1], next = next_m_[y], south = next_m_[y + 1]](Index i) {
+                  // A cut stops short of digging a pit.
+                  const auto lowest_of = [=](const float* at) {
+                      return lesser(lesser(at[i - 1], at[i + 1]), at[i]);
+                  };
+                  const float lowest =
+                      lesser(lesser(lowest_of(north), lowest_of(south)), lesser(next[i - 1], next[i + 1]));
+                  h[i] = greater(next[i], lesser(lowest + 0.01F, h[i]));
+                  visits[i] += passed(i);
+                  yield[i] = yield_to(visits[i] * per_visit * dilution(i), softness[i]);
+              });
     }
 
     void accept(int y) {
-        const Index row = sheet_->index(part_.x, y);
-        vector_for(
-            sheet_->simd, 0, part_.width,
-            [per_visit = per_visit_, h = &sheet_->height_m[row], visits = &sheet_->visits[row],
-             yield = &sheet_->spare_a[row], softness = &sheet_->spare_b[row], passed = brush(visits_, y),
-             north = next_m_[y - 1], next = next_m_[y], south = next_m_[y + 1]](Index i) {
-                // A cut stops short of digging a pit.
-                const auto lowest_of = [=](const float* at) {
-                    return lesser(lesser(at[i - 1], at[i + 1]), at[i]);
-                };
-                const float lowest =
-                    lesser(lesser(lowest_of(north), lowest_of(south)), lesser(next[i - 1], next[i + 1]));
-                h[i] = greater(next[i], lesser(h[i], lowest + 0.01F));
-                visits[i] += passed(i);
-                yield[i] = yield_to(visits[i] * per_visit, softness[i]);
-            });
-        if (sheet_->more_droplets.empty()) return;
+        if (sheet_->more_droplets.empty()) return accept(y, [](Index) { return 1.0F; });
         // More droplets raise the mean, or every slope would seem crowded. Fewer leave it, and seldom gather.
-        sheet_->sweep(part_.rows(y, y + 1), [per_visit = per_visit_, density = density_,
-                                             more = sheet_->more_droplets.data(),
-                                             visits = sheet_->visits.data(), yield = sheet_->spare_a.data(),
-                                             softness = sheet_->spare_b.data()](Index i) {
-            yield[i] =
-                yield_to(visits[i] * per_visit * (density / (density + greater(more[i], 0.0F))), softness[i]);
+        accept(y, [density = density_, more = &sheet_->more_droplets[sheet_->index(part_.x, y)]](Index i) {
+            return density / (density + greater(more[i], 0.0F));
         });
     }
 
@@ -253,26 +250,27 @@ void add_droplets(const ParticleParams& params, Seed seed, const SampleWindow& p
                   Wave& wave) {
     if (params.droplets <= 0) return;
     const SampleWindow all = part.grown(droplet_reach(params));
-    wave.add(all, {}, [=, &sheet](const SampleWindow& strip) {
+    wave.add("yield", all, {}, [=, &sheet](const SampleWindow& strip) {
         prepare(params, strip, sheet);
         fence(all, strip, sheet);
         // The heights at the start, for now.
-        sheet.copy(part.rows(strip.y, strip.end_y()), sheet.height_m, sheet.wear_m);
+        sheet.copy_land(part.rows(strip.y, strip.end_y()), sheet.height_m, sheet.wear_m);
     });
     const int reach = round_reach(params);
     for (int round = 0; round < params.rounds; ++round) {
         const SampleWindow ground = all.grown(-round * reach);
         const SampleWindow kept = ground.grown(-reach);
-        wave.begin_task();
-        wave.add(ground, {reach, reach},
+        wave.begin_stage(Wave::kStripRows);
+        wave.add("droplets", ground, {reach, reach},
                  [=, &sheet](const SampleWindow& strip) { spawn(params, seed[round], strip, sheet); });
-        wave.add(kept.grown(2), {.north = 2},
+        wave.begin_stage(kSettledRows);
+        wave.add("settling", kept.grown(2), {.north = 2},
                  [settler = std::make_shared<Settler>(params, round, kept, sheet)](
                      const SampleWindow& strip) { settler->run(strip); });
     }
-    wave.add(part, {}, [&sheet](const SampleWindow& strip) {
-        sheet.sweep(strip, [h = sheet.height_m.data(), wear = sheet.wear_m.data(),
-                            deposit = sheet.deposit_m.data()](Index i) {
+    wave.add("wear", part, {}, [&sheet](const SampleWindow& strip) {
+        sheet.sweep_land(strip, [h = sheet.height_m.data(), wear = sheet.wear_m.data(),
+                                 deposit = sheet.deposit_m.data()](Index i) {
             deposit[i] = greater(h[i] - wear[i], 0.0F);
             wear[i] = greater(wear[i] - h[i], 0.0F);
         });

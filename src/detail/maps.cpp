@@ -60,21 +60,21 @@ void derive_shape(Sheet& sheet, DetailMaps& maps) {
     const float bend_per_m = per_m * 0.5F / 12;
     for_window_rows(sheet, maps.window, [&](int y, Index first, Index out) {
         std::copy_n(&sheet.height_m[first], maps.window.width, &maps.height_m[out]);
-        vector_for(sheet.simd, 0, maps.window.width,
-                   [=, h = &sheet.height_m[first], slope = &maps.slope[out],
-                    bend = &maps.curvature_per_m[out], n = sheet.down(y, -1), s = sheet.down(y, 1),
-                    far_n = sheet.down(y, -2), far_s = sheet.down(y, 2)](Index i) {
-                       const float east = h[i + 1] - h[i - 1];
-                       const float south = h[i + s] - h[i + n];
-                       slope[i] = std::sqrt(east * east + south * south) * (0.5F * per_m);
-                       const auto above = [=](Index to, Index from) {
-                           return (h[i] - h[i + to]) + (h[i] - h[i + from]);
-                       };
-                       bend[i] = (2 * (above(1, -1) + above(s, n)) +
-                                  3 * (above(s + 1, n - 1) + above(s - 1, n + 1)) +
-                                  (above(2, -2) + above(far_s, far_n))) *
-                                 bend_per_m;
-                   });
+        wide_for(sheet.simd, 0, maps.window.width,
+                 [=, h = &sheet.height_m[first], slope = &maps.slope[out], bend = &maps.curvature_per_m[out],
+                  n = sheet.down(y, -1), s = sheet.down(y, 1), far_n = sheet.down(y, -2),
+                  far_s = sheet.down(y, 2)](Index i) {
+                     const float east = h[i + 1] - h[i - 1];
+                     const float south = h[i + s] - h[i + n];
+                     slope[i] = std::sqrt(east * east + south * south) * (0.5F * per_m);
+                     const auto above = [=](Index to, Index from) {
+                         return (h[i] - h[i + to]) + (h[i] - h[i + from]);
+                     };
+                     bend[i] =
+                         (2 * (above(1, -1) + above(s, n)) + 3 * (above(s + 1, n - 1) + above(s - 1, n + 1)) +
+                          (above(2, -2) + above(far_s, far_n))) *
+                         bend_per_m;
+                 });
     });
 }
 
@@ -88,22 +88,27 @@ void derive_surface(const Sheet& sheet, double density, DetailMaps& maps) {
     const float least_share = visits_per_m2 > 0 ? 0.02F : 1.0F;
     const float per_cell = 1.0F / (sheet.cell_m() * sheet.cell_m());
     for_window_rows(sheet, maps.window, [&](int /*y*/, Index first, Index out) {
-        vector_for(sheet.simd, 0, maps.window.width,
-                   [=, dry = &sheet.dry[first], visits = &sheet.visits[first],
-                    channel = &sheet.channel_m[first], cut = &sheet.wear_m[first],
-                    laid = &sheet.deposit_m[first], bare = &sheet.bare[first], flow = &maps.flow_m2[out],
-                    wear = &maps.wear_m[out], deposit = &maps.deposit_m[out], rock = &maps.bare_rock[out],
-                    more = varies ? &sheet.more_droplets[first] : zeros.data()](Index i) {
-                       // A class with few droplets has too few to show that, and takes the geology's streams.
-                       const float rain = 1.0F + more[i] * per_droplet;
-                       const float near_m2 = visits[i] * m2_per_visit / greater(rain, 0.25F);
-                       const float share = greater(ramp(30.0F, 200.0F, near_m2 * per_cell),
-                                                   greater(least_share, ramp(0.4F, 0.05F, rain)));
-                       flow[i] = dry[i] * greater(near_m2, share * channel[i] * channel[i]);
-                       wear[i] = dry[i] * cut[i];
-                       deposit[i] = dry[i] * laid[i];
-                       rock[i] = dry[i] * held(bare[i], 0.0F, 1.0F) * ramp(0.6F, 0.1F, laid[i]);
-                   });
+        wide_for(sheet.simd, 0, maps.window.width,
+                 [=, dry = &sheet.dry[first], visits = &sheet.visits[first],
+                  channel = &sheet.channel_m[first], cut = &sheet.wear_m[first],
+                  laid = &sheet.deposit_m[first], bare = &sheet.bare[first], flow = &maps.flow_m2[out],
+                  wear = &maps.wear_m[out], deposit = &maps.deposit_m[out], rock = &maps.bare_rock[out],
+                  more = varies ? &sheet.more_droplets[first] : zeros.data()](Index i) {
+                     // A class with few droplets has too few to show that, and takes the geology's streams.
+                     const float rain = 1.0F + more[i] * per_droplet;
+                     const float near_m2 = visits[i] * m2_per_visit / greater(rain, 0.25F);
+                     const float share = greater(ramp(30.0F, 200.0F, near_m2 * per_cell),
+                                                 greater(least_share, ramp(0.4F, 0.05F, rain)));
+                     const float area_m2 = greater(near_m2, share * channel[i] * channel[i]);
+                     const float uncovered = held(bare[i], 0.0F, 1.0F) * ramp(0.6F, 0.1F, laid[i]);
+                     const float cut_m = cut[i];
+                     const float laid_m = laid[i];
+                     const bool on_land = dry[i] > 0.0F;
+                     flow[i] = on_land ? area_m2 : 0.0F;
+                     wear[i] = on_land ? cut_m : 0.0F;
+                     deposit[i] = on_land ? laid_m : 0.0F;
+                     rock[i] = on_land ? uncovered : 0.0F;
+                 });
     });
 }
 
@@ -135,22 +140,22 @@ void measure_sea_distance(Sheet& sheet, DetailMaps& maps) {
                     [=, s = sheet.down(y, 1)](Index i) { column[i] = lesser(column[i], column[i + s] + 1); });
     }
 
-    constexpr Index kRun = 128;
+    constexpr Index kStretch = 128;
     for_window_rows(sheet, window, [&](int /*y*/, Index first, Index out) {
-        for (Index x = 0; x < window.width; x += kRun) {
-            const Index count = std::min(kRun, window.width - x);
+        for (Index x = 0; x < window.width; x += kStretch) {
+            const Index count = std::min(kStretch, window.width - x);
             const float* near = column + first + x;
             float* distance = &maps.sea_distance_m[out + x];
             int shore = 0;
             for (Index i = -reach; i < count + reach; ++i) shore |= near[i] < far ? 1 : 0;
-            vector_for(sheet.simd, 0, count, [=](Index i) { distance[i] = near[i] * near[i]; });
+            wide_for(sheet.simd, 0, count, [=](Index i) { distance[i] = near[i] * near[i]; });
             for (int to = 1; to <= (shore != 0 ? reach : 0) && any_positive(distance, count); ++to) {
-                vector_for(sheet.simd, 0, count, [=, across = static_cast<float>(to * to)](Index i) {
+                wide_for(sheet.simd, 0, count, [=, across = static_cast<float>(to * to)](Index i) {
                     const float along = lesser(near[i - to], near[i + to]);
                     distance[i] = lesser(distance[i], along * along + across);
                 });
             }
-            vector_for(sheet.simd, 0, count, [=, cell_m = sheet.cell_m()](Index i) {
+            wide_for(sheet.simd, 0, count, [=, cell_m = sheet.cell_m()](Index i) {
                 distance[i] = lesser(std::sqrt(distance[i]) * cell_m, kWaterDistanceCapM);
             });
         }

@@ -43,14 +43,14 @@ Roughness::Roughness(const RoughnessParams& params, const Frame& geology, const 
 }
 
 void Roughness::apply(const SampleWindow& part, Sheet& sheet) const {
-    sheet.sweep(part, [weight = sheet.spare_a.data(), side = sheet.hillside.data(),
-                       slope = sheet.base_slope.data()](Index i) {
+    sheet.sweep_land(part, [weight = sheet.spare_a.data(), side = sheet.hillside.data(),
+                            slope = sheet.base_slope.data()](Index i) {
         // In step with the slope, so that the noise bends the way down but seldom reverses it.
         weight[i] = side[i] * held((slope[i] - 0.03F) * 2.0F, 0.0F, 1.0F);
     });
 
-    SampleRun::Values values{};
-    SampleRun::Values brokenness{};
+    alignas(64) SampleRun::Values values{};
+    alignas(64) SampleRun::Values brokenness{};
     const float* noise = values.data();
     float* broken = brokenness.data();
     for_weighted_runs(sheet, part, sheet.spare_a, [&](const SampleRun& run) {
@@ -61,28 +61,28 @@ void Roughness::apply(const SampleWindow& part, Sheet& sheet) const {
         const float* more_rock_m = run.or_zeros(sheet.more_rock_m);
         if (any_positive(bare, run.count)) {
             run.sample(outcrops_, values);
-            vector_for(run.simd, 0, run.count, [=](Index i) {
+            wide_for(run.simd, 0, run.count, [=](Index i) {
                 bare[i] *= 1.0F - weight[i] * ramp(1.0F, 0.0F, bare[i] + 0.35F * noise[i] - 0.1F);
             });
         }
-        brokenness.fill(1.0F);
+        std::fill_n(broken, run.count, 1.0F);
         for (const Octave& octave : octaves_) {
             run.sample(octave.noise, values);
-            vector_for(run.simd, 0, run.count,
-                       [=, soil = octave.soil_m, rock = octave.rock_m, soil_share = octave.soil_share,
-                        rock_share = octave.rock_share](Index i) {
-                           const float soil_m = soil + soil_share * more_soil_m[i];
-                           const float rock_m = rock + rock_share * more_rock_m[i];
-                           // Folded at zero, the noise has sharp edges; clipped, it has steps. The mean stays
-                           // 0.
-                           const float edges = 0.54F - 0.66F * std::abs(noise[i]);
-                           const float steps = 0.3F * held(3 * noise[i], -1.0F, 1.0F);
-                           const float crag = (0.5F * noise[i] + edges + steps) * broken[i];
-                           // An octave is roughest on the high ground of the last, which leaves smooth
-                           // hollows between crags.
-                           broken[i] = held(1.0F + 0.45F * crag, 0.2F, 1.6F);
-                           height[i] += weight[i] * math::lerp(soil_m * noise[i], rock_m * crag, bare[i]);
-                       });
+            wide_for(run.simd, 0, run.count,
+                     [=, soil = octave.soil_m, rock = octave.rock_m, soil_share = octave.soil_share,
+                      rock_share = octave.rock_share](Index i) {
+                         const float soil_m = soil + soil_share * more_soil_m[i];
+                         const float rock_m = rock + rock_share * more_rock_m[i];
+                         // Folded at zero, the noise has sharp edges; clipped, it has steps. The mean stays
+                         // 0.
+                         const float edges = 0.54F - 0.66F * std::abs(noise[i]);
+                         const float steps = 0.3F * held(3 * noise[i], -1.0F, 1.0F);
+                         const float crag = (0.5F * noise[i] + edges + steps) * broken[i];
+                         // An octave is roughest on the high ground of the last, which leaves smooth
+                         // hollows between crags.
+                         broken[i] = held(1.0F + 0.45F * crag, 0.2F, 1.6F);
+                         height[i] += weight[i] * math::lerp(soil_m * noise[i], rock_m * crag, bare[i]);
+                     });
         }
     });
 }

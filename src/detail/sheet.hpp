@@ -7,6 +7,7 @@
 #include "core/buffer.hpp"
 #include "core/frame.hpp"
 #include "detail/loops.hpp"
+#include "detail/runs.hpp"
 #include "detail/window.hpp"
 
 namespace thalweg {
@@ -16,8 +17,13 @@ namespace thalweg {
 ///
 /// Only the rows that a `Wave` is passing over are held, in a ring. So the step from one row to another is
 /// `down`, not always the stride.
+///
+/// Open sea is passed over: only `height_m`, `base_m` and `dry` hold outside the runs of `land`.
 struct Sheet {
     using Plane = std::span<float>;
+
+    /// How far from the land a pass may change the sea's samples, or read them for the land's sake.
+    static constexpr int kShoreMargin = 4;
 
     /// The whole final grid. The area may run past its edges, where the geology's last samples repeat.
     Frame frame;
@@ -25,6 +31,10 @@ struct Sheet {
     int rows = 0;
     Simd simd = Simd::scalar;
     float sea_level_m = 0.0F;
+    /// For each `kRun` rows of the area, the runs that hold its land and `kShoreMargin` round that.
+    std::vector<Runs> land;
+    /// Of each column of the area and some beyond, as noise wants it.
+    std::vector<float> x_m;
 
     Plane height_m;
     /// The upsampled geology, and its slope.
@@ -46,41 +56,63 @@ struct Sheet {
     /// What the painted classes add to droplets a sample, to the strata's contrast and to the two amplitudes
     /// of the noise. One is empty where it would be all 0.
     Plane more_droplets, more_contrast, more_soil_m, more_rock_m;
+    /// None of `more_droplets` is above this.
+    float most_more_droplets = 0.0F;
     /// See tally.hpp.
     Buffer<std::uint64_t> tally;
     /// Of all the planes.
     Buffer<float> memory;
 
-    /// Makes room for `most_rows` of `new_area` at a time. The planes' values are then arbitrary.
-    void cover(const SampleWindow& new_area, int most_rows);
+    /// Makes room for `most_rows` of the area at a time. The planes' values are then arbitrary.
+    void hold(int most_rows);
 
-    Index stride() const { return area.width; }
+    int runs() const { return (area.width + kRun - 1) / kRun; }
+    /// A spare run leads each row. An odd number of runs keeps a column from crowding one cache set.
+    Index stride() const { return Index{(runs() + 1) | 1} * kRun; }
     Index size() const { return rows * stride(); }
-    Index index(int x, int y) const { return (y - area.y) % rows * stride() + (x - area.x); }
+    Index index(int x, int y) const { return (y - area.y) % rows * stride() + kRun + (x - area.x); }
     /// From a sample of row `y` to the one `by` rows south of it.
     Index down(int y, int by) const { return index(area.x, y + by) - index(area.x, y); }
     float cell_m() const { return static_cast<float>(frame.cell_m); }
     /// The column that names a sample to hashes and noise: the same on each turn round a cylinder.
     int named_column(int x) const { return frame.wraps ? frame.column(x) : x; }
 
+    const Runs& land_in(int y) const { return land[(y - area.y) / kRun]; }
+    /// `part`, widened to the ends of the runs that it touches.
+    SampleWindow whole_runs(const SampleWindow& part) const {
+        const int x = part.x - (part.x - area.x) % kRun;
+        return {x, part.y, (part.end_x() - x + kRun - 1) / kRun * kRun, part.height};
+    }
+
+    /// Calls `visit(first, end)` for the columns of each stretch of `land` in row `y` of `part`.
+    template <class Visit>
+    void for_land(const SampleWindow& part, int y, const Visit& visit) const {
+        land_in(y).for_each([&](int first_run, int end_run) {
+            const int first = std::max(area.x + first_run * kRun, part.x);
+            const int end = std::min(area.x + end_run * kRun, part.end_x());
+            if (first < end) visit(first, end);
+        });
+    }
+
     /// Calls `body(i)` for the index of each sample of `part`, as `vector_for` does.
     template <class Body>
     void sweep(const SampleWindow& part, const Body& body) const {
         for (int y = part.y; y < part.end_y(); ++y) {
-            vector_for(simd, index(part.x, y), index(part.end_x(), y), body);
+            wide_for(simd, index(part.x, y), index(part.end_x(), y), body);
         }
     }
 
-    template <class Values, class T>
-    void set(const SampleWindow& part, Values& plane, T value) const {
-        for (int y = part.y; y < part.end_y(); ++y) std::fill_n(&plane[index(part.x, y)], part.width, value);
-    }
-
-    void copy(const SampleWindow& part, Plane from, Plane to) const {
+    /// The same, but for open sea.
+    template <class Body>
+    void sweep_land(const SampleWindow& part, const Body& body) const {
         for (int y = part.y; y < part.end_y(); ++y) {
-            std::copy_n(&from[index(part.x, y)], part.width, &to[index(part.x, y)]);
+            const Index row = index(0, y);
+            for_land(part, y, [&](int first, int end) { wide_for(simd, row + first, row + end, body); });
         }
     }
+
+    void set(const SampleWindow& part, Plane plane, float value) const;
+    void copy_land(const SampleWindow& part, Plane from, Plane to) const;
 };
 
 }  // namespace thalweg

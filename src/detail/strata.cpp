@@ -1,6 +1,7 @@
 #include "detail/strata.hpp"
 
 #include <cmath>
+#include <cstring>
 
 #include "core/math.hpp"
 #include "detail/run.hpp"
@@ -30,9 +31,11 @@ float stepping_at(double contrast) {
     return static_cast<float>(math::smoothstep(0.6, 1.0, contrast));
 }
 
-/// What `more` contrast adds to that.
-float more_stepping(float contrast, float more) {
-    return ramp(0.6F, 1.0F, contrast + more) - ramp(0.6F, 1.0F, contrast);
+/// Gives what `more` contrast adds to that.
+auto more_stepping_than(float contrast) {
+    return [contrast, usual = ramp(0.6F, 1.0F, contrast)](float more) {
+        return ramp(0.6F, 1.0F, contrast + more) - usual;
+    };
 }
 
 /// A hard bed in the middle of a soft one, at `t` from 0 to 1 through both.
@@ -97,59 +100,89 @@ std::vector<Strata::Level> Strata::build_column(const StrataParams& params, doub
     return column;
 }
 
+/// Where the samples of a run lie in the column of rock, and what they find there.
+struct Strata::Beds {
+    alignas(64) SampleRun::Values share, ledge_m, cliff_m, hardness;
+    std::array<std::int32_t, SampleRun::kMost> level;
+    /// The levels below and above each sample, side by side, from where whole vectors can take them.
+    std::array<Level, 2 * SampleRun::kMost> found;
+
+    void look_up(const std::vector<Level>& column, int count) {
+        const Level* levels = column.data();
+        for (Index i = 0; i < count; ++i) std::memcpy(&found[2 * i], levels + level[i], 2 * sizeof(Level));
+    }
+    float between(Index i, float Level::*part) const {
+        return math::lerp(found[2 * i].*part, found[2 * i + 1].*part, share[i]);
+    }
+};
+
+void Strata::find_beds(const Sheet& sheet, SampleRun& run, Beds& beds) const {
+    run.sample(tilt_, beds.ledge_m);
+    run.sample(folds_, beds.cliff_m);
+    wide_for(run.simd, 0, run.count,
+             [b = &beds, tilt = beds.ledge_m.data(), folds = beds.cliff_m.data(),
+              height = &sheet.height_m[run.first], lie = lie_, levels_per_m = levels_per_m_](Index i) {
+                 const double at =
+                     (double{height[i]} + lie.tilt_m * tilt[i] + lie.folds_m * folds[i]) * levels_per_m;
+                 const double whole = static_cast<std::int32_t>(at) - (at < 0 ? 1.0 : 0.0);
+                 b->share[i] = static_cast<float>(at - whole);
+                 b->level[i] = static_cast<std::int32_t>(whole) & (kLevels - 1);
+             });
+    beds.look_up(column_, run.count);
+    wide_for(run.simd, 0, run.count, [b = &beds, y_m = run.y_m.data()](Index i) {
+        b->ledge_m[i] = b->between(i, &Level::ledge_m);
+        b->cliff_m[i] = b->between(i, &Level::cliff_m);
+        b->hardness[i] = b->found[2 * i].hardness;
+        y_m[i] += b->found[2 * i].shift_m;
+    });
+
+    const float* more = run.or_zeros(sheet.more_contrast);
+    if (sheet.more_contrast.empty() || std::count(more, more + run.count, 0.0F) == run.count) return;
+    beds.look_up(full_column_, run.count);
+    wide_for(run.simd, 0, run.count,
+             [b = &beds, more, more_stepping = more_stepping_than(contrast_)](Index i) {
+                 b->ledge_m[i] += more[i] * b->between(i, &Level::ledge_m);
+                 b->cliff_m[i] += more_stepping(more[i]) * b->between(i, &Level::cliff_m);
+             });
+}
+
 void Strata::apply(const SampleWindow& part, Sheet& sheet) const {
     const bool varies = !sheet.more_contrast.empty();
     if (contrast_ <= 0.0F && !varies) return;
+    const auto more_stepping = more_stepping_than(contrast_);
     const auto weigh = [&](auto stepping) {
-        sheet.sweep(part, [=, weight = sheet.spare_a.data(), side = sheet.hillside.data(),
-                           slope = sheet.base_slope.data()](Index i) {
+        sheet.sweep_land(part, [=, weight = sheet.spare_a.data(), side = sheet.hillside.data(),
+                                slope = sheet.base_slope.data()](Index i) {
             weight[i] = side[i] * ramp(0.0F, 0.35F, slope[i] - math::lerp(0.5F, 0.15F, stepping(i)));
         });
     };
     if (varies) {
-        weigh([stepping = stepping_, contrast = contrast_, more = sheet.more_contrast.data()](Index i) {
-            return stepping + more_stepping(contrast, more[i]);
+        weigh([stepping = stepping_, more_stepping, more = sheet.more_contrast.data()](Index i) {
+            return stepping + more_stepping(more[i]);
         });
     } else {
         weigh([stepping = stepping_](Index) { return stepping; });
     }
 
-    SampleRun::Values tilt{}, folds{}, ledge_m{}, cliff_m{}, hard{}, breaks{};
-    for_weighted_runs(sheet, part, sheet.spare_a, [&](SampleRun run) {
-        float* height = &sheet.height_m[run.first];
-        const float* more = run.or_zeros(sheet.more_contrast);
-        run.sample(tilt_, tilt);
-        run.sample(folds_, folds);
-        for (int i = 0; i < run.count; ++i) {
-            const double at =
-                (double{height[i]} + lie_.tilt_m * tilt[i] + lie_.folds_m * folds[i]) * levels_per_m_;
-            const auto whole = static_cast<std::int64_t>(at) - (at < 0 ? 1 : 0);
-            const auto share = static_cast<float>(at - static_cast<double>(whole));
-            const Level* level = &column_[whole & (kLevels - 1)];
-            ledge_m[i] = math::lerp(level[0].ledge_m, level[1].ledge_m, share);
-            cliff_m[i] = math::lerp(level[0].cliff_m, level[1].cliff_m, share);
-            hard[i] = level->hardness;
-            run.y_m[i] += level->shift_m;
-            if (!varies) continue;
-            const Level* full = &full_column_[whole & (kLevels - 1)];
-            ledge_m[i] += more[i] * math::lerp(full[0].ledge_m, full[1].ledge_m, share);
-            cliff_m[i] +=
-                more_stepping(contrast_, more[i]) * math::lerp(full[0].cliff_m, full[1].cliff_m, share);
-        }
+    Beds beds{};
+    alignas(64) SampleRun::Values breaks{};
+    for_weighted_runs(sheet, part, sheet.spare_a, [&](SampleRun& run) {
+        find_beds(sheet, run, beds);
         run.sample(breaks_, breaks);
-        vector_for(
-            run.simd, 0, run.count,
-            [height, more, weight = &sheet.spare_a[run.first], hardness = &sheet.hardness[run.first],
-             bare = &sheet.bare[run.first], ledge = ledge_m.data(), cliff = cliff_m.data(), bed = hard.data(),
-             noise = breaks.data(), usual_stepping = stepping_, usual_contrast = contrast_](Index i) {
-                const float contrast = usual_contrast + more[i];
-                const float stepping = usual_stepping + more_stepping(usual_contrast, more[i]);
-                const float shows = weight[i] * ramp(-0.1F, 1.1F, noise[i] + 0.6F * stepping);
-                height[i] += shows * (1.0F - 0.6F * stepping) * ledge[i] + weight[i] * cliff[i];
-                hardness[i] = held(hardness[i] + 0.5F * contrast * weight[i] * bed[i], 0.0F, 1.0F);
-                const float face = greater(shows, stepping * weight[i]) * ramp(-0.2F, 0.3F, bed[i]);
-                bare[i] = greater(bare[i], face * lesser(2.0F * contrast, 1.0F));
-            });
+        wide_for(run.simd, 0, run.count,
+                 [more_stepping, height = &sheet.height_m[run.first],
+                  more = run.or_zeros(sheet.more_contrast), weight = &sheet.spare_a[run.first],
+                  hardness = &sheet.hardness[run.first], bare = &sheet.bare[run.first],
+                  ledge = beds.ledge_m.data(), cliff = beds.cliff_m.data(), bed = beds.hardness.data(),
+                  noise = breaks.data(), usual_stepping = stepping_, usual_contrast = contrast_](Index i) {
+                     const float contrast = usual_contrast + more[i];
+                     const float stepping = usual_stepping + more_stepping(more[i]);
+                     const float shows = weight[i] * ramp(-0.1F, 1.1F, noise[i] + 0.6F * stepping);
+                     height[i] += shows * (1.0F - 0.6F * stepping) * ledge[i] + weight[i] * cliff[i];
+                     hardness[i] = held(hardness[i] + 0.5F * contrast * weight[i] * bed[i], 0.0F, 1.0F);
+                     const float face = greater(shows, stepping * weight[i]) * ramp(-0.2F, 0.3F, bed[i]);
+                     bare[i] = greater(bare[i], face * lesser(2.0F * contrast, 1.0F));
+                 });
     });
 }
 

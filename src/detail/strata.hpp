@@ -8,6 +8,8 @@
 
 namespace thalweg {
 
+struct SampleRun;
+
 /// How beds lie. Each part is a noise, seeded by its name, that is scaled by its deviation and added to a
 /// height. The tilt is a very long wave, because a plane would not close round a cylinder.
 struct BedLie {
@@ -37,7 +39,11 @@ private:
         float shift_m;
     };
 
+    struct Beds;
+
     static std::vector<Level> build_column(const StrataParams& params, double cell_m, Seed seed);
+    /// Also shifts `run` to where the noise that breaks each ledge is read.
+    void find_beds(const Sheet& sheet, SampleRun& run, Beds& beds) const;
 
     /// As stated; and at a contrast of 1, of which a painted class takes its share.
     std::vector<Level> column_, full_column_;

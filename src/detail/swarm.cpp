@@ -8,12 +8,14 @@
 namespace thalweg {
 
 void Swarm::run() {
+    lookahead_.follow(first_column_, last_column_);
     for (auto* zero : {&lanes_.push_x, &lanes_.push_y, &lanes_.heading_x, &lanes_.heading_y, &lanes_.descent,
                        &lanes_.load})
         zero->fill(0.0F);
     lanes_.alive.fill(1.0F);
     float water = 1.0F;
     for (int step = 0; step < lifetime_; ++step, water *= physics_.kept) {
+        lookahead_.fetch(lifetime_);
         read_ground();
         steer();
         // Each lets go of its load over its last steps, so that none is dropped in a heap.
@@ -26,21 +28,18 @@ void Swarm::run() {
 
 void Swarm::read_ground() {
     const float* height_m = sheet_->height_m.data();
-    const float* yield = yield_;
-    const std::uint64_t* sums = sheet_->tally.data();
+    const float* yield = sheet_->spare_a.data();
+#pragma GCC unroll 4
     for (Index i = 0, count = count_; i < count; ++i) {
         const Index cell = lanes_.cell[i];
         std::memcpy(&lanes_.north[2 * i], height_m + cell, 2 * sizeof(float));
         std::memcpy(&lanes_.south[2 * i], height_m + lanes_.below[i], 2 * sizeof(float));
         lanes_.yield[i] = yield[cell];
-        // `record` will add to one of these, and would otherwise wait for it.
-        __builtin_prefetch(sums + cell, 1);
-        __builtin_prefetch(sums + lanes_.below[i], 1);
     }
 }
 
 void Swarm::steer() {
-    vector_for(sheet_->simd, 0, count_, [p = physics_, d = &lanes_](Index i) {
+    wide_for(sheet_->simd, 0, count_, [p = physics_, d = &lanes_](Index i) {
         const float north = d->north[2 * i] - d->north[2 * i + 1];
         const float twist = (d->south[2 * i] - d->south[2 * i + 1]) - north;
         const float fall_x = (north + twist * d->y[i]) * p.per_m;
@@ -68,41 +67,45 @@ void Swarm::steer() {
 }
 
 void Swarm::carry(float water) {
-    vector_for(sheet_->simd, 0, count_, [water, p = physics_, d = &lanes_](Index i) {
+    wide_for(sheet_->simd, 0, count_, [water, p = physics_, d = &lanes_](Index i) {
         // The sea ends a droplet, and takes its load.
         const float alive = d->yield[i] < 0.0F ? 0.0F : d->alive[i];
         const float speed = std::sqrt(1.0F + d->descent[i] * p.gravity);
         const float spare = lesser(d->descent[i] * speed * p.capacity, p.max_load) * water - d->load[i];
         const float cut = held(spare * p.erode_rate * d->yield[i], 0.0F, p.max_change) * alive;
         const float fill = held(-spare * p.deposit_rate, 0.0F, p.max_change) * alive;
-        d->tally[i] = tally::pack(cut, fill, alive * d->progress[i]);
+        const tally::Halves sums = tally::pack(cut, fill, alive * d->progress[i]);
+        d->tally[2 * i] = sums.low;
+        d->tally[2 * i + 1] = sums.high;
         d->load[i] += cut - fill;
         d->alive[i] = alive;
     });
 }
 
 void Swarm::advance() {
-    vector_for(sheet_->simd, 0, count_,
-               [stride = static_cast<std::int32_t>(sheet_->stride()),
-                size = static_cast<std::int32_t>(sheet_->size()), d = &lanes_](Index i) {
-                   d->nearest[i] =
-                       in_ring(d->cell[i] + (d->x[i] >= 0.5F ? 1 : 0) + (d->y[i] >= 0.5F ? stride : 0), size);
-                   const float x = d->x[i] + d->heading_x[i] * kDropletStep * d->alive[i];
-                   const float y = d->y[i] + d->heading_y[i] * kDropletStep * d->alive[i];
-                   const std::int32_t cells_x = (x >= 1.0F ? 1 : 0) - (x < 0.0F ? 1 : 0);
-                   const std::int32_t cells_y = (y >= 1.0F ? 1 : 0) - (y < 0.0F ? 1 : 0);
-                   const std::int32_t moves = d->alive[i] > 0.0F ? 1 : 0;
-                   const std::int32_t cell = d->cell[i] + ((cells_x + cells_y * stride) & -moves);
-                   d->cell[i] = in_ring(cell, size) + (cell < 0 ? size : 0);
-                   d->below[i] = in_ring(d->cell[i] + stride, size);
-                   d->x[i] = x - static_cast<float>(cells_x);
-                   d->y[i] = y - static_cast<float>(cells_y);
-               });
+    wide_for(sheet_->simd, 0, count_,
+             [stride = static_cast<std::int32_t>(sheet_->stride()),
+              size = static_cast<std::int32_t>(sheet_->size()), d = &lanes_](Index i) {
+                 d->nearest[i] =
+                     in_ring(d->cell[i] + (d->x[i] >= 0.5F ? 1 : 0) + (d->y[i] >= 0.5F ? stride : 0), size);
+                 const float x = d->x[i] + d->heading_x[i] * kDropletStep * d->alive[i];
+                 const float y = d->y[i] + d->heading_y[i] * kDropletStep * d->alive[i];
+                 const std::int32_t cells_x = (x >= 1.0F ? 1 : 0) - (x < 0.0F ? 1 : 0);
+                 const std::int32_t cells_y = (y >= 1.0F ? 1 : 0) - (y < 0.0F ? 1 : 0);
+                 const std::int32_t moves = d->alive[i] > 0.0F ? 1 : 0;
+                 const std::int32_t cell = d->cell[i] + ((cells_x + cells_y * stride) & -moves);
+                 d->cell[i] = in_ring(cell, size) + (cell < 0 ? size : 0);
+                 d->below[i] = in_ring(d->cell[i] + stride, size);
+                 d->x[i] = x - static_cast<float>(cells_x);
+                 d->y[i] = y - static_cast<float>(cells_y);
+             });
 }
 
 void Swarm::record() {
     std::uint64_t* sums = sheet_->tally.data();
-    for (Index i = 0, count = count_; i < count; ++i) sums[lanes_.nearest[i]] += lanes_.tally[i];
+#pragma GCC unroll 4
+    for (Index i = 0, count = count_; i < count; ++i)
+        sums[lanes_.nearest[i]] += tally::join(&lanes_.tally[2 * i]);
 }
 
 }  // namespace thalweg

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "detail/detail_params.hpp"
+#include "detail/lookahead.hpp"
 #include "detail/sheet.hpp"
 
 namespace thalweg {
@@ -12,17 +13,21 @@ namespace thalweg {
 constexpr float kDropletStep = 0.8F;
 
 /// Droplets that step together, one to a vector lane. They read the sheet's heights and add to its `tally`.
+/// `spare_a` says how readily each sample gives way, and is negative where a droplet must stop.
 /// A position is a cell and a place within it, so its rounding does not depend on where the window begins.
 class Swarm {
 public:
-    /// `yield` says how readily each sample gives way. It is negative where a droplet must stop.
-    Swarm(const ParticleParams& params, Sheet::Plane yield, Sheet& sheet)
+    /// They start within `strip`.
+    Swarm(const ParticleParams& params, const SampleWindow& strip, Sheet& sheet)
         : physics_(params, sheet.cell_m()),
           lifetime_(params.lifetime),
-          yield_(yield.data()),
+          lookahead_(strip, static_cast<int>(static_cast<float>(params.lifetime) * kDropletStep), sheet),
           sheet_(&sheet) {}
 
-    void add(Index cell, float x, float y) {
+    /// Droplets should come from west to east. `column` is that of the cell.
+    void add(int column, Index cell, float x, float y) {
+        if (count_ == 0) first_column_ = column;
+        last_column_ = column;
         lanes_.cell[count_] = static_cast<std::int32_t>(cell);
         lanes_.below[count_] = in_ring(lanes_.cell[count_] + static_cast<std::int32_t>(sheet_->stride()),
                                        static_cast<std::int32_t>(sheet_->size()));
@@ -35,7 +40,7 @@ public:
     void run();
 
 private:
-    static constexpr std::size_t kLanes = 64;
+    static constexpr std::size_t kLanes = 128;
 
     /// The parameters as the inner loop wants them. Heights and loads are in cells.
     struct Physics {
@@ -60,7 +65,8 @@ private:
         /// The corners of each droplet's cell: west, then east.
         std::array<float, 2 * kLanes> north, south;
         std::array<std::int32_t, kLanes> cell, below, nearest;
-        std::array<std::uint64_t, kLanes> tally;
+        /// The low half of each droplet's, then the high.
+        std::array<std::uint32_t, 2 * kLanes> tally;
     };
 
     /// For an index that has run off the end of the sheet's ring of `size` samples.
@@ -78,7 +84,9 @@ private:
     Physics physics_;
     int lifetime_;
     int count_ = 0;
-    const float* yield_;
+    int first_column_ = 0;
+    int last_column_ = 0;
+    Lookahead lookahead_;
     Sheet* sheet_;
 };
 

@@ -2,7 +2,9 @@
 // of the droplets does not matter; one word, so a step costs one addition.
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <cstring>
 
 namespace thalweg::tally {
 
@@ -11,13 +13,27 @@ constexpr int kHeightBits = 23;
 constexpr float kHeightUnits = 2048.0F;
 constexpr float kVisitUnits = 8.0F;
 
-inline std::uint64_t pack(float cut, float fill, float visit) {
+/// Of one step's word, in which no field overflows. They vectorise as the floats do, and a whole word would
+/// not.
+struct Halves {
+    std::uint32_t low, high;
+};
+
+inline Halves pack(float cut, float fill, float visit) {
     const auto whole = [](float x) {
         // NOLINTNEXTLINE(bugprone-incorrect-roundings): x is never negative, and lround would not vectorise.
-        return std::uint64_t{static_cast<std::uint32_t>(static_cast<std::int32_t>(x + 0.5F))};
+        return static_cast<std::uint32_t>(static_cast<std::int32_t>(x + 0.5F));
     };
-    return whole(cut * kHeightUnits) + (whole(fill * kHeightUnits) << kHeightBits) +
-           (whole(visit * kVisitUnits) << (2 * kHeightBits));
+    const std::uint32_t filled = whole(fill * kHeightUnits);
+    return {whole(cut * kHeightUnits) | filled << kHeightBits,
+            filled >> (32 - kHeightBits) | whole(visit * kVisitUnits) << (2 * kHeightBits - 32)};
+}
+
+inline std::uint64_t join(const std::uint32_t* halves) {
+    static_assert(std::endian::native == std::endian::little);
+    std::uint64_t word = 0;
+    std::memcpy(&word, halves, sizeof(word));
+    return word;
 }
 
 inline float field(std::uint64_t sums, int place) {

@@ -1,6 +1,7 @@
 #include "detail/upsample.hpp"
 
 #include <cmath>
+#include <cstring>
 #include <stdexcept>
 #include <utility>
 
@@ -29,33 +30,34 @@ Patch::Tap row_tap(const Frame& geology, const Frame& frame, int y) {
                   (frame.origin_y_m - geology.origin_y_m) / geology.cell_m);
 }
 
-struct Spline {
-    float w0, w2, w3;
+float tangent(float before, float after) {
+    const float most = 3 * greater(lesser(before, after), 0.0F);
+    const float least = 3 * lesser(greater(before, after), 0.0F);
+    return held(0.5F * (before + after), least, most);
+}
 
-    explicit Spline(float t)
-        : w0((1 - t) * (1 - t) * (1 - t) / 6), w2((1 + 3 * t * (1 + t * (1 - t))) / 6), w3(t * t * t / 6) {}
-    // By differences, so that level ground stays exactly level.
-    float operator()(float a, float b, float c, float d) const {
-        return b + (w0 * (a - b) + w2 * (c - b) + w3 * (d - b));
-    }
-};
-
-struct Monotone {
-    float rise, first, second;
-
-    explicit Monotone(float t)
-        : rise(t * t * (3 - 2 * t)), first(t * (1 - t) * (1 - t)), second(t * t * (t - 1)) {}
-    static float tangent(float before, float after) {
-        const float most = 3 * greater(lesser(before, after), 0.0F);
-        const float least = 3 * lesser(greater(before, after), 0.0F);
-        return held(0.5F * (before + after), least, most);
-    }
-    float operator()(float a, float b, float c, float d) const {
-        return b + (rise * (c - b) + first * tangent(b - a, c - b) + second * tangent(c - b, d - c));
-    }
-};
+/// Whether any of `marks` that the taps from `first` to `last` read is set.
+bool any_read(const std::vector<std::uint8_t>& marks, const Patch::Tap& first, const Patch::Tap& last) {
+    return std::any_of(marks.begin() + first.before - 1, marks.begin() + last.before + 3,
+                       [](std::uint8_t mark) { return mark != 0; });
+}
 
 }  // namespace
+
+Spline::Spline(float t)
+    : w0((1 - t) * (1 - t) * (1 - t) / 6), w2((1 + 3 * t * (1 + t * (1 - t))) / 6), w3(t * t * t / 6) {}
+
+// By differences, so that level ground stays exactly level.
+float Spline::operator()(float a, float b, float c, float d) const {
+    return b + (w0 * (a - b) + w2 * (c - b) + w3 * (d - b));
+}
+
+Monotone::Monotone(float t)
+    : rise(t * t * (3 - 2 * t)), first(t * (1 - t) * (1 - t)), second(t * t * (t - 1)) {}
+
+float Monotone::operator()(float a, float b, float c, float d) const {
+    return b + (rise * (c - b) + first * tangent(b - a, c - b) + second * tangent(c - b, d - c));
+}
 
 SampleWindow patch_window(const Frame& geology, const Frame& frame, const SampleWindow& area) {
     const int x = column_tap(geology, frame, area.x).before - kBefore;
@@ -114,23 +116,28 @@ Patch::Values Patch::sunken_land() const {
     return values;
 }
 
-SampleWindow Patch::land_bounds() const {
+bool Patch::mark_land(int y, std::vector<std::uint8_t>& columns) const {
     const auto sea_m = static_cast<float>(source_->sea_level_m);
+    const float* h = &height_m_[static_cast<std::size_t>(y) * window_.width];
+    const std::uint8_t* land = source_->land->row(source_y_[y]);
+    const int* from = source_x_.data();
+    std::uint8_t* marks = columns.data();
+    std::uint8_t any = 0;
+    for (int x = 0, width = window_.width; x < width; ++x) {
+        const std::uint8_t mark = (h[x] >= sea_m ? 1 : 0) | (land[from[x]] != 0 ? 1 : 0);
+        marks[x] |= mark;
+        any |= mark;
+    }
+    return any != 0;
+}
+
+SampleWindow Patch::land_bounds() const {
     std::vector<std::uint8_t> columns(window_.width);
     std::vector<std::uint8_t> rows(window_.height);
-    const float* h = height_m_.data();
-    for (int y = 0; y < window_.height; ++y) {
-        const std::uint8_t* land = source_->land->row(source_y_[y]);
-        for (int x = 0; x < window_.width; ++x, ++h) {
-            if (*h >= sea_m || land[source_x_[x]] != 0) columns[x] = rows[y] = 1;
-        }
-    }
+    for (int y = 0; y < window_.height; ++y) rows[y] = mark_land(y, columns) ? 1 : 0;
     // The first of the taps that read land, and how many there are from it to the last.
     const auto span = [](const std::vector<Tap>& taps, const std::vector<std::uint8_t>& land) {
-        const auto reads_land = [&](Tap tap) {
-            return (land[tap.before - 1] | land[tap.before] | land[tap.before + 1] | land[tap.before + 2]) !=
-                   0;
-        };
+        const auto reads_land = [&](const Tap& tap) { return any_read(land, tap, tap); };
         const auto first = std::find_if(taps.begin(), taps.end(), reads_land);
         const auto end = std::find_if(taps.rbegin(), taps.rend(), reads_land).base();
         return std::pair(static_cast<int>(first - taps.begin()), std::max(0, static_cast<int>(end - first)));
@@ -138,6 +145,27 @@ SampleWindow Patch::land_bounds() const {
     const auto [x, width] = span(taps_x_, columns);
     const auto [y, height] = span(taps_y_, rows);
     return {area_.x + x, area_.y + y, width, height};
+}
+
+std::vector<Runs> Patch::land_runs() const {
+    // The taps at the two ends of the run that starts at `at`, with its margin.
+    const auto first = [](const std::vector<Tap>& taps, int at) {
+        return taps[std::max(at - Sheet::kShoreMargin, 0)];
+    };
+    const auto last = [](const std::vector<Tap>& taps, int at) {
+        return taps[std::min<std::size_t>(at + kRun + Sheet::kShoreMargin, taps.size()) - 1];
+    };
+    std::vector<Runs> land;
+    for (int y = 0; y < area_.height; y += kRun) {
+        std::vector<std::uint8_t> columns(window_.width);
+        for (int at = first(taps_y_, y).before - 1; at <= last(taps_y_, y).before + 2; ++at)
+            mark_land(at, columns);
+        Runs& runs = land.emplace_back((area_.width + kRun - 1) / kRun);
+        for (int x = 0; x < area_.width; x += kRun) {
+            if (any_read(columns, first(taps_x_, x), last(taps_x_, x))) runs.add(x / kRun);
+        }
+    }
+    return land;
 }
 
 template <class Body>
@@ -181,40 +209,47 @@ Patch::Values Patch::slope() const {
 }
 
 template <class Curve>
-void Patch::resample(const Values& values, const SampleWindow& part, const RowPlaces& out) const {
-    const Tap* columns = &taps_x_[part.x - area_.x];
-    const Index width = part.width;
-    std::vector<Curve> curves;
-    curves.reserve(width);
-    for (Index x = 0; x < width; ++x) curves.emplace_back(columns[x].share);
+Upsampler<Curve>::Upsampler(const Patch& patch, Patch::Values values, const SampleWindow& part)
+    : patch_(&patch), values_(std::move(values)), first_x_(part.x), widened_(held_.size() * part.width) {
+    curves_.reserve(part.width);
+    for (int x = part.x; x < part.end_x(); ++x) curves_.emplace_back(patch.column(x).share);
+}
 
-    // The last four rows of the patch, each widened to the final grid.
-    Values widened(4 * width);
-    const auto wide_row = [&](int row) { return &widened[(row & 3) * width]; };
-    int next_row = 0;
-    for (int y = part.y; y < part.end_y(); ++y) {
-        const Tap tap = taps_y_[y - area_.y];
-        for (next_row = std::max(next_row, tap.before - 1); next_row <= tap.before + 2; ++next_row) {
-            const float* row = &values[next_row * Index{window_.width}];
-            float* wide = wide_row(next_row);
-            for (Index x = 0; x < width; ++x) {
-                const float* at = row + columns[x].before;
-                wide[x] = curves[x](at[-1], at[0], at[1], at[2]);
-            }
-        }
-        vector_for(simd_, 0, width,
-                   [to = out(y), curve = Curve(tap.share), a = wide_row(tap.before - 1),
-                    b = wide_row(tap.before), c = wide_row(tap.before + 1),
-                    d = wide_row(tap.before + 2)](Index x) { to[x] = curve(a[x], b[x], c[x], d[x]); });
+template <class Curve>
+const float* Upsampler<Curve>::widened(int row) {
+    const Index width = std::ssize(curves_);
+    const std::size_t slot = row % held_.size();
+    float* wide = &widened_[slot * width];
+    if (std::exchange(held_[slot], row) == row) return wide;
+
+    // Each column's four values are first laid side by side, from where whole vectors can take them.
+    constexpr Index kBatch = 256;
+    alignas(64) std::array<float, 4 * kBatch> fours;  // NOLINT(*-member-init): written before it is read.
+    const float* values = &values_[static_cast<std::size_t>(row) * patch_->window().width];
+    const Patch::Tap* taps = &patch_->column(first_x_);
+    for (Index done = 0; done < width; done += kBatch) {
+        const Index count = std::min(kBatch, width - done);
+        for (Index x = 0; x < count; ++x)
+            std::memcpy(&fours[4 * x], values + taps[done + x].before - 1, 4 * sizeof(float));
+        wide_for(patch_->simd(), 0, count,
+                 [out = wide + done, curves = &curves_[done], at = fours.data()](Index x) {
+                     out[x] = curves[x](at[4 * x], at[4 * x + 1], at[4 * x + 2], at[4 * x + 3]);
+                 });
     }
+    return wide;
 }
 
-void Patch::spline(const Values& values, const SampleWindow& part, const RowPlaces& out) const {
-    resample<Spline>(values, part, out);
+template <class Curve>
+void Upsampler<Curve>::row(int y, int first, int end, float* out) {
+    const Patch::Tap tap = patch_->row(y);
+    const auto near = [&](int by) { return widened(tap.before + by) + (first - first_x_); };
+    wide_for(patch_->simd(), 0, end - first,
+             [out, curve = Curve(tap.share), a = near(-1), b = near(0), c = near(1), d = near(2)](Index x) {
+                 out[x] = curve(a[x], b[x], c[x], d[x]);
+             });
 }
 
-void Patch::interpolate(const Values& values, const SampleWindow& part, const RowPlaces& out) const {
-    resample<Monotone>(values, part, out);
-}
+template class Upsampler<Spline>;
+template class Upsampler<Monotone>;
 
 }  // namespace thalweg

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "detail/loops.hpp"
 #include "io/deflate_band.hpp"
 #include "store/output_file.hpp"
 
@@ -77,21 +78,21 @@ std::uint8_t paeth(std::uint8_t left, std::uint8_t above, std::uint8_t corner) {
     return side_error <= corner_error ? side : corner;
 }
 
-void filter_row(const std::uint8_t* row, const std::uint8_t* above, std::size_t size, std::size_t step,
-                std::uint8_t* __restrict out) {
-    for (std::size_t i = 0; i < step; ++i) out[i] = row[i] - above[i];
-    for (std::size_t i = step; i < size; ++i)
-        out[i] = row[i] - paeth(row[i - step], above[i], above[i - step]);
+void filter_row(Simd simd, const std::uint8_t* row, const std::uint8_t* above, Index size, Index step,
+                std::uint8_t* out) {
+    for (Index i = 0; i < step; ++i) out[i] = row[i] - above[i];
+    wide_for(simd, step, size,
+             [=](Index i) { out[i] = row[i] - paeth(row[i - step], above[i], above[i - step]); });
 }
 
 /// PNG is big-endian. The filter treats a sample's two bytes apart, so they can change places after it.
-void swap_byte_pairs(std::uint8_t* bytes, std::size_t size) {
-    for (std::size_t i = 0; i < size; i += 2) {
+void swap_byte_pairs(Simd simd, std::uint8_t* bytes, Index size) {
+    wide_for(simd, 0, size / 2, [bytes](Index i) {
         std::uint16_t pair = 0;
-        std::memcpy(&pair, bytes + i, 2);
+        std::memcpy(&pair, bytes + 2 * i, 2);
         pair = static_cast<std::uint16_t>(pair << 8 | pair >> 8);
-        std::memcpy(bytes + i, &pair, 2);
-    }
+        std::memcpy(bytes + 2 * i, &pair, 2);
+    });
 }
 
 class Encoder {
@@ -139,8 +140,8 @@ public:
 
     void finish() {
         if (bytes_left_ > 0) throw std::logic_error("a PNG was finished before its last row");
-        const std::string empty_final_block{3, 0};
-        sink_(make_chunk("IDAT", empty_final_block + big_endian(adler_)) + make_chunk("IEND", ""));
+        sink_(make_chunk("IDAT", std::string(kLastDeflateBlock) + big_endian(adler_)) +
+              make_chunk("IEND", ""));
     }
 
 private:
@@ -155,15 +156,16 @@ private:
         std::size_t filtered_size = 0;
     };
 
-    CodedBand encode(const Band& band) const {
+    CodedBand encode(Simd simd, const Band& band) const {
         const std::size_t rows = band.rows.size() / row_bytes_;
+        const auto size = static_cast<Index>(row_bytes_);
         std::vector<std::uint8_t> filtered(rows * (row_bytes_ + 1));
         for (std::size_t y = 0; y < rows; ++y) {
             const std::uint8_t* row = &band.rows[y * row_bytes_];
             std::uint8_t* out = &filtered[y * (row_bytes_ + 1)];
             *out++ = kPaethFilter;
-            filter_row(row, y == 0 ? band.above : row - row_bytes_, row_bytes_, pixel_bytes(format_), out);
-            if (format_ == PngFormat::grey16) swap_byte_pairs(out, row_bytes_);
+            filter_row(simd, row, y == 0 ? band.above : row - row_bytes_, size, pixel_bytes(format_), out);
+            if (format_ == PngFormat::grey16) swap_byte_pairs(simd, out, size);
         }
         CodedBand coded{begin_chunk("IDAT"), libdeflate_adler32(1, filtered.data(), filtered.size()),
                         filtered.size()};
@@ -176,7 +178,7 @@ private:
         for (std::size_t first = 0; first < bands.size(); first += kBandsPerBatch) {
             std::vector<CodedBand> batch(std::min(kBandsPerBatch, bands.size() - first));
             parallel_for(ctx, static_cast<int>(batch.size()),
-                         [&](int i) { batch[i] = encode(bands[first + i]); });
+                         [&](int i) { batch[i] = encode(ctx.simd, bands[first + i]); });
             for (const CodedBand& coded : batch) {
                 sink_(coded.chunk);
                 adler_ = join_adler(adler_, coded.adler, coded.filtered_size);

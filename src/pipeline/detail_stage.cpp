@@ -50,9 +50,7 @@ HeightTally run_detail_stage(const Context& ctx, const World& world, std::uint64
     const Frame& frame = world.final_grid;
     const Seed seed(manifest.seed);
     const DetailRules rules = detail_rules(manifest);
-    auto detailer = std::make_shared<const Detailer>(
-        detail_source(manifest, world.geology, world.waters, world.spawn_pad), frame, rules.params, seed,
-        detail_mode(manifest), rules.classes);
+    std::shared_ptr<const Detailer> detailer;
     const MapStream stream(
         {.frame = frame,
          .elevation_m = world.statistics.extent.elevation_m,
@@ -60,7 +58,15 @@ HeightTally run_detail_stage(const Context& ctx, const World& world, std::uint64
          .marks = read_marks(ctx, manifest, world.geology.frame, frame),
          .identity = identity},
         Surface(frame, world.geology.sea_level_m, manifest.layers, seed, rules.layer_groups),
-        [&](const SampleWindow& /*window*/) { return detailer; });
+        [&](const SampleWindow& /*window*/) {
+            // Not sooner, so that it is made while the other files are written.
+            if (!detailer) {
+                detailer = std::make_shared<const Detailer>(
+                    detail_source(manifest, world.geology, world.waters, world.spawn_pad), frame,
+                    rules.params, seed, detail_mode(manifest), rules.classes);
+            }
+            return detailer;
+        });
 
     Cutout whole{.window = {0, 0, frame.width, frame.height}, .runtime_file = folder.file(kHeightsFile)};
     for (const std::string& name : stream.names()) whole.files.push_back(folder.file(name + ".png"));

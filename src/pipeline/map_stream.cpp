@@ -1,6 +1,6 @@
-// Two bands are in memory. While the windows of one are computed, the other is compressed, and those small
-// jobs fill the gaps between the large ones. A lone tile needs no band: it is one window, and each strip of
-// it goes straight to the files.
+// With a few threads, the whole area is one window with one halo, and each strip of it goes straight to the
+// files. With more, two bands are in memory: while the windows of one are computed, the other is compressed,
+// and those small jobs fill the gaps between the large ones.
 #include "pipeline/map_stream.hpp"
 
 #include <atomic>
@@ -10,6 +10,8 @@
 
 #include "core/height_steps.hpp"
 #include "core/parallel.hpp"
+#include "detail/loops.hpp"
+#include "detail/wave.hpp"
 #include "io/png.hpp"
 #include "pipeline/file_stems.hpp"
 #include "pipeline/record_writer.hpp"
@@ -19,14 +21,19 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// In a wider window, the rows in hand would outgrow the cache.
-constexpr int kWidestWindow = 4200;
-/// One window has no work for more.
-constexpr int kThreadsToWindow = 4;
-/// Estimates of `DetailScratch`: for each of its samples, its rows, and the halo to either side of them.
+/// In a wider window, the rows in hand would take too much memory.
+constexpr int kWidestWindow = 8200;
+/// With more cutouts in one window, too many files would be open at once.
+constexpr std::size_t kMostCutoutsInWindow = 4;
+/// Estimates of `DetailScratch`: for each of its samples, its rows before those that threads add, and the
+/// halo to either side of them.
 constexpr double kWorkBytesPerSample = 80;
-constexpr int kWorkRows = 500;
+constexpr int kWorkRows = 400;
 constexpr int kUsualHalo = 200;
+
+bool is_one_window(int width, std::size_t cutouts, int threads) {
+    return width <= kWidestWindow && cutouts <= kMostCutoutsInWindow && threads <= Wave::kMostThreads;
+}
 
 struct Band {
     SampleWindow window;
@@ -47,30 +54,30 @@ struct Band {
     }
 };
 
-HeightTally quantise(const DetailMaps& maps, const SampleWindow& window, const Range<double>& elevation_m,
-                     Band& band) {
+HeightTally quantise(Simd simd, const DetailMaps& maps, const SampleWindow& window,
+                     const Range<double>& elevation_m, Band& band) {
     const HeightSteps steps(elevation_m);
     const int width = window.width;
-    // Running extremes for each column, which vectorise.
+    // Running figures for each column, which vectorise.
     HeightTally tally;
     std::vector<float> lowest_m(width, tally.lowest_m);
     std::vector<float> highest_m(width, tally.highest_m);
+    std::vector<int> clipped(width);
     const auto floor_m = static_cast<float>(elevation_m.lo);
     const auto ceiling_m = static_cast<float>(elevation_m.hi);
     for (int y = window.y; y < window.end_y(); ++y) {
         const float* in = &maps.height_m[static_cast<std::size_t>(y - maps.window.y) * maps.window.width +
                                          (window.x - maps.window.x)];
-        std::uint16_t* out = &band.heights[band.index(window.x, y)];
-        int clipped = 0;
-        for (int x = 0; x < width; ++x) {
-            const float height_m = in[x];
-            lowest_m[x] = height_m < lowest_m[x] ? height_m : lowest_m[x];
-            highest_m[x] = height_m > highest_m[x] ? height_m : highest_m[x];
-            clipped += static_cast<int>(height_m < floor_m) + static_cast<int>(height_m > ceiling_m);
-        }
-        steps({in, static_cast<std::size_t>(width)}, out);
-        tally.clipped += clipped;
+        wide_for(simd, 0, width,
+                 [=, out = &band.heights[band.index(window.x, y)], lowest = lowest_m.data(),
+                  highest = highest_m.data(), clips = clipped.data()](Index x) {
+                     lowest[x] = lesser(in[x], lowest[x]);
+                     highest[x] = greater(in[x], highest[x]);
+                     clips[x] += static_cast<int>(in[x] < floor_m) + static_cast<int>(in[x] > ceiling_m);
+                     out[x] = steps(in[x]);
+                 });
     }
+    for (const int count : clipped) tally.clipped += count;
     tally.lowest_m = std::ranges::min(lowest_m);
     tally.highest_m = std::ranges::max(highest_m);
     return tally;
@@ -165,17 +172,16 @@ struct MapStream::State {
             for (int y = 0; y < strip.height; ++y)
                 std::copy_n(marks.row(y), strip.width, corners[painted_planes()] + y * stride);
         }
-        if (settings.shaded) shade(maps, settings.frame.cell_m, strip, corners.back(), stride);
-        const HeightTally tally = quantise(maps, strip, settings.elevation_m, band);
+        if (settings.shaded) shade(simd, maps, settings.frame.cell_m, strip, corners.back(), stride);
+        const HeightTally tally = quantise(simd, maps, strip, settings.elevation_m, band);
         surface_time += (Clock::now() - start).count();
         return tally;
     }
 
-    /// Makes `cutout` as one window, with the help of the context's threads if it is `shared`.
-    HeightTally write_whole(const Context& ctx, const Cutout& cutout, bool shared) {
-        const SampleWindow& window = cutout.window;
+    /// Makes `window` with the help of the context's threads if it is `shared`.
+    HeightTally write_window(const Context& ctx, const SampleWindow& window,
+                             std::vector<CutoutFiles>& writers, bool shared) {
         const Context own{shared ? ctx.executor : nullptr, ctx.simd};
-        CutoutFiles files(cutout, settings.identity);
         Band band(0, 0);
         HeightTally tally;
         ground.run(own, window, [&](const SampleWindow& strip, const DetailMaps& maps) {
@@ -183,9 +189,10 @@ struct MapStream::State {
             band.window = strip;
             tally.merge(paint(ctx.simd, maps, strip, band));
             const auto start = Clock::now();
-            parallel_for(own, files.count(), [&](int file) {
-                files.append({nullptr, ctx.simd}, band, file);
-            });
+            for (CutoutFiles& files : writers) {
+                for (int file = 0; file < files.count(); ++file)
+                    files.append({nullptr, ctx.simd}, band, file);
+            }
             png_time += (Clock::now() - start).count();
             ctx.progress(static_cast<double>(strip.y - window.y) / window.height);
         });
@@ -211,8 +218,17 @@ std::vector<std::string> MapStream::names() const {
 HeightTally MapStream::write(const Context& ctx, const SampleWindow& area, const std::vector<Cutout>& cutouts,
                              int threads, const std::function<void()>& alongside) const {
     State& state = *state_;
-    if (cutouts.size() == 1 && !alongside && area.width <= kWidestWindow && threads <= kThreadsToWindow)
-        return state.write_whole(ctx, cutouts.front(), threads > 1);
+    std::vector<CutoutFiles> writers;
+    writers.reserve(cutouts.size());
+    for (const Cutout& cutout : cutouts) writers.emplace_back(cutout, state.settings.identity);
+    if (is_one_window(area.width, cutouts.size(), threads)) {
+        HeightTally tally;
+        parallel_for(ctx, alongside ? 2 : 1, [&](int job) {
+            if (job == 1) return alongside();
+            tally = state.write_window(ctx, area, writers, threads > 1);
+        });
+        return tally;
+    }
 
     const std::size_t maps = state.planes() + 1;
     BandCut cut = BandCut::of(area, maps + 1, threads);
@@ -221,9 +237,6 @@ HeightTally MapStream::write(const Context& ctx, const SampleWindow& area, const
     std::vector<Band> bands;
     while (std::ssize(bands) < std::min(2, cut.bands()))
         bands.emplace_back(static_cast<std::size_t>(area.width) * cut.most_band_height(), state.planes());
-    std::vector<CutoutFiles> writers;
-    writers.reserve(cutouts.size());
-    for (const Cutout& cutout : cutouts) writers.emplace_back(cutout, state.settings.identity);
     // Where other jobs are waiting, a file's compression is better left on one thread.
     const Context serial{nullptr, ctx.simd};
     const Context shared{ctx.executor, ctx.simd};
@@ -258,11 +271,15 @@ std::vector<std::pair<std::string, double>> MapStream::thread_seconds() const {
 }
 
 double map_stream_bytes(const Frame& frame, int layers, int threads) {
+    const auto work_bytes = [](int width, int sharing) {
+        return kWorkBytesPerSample * (kWorkRows + sharing * Wave::kStripRows) * (width + 2 * kUsualHalo);
+    };
+    if (is_one_window(frame.width, 1, threads)) return work_bytes(frame.width, threads);
     const std::size_t sample_bytes = sizeof(std::uint16_t) + kMapNames.size() + layers;
     const BandCut cut = BandCut::of({0, 0, frame.width, frame.height}, sample_bytes, threads);
     const double band_bytes = static_cast<double>(sample_bytes) * frame.width * cut.most_band_height();
-    const double work_bytes = kWorkBytesPerSample * kWorkRows * (cut.window(0, 0).width + 2 * kUsualHalo);
-    return std::min(2, cut.bands()) * band_bytes + std::min(threads, cut.windows_in(0)) * work_bytes;
+    return std::min(2, cut.bands()) * band_bytes +
+           std::min(threads, cut.windows_in(0)) * work_bytes(cut.window(0, 0).width, 1);
 }
 
 }  // namespace thalweg

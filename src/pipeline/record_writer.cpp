@@ -1,6 +1,9 @@
 #include "pipeline/record_writer.hpp"
 
+#include <cstring>
+
 #include "core/parallel.hpp"
+#include "io/deflate_band.hpp"
 #include "runtime/packing.hpp"
 #include "runtime/recipe.hpp"
 
@@ -10,6 +13,16 @@ namespace {
 /// Bounds the memory for records that wait their turn.
 constexpr std::size_t kRecordsPerBatch = 512;
 constexpr int kRecordsPerTask = 4;
+
+/// As `deflate_record`, for bytes that hold only noise and runs, which it takes five times as fast.
+Bytes deflate_noise(const Bytes& plain) {
+    const auto length = static_cast<std::uint32_t>(plain.size());
+    std::string stored(sizeof(length), '\0');
+    std::memcpy(stored.data(), &length, sizeof(length));
+    deflate_band(plain, stored);
+    stored += kLastDeflateBlock;
+    return {stored.begin(), stored.end()};
+}
 
 }  // namespace
 
@@ -67,10 +80,14 @@ void HeightWriter::write_rows(const Context& ctx, const std::uint16_t* samples, 
         ++next_y_;
         if (next_y_ % kHeightTileSide != 0 && next_y_ != whole.end_y()) continue;
         const std::size_t first = cut_.number_at(whole.x, next_y_ - 1);
-        file_.add_all(ctx, first, cut_.columns(), [&](std::size_t column) {
+        std::vector<Bytes> records(cut_.columns());
+        parallel_for(ctx, cut_.columns(), [&](int column) {
             const SampleWindow tile = cut_.window(first + column);
-            return pack_heights(&held_[tile.x - whole.x], whole.width, tile.width, tile.height);
+            records[column] =
+                deflate_noise(pack_heights(&held_[tile.x - whole.x], whole.width, tile.width, tile.height));
         });
+        for (std::size_t column = 0; column < records.size(); ++column)
+            file_.add(first + column, records[column]);
         held_.clear();
     }
     if (next_y_ == whole.end_y()) file_.finish();

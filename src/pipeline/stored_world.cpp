@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
-#include "core/parallel.hpp"
 #include "detail/stored_limits.hpp"
 #include "pipeline/detail_stage.hpp"
 #include "pipeline/lenient_json.hpp"
@@ -96,25 +95,23 @@ std::shared_ptr<const Detailer> Detailers::read(const Context& ctx, const Sample
     const SampleWindow needed = geology_window(header.geology_frame, header.meta.frame, world_.rules.params,
                                                mode_, window, header.has_classes);
     const auto local = std::make_shared<Local>();
-    parallel_for(ctx, 2, [&](int job) {
-        if (job == 0) {
-            std::call_once(indexed_, [&] { index_waters(); });
-        } else {
-            local->geology = read_geology(ctx, world_.folder, header, needed);
-        }
-    });
+    local->geology = read_geology(ctx, world_.folder, header, needed);
     world_.check_unchanged();
     DetailSource source = detail_source(world_.manifest, local->geology, waters_, header.meta.spawn_pad);
     source.first_x = needed.x;
     source.first_y = needed.y;
     return {local, &local->detailer.emplace(source, header.meta.frame, world_.rules.params,
-                                            Seed(header.meta.seed), mode_, world_.rules.classes, index_)};
+                                            Seed(header.meta.seed), mode_, world_.rules.classes,
+                                            [this]() -> const WaterIndex& { return waters(); })};
 }
 
-void Detailers::index_waters() {
-    if (boxes_) keep_waters_near(world_.header.meta.frame, *boxes_, kWaterDistanceCapM, waters_);
-    index_.emplace(waters_, world_.header.meta.frame);
-    waters_ = {};
+const WaterIndex& Detailers::waters() {
+    std::call_once(indexed_, [&] {
+        if (boxes_) keep_waters_near(world_.header.meta.frame, *boxes_, kWaterDistanceCapM, waters_);
+        index_.emplace(waters_, world_.header.meta.frame);
+        waters_ = {};
+    });
+    return *index_;
 }
 
 }  // namespace thalweg

@@ -39,11 +39,12 @@ public:
     /// They serve `boxes`, or the whole world if there are none. It borrows `world`.
     Detailers(const StoredWorld& world, DetailMode mode, std::optional<std::vector<SampleBox>> boxes);
 
+    /// A detailer must not outlive this.
     std::shared_ptr<const Detailer> read(const Context& ctx, const SampleWindow& window);
+    /// The first call makes the index, which is slow enough to be worth starting early, beside other work.
+    const WaterIndex& waters();
 
 private:
-    void index_waters();
-
     const StoredWorld& world_;
     DetailMode mode_;
     std::optional<std::vector<SampleBox>> boxes_;

@@ -224,7 +224,10 @@ TileResult write_tiles(const Context& ctx, TileRequest request, RunLog& log) {
             ctx.progress((static_cast<double>(blocks_done) + (workers == 1 ? of_block : 0)) /
                          static_cast<double>(tiling.blocks()));
         }};
-    parallel_for(ctx, workers, [&](int /*worker*/) {
+    std::atomic<bool> indexing{false};
+    parallel_for(ctx, 1 + workers, [&](int /*any*/) {
+        // The first to come indexes the waters, which no tile needs until its erosion is under way.
+        if (!indexing.exchange(true)) return static_cast<void>(detailers->waters());
         try {
             for (std::int64_t block = next++; block < tiling.blocks() && !failed; block = next++) {
                 const std::vector<TilePlace> tiles = tiling.chosen_in(block);

@@ -224,7 +224,7 @@ void Surface::paint(Simd simd, const DetailMaps& maps, const SampleWindow& windo
     }
 }
 
-void shade(const DetailMaps& maps, double cell_m, const SampleWindow& window, std::uint8_t* plane,
+void shade(Simd simd, const DetailMaps& maps, double cell_m, const SampleWindow& window, std::uint8_t* plane,
            std::size_t stride) {
     const SampleWindow& known = maps.window;
     const auto per_m = static_cast<float>(0.5 / cell_m);
@@ -241,14 +241,13 @@ void shade(const DetailMaps& maps, double cell_m, const SampleWindow& window, st
         line.back() = here[window.width - (window.end_x() < known.end_x() ? 0 : 1)];
         std::uint8_t* out = plane + (y - window.y) * stride;
         const float* across = line.data();
-        const int width = window.width;
-        for (int x = 0; x < width; ++x) {
+        wide_for(simd, 0, window.width, [=](Index x) {
             const float east = (across[x + 2] - across[x]) * per_m;
             const float down = (south[x] - north[x]) * per_m;
             const float lit =
                 (0.70710678F + 0.5F * (east + down)) / std::sqrt(1.0F + east * east + down * down);
-            out[x] = static_cast<std::uint8_t>(255.0F * std::clamp(lit, 0.0F, 1.0F));
-        }
+            out[x] = static_cast<std::uint8_t>(255.0F * held(lit, 0.0F, 1.0F));
+        });
     }
 }
 

@@ -58,7 +58,7 @@ private:
 
 /// Hill shading of `window`, lit from the north-west; level ground is 180. `maps` must reach one sample
 /// further on each side, but past the world's edge.
-void shade(const DetailMaps& maps, double cell_m, const SampleWindow& window, std::uint8_t* plane,
+void shade(Simd simd, const DetailMaps& maps, double cell_m, const SampleWindow& window, std::uint8_t* plane,
            std::size_t stride);
 
 }  // namespace thalweg

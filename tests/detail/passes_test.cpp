@@ -178,8 +178,9 @@ Sheet slumped_cone(int passes, float bare) {
     const ThermalParams params{.fine_passes = passes};
     const SampleWindow part{-30, -30, 61, 61};
     Sheet sheet{.frame = {100, 100, 1}};
-    const SampleWindow area = part.grown(talus_reach(params));
-    sheet.cover(area, area.height);
+    sheet.area = part.grown(talus_reach(params));
+    sheet.hold(sheet.area.height);
+    sheet.land.assign(sheet.area.height, Runs::all(sheet.runs()));
     std::ranges::fill(sheet.dry, 1.0F);
     std::ranges::fill(sheet.bare, bare);
     std::ranges::fill(sheet.hardness, 1.0F);
