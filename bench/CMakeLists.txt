@@ -8,6 +8,10 @@ add_executable(thalweg_bench kernels.cpp)
 target_link_libraries(thalweg_bench PRIVATE thalweg::climate thalweg::globe thalweg::tectonics thalweg::water benchmark::benchmark_main)
 set_target_properties(thalweg_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+add_executable(thalweg_bench_solver solver_loops.cpp)
+target_link_libraries(thalweg_bench_solver PRIVATE thalweg::tectonics thalweg::water thalweg_bench_limits)
+set_target_properties(thalweg_bench_solver PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 add_executable(thalweg_bench_chunks chunks.cpp)
 target_link_libraries(thalweg_bench_chunks PRIVATE thalweg::static thalweg_options)
 set_target_properties(thalweg_bench_chunks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

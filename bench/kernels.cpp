@@ -1,4 +1,4 @@
-// The hot loops, one by one. Each label is a fingerprint of the result: tuning must not change it.
+// Whole stages, one by one. Each label is a fingerprint of the result: tuning must not change it.
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 

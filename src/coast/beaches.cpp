@@ -19,14 +19,14 @@ std::vector<float> drifted_m2(const Context& ctx, const Terrain& terrain, const 
                               const Shore& shore, const std::vector<double>& supply_m3) {
     const Shoreline& line = shore.line;
     const std::vector<float> behind_m =
-        smooth_along(line, backshore_m(ctx, terrain, line, shore.seaward, 0, 120), 40);
+        smooth_along(ctx, line, backshore_m(ctx, terrain, line, shore.seaward, 0, 120), 40);
     const std::vector<float> welcome = tabulate(ctx, line.size(), [&](int i) {
         return 0.02F + math::square(1.15F - shore.exposure[i]) * math::smoothstep(30.0F, 0.0F, behind_m[i]);
     });
     // Dividing by the smoothed welcome before spreading, and multiplying by the welcome after, loses nothing.
-    const std::vector<float> nearby = smooth_along(line, welcome, params.drift_m);
+    const std::vector<float> nearby = smooth_along(ctx, line, welcome, params.drift_m);
     const std::vector<float> offered = smooth_along(
-        line,
+        ctx, line,
         tabulate(ctx, line.size(),
                  [&](int i) {
                      constexpr double kMostM3 = 1e9;  // More than any beach holds, and safe to sum.
@@ -47,8 +47,8 @@ std::vector<float> shelter_m(const Context& ctx, const Terrain& terrain, const S
     constexpr double kCoveM = 130;
     const Shoreline& line = shore.line;
     const std::vector<float> behind_m =
-        smooth_along(line, backshore_m(ctx, terrain, line, shore.seaward, 0, 300), 200);
-    const std::vector<float> bend = smooth_along(line, bends_per_km(ctx, shore), kCoveM);
+        smooth_along(ctx, line, backshore_m(ctx, terrain, line, shore.seaward, 0, 300), 200);
+    const std::vector<float> bend = smooth_along(ctx, line, bends_per_km(ctx, shore), kCoveM);
     return tabulate(ctx, line.size(), [&](int i) {
         const double plain = math::smoothstep(35.0F, 8.0F, behind_m[i]) * (1.25 - shore.exposure[i]);
         const double cove_m = -0.6e-3 * bend[i] * kCoveM * kCoveM;
@@ -107,12 +107,12 @@ std::vector<float> advance_m(const Context& ctx, const Terrain& terrain, const S
     });
 
     const double stretch_m = 2 * rounding_m;
-    const std::vector<float> goal_m2 = smooth_along(line, wanted_m2, stretch_m);
+    const std::vector<float> goal_m2 = smooth_along(ctx, line, wanted_m2, stretch_m);
     std::vector<float> advance(line.size(), trials_m[0]);
     std::vector<float> last_m2(line.size());
     for (int k = 1; k < kTrials; ++k) {
         std::vector<float> room_m2 = smooth_along(
-            line,
+            ctx, line,
             tabulate(
                 ctx, line.size(),
                 [&](int i) { return static_cast<float>(terrain.m3(room[i][k]) / line.points[i].length_m); }),
@@ -129,7 +129,7 @@ std::vector<float> advance_m(const Context& ctx, const Terrain& terrain, const S
         if (advance[i] > 0)
             advance[i] *= static_cast<float>(restraint(shore.may_advance_m, i, kUsualAdvanceM));
     }
-    return smooth_along(line, std::move(advance), rounding_m);
+    return smooth_along(ctx, line, std::move(advance), rounding_m);
 }
 
 }  // namespace

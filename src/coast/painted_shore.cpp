@@ -32,7 +32,7 @@ std::vector<float> shift_m(const Context& ctx, const Shore& shore, double side, 
     const std::vector<float> own_m = tabulate(ctx, shore.line.size(), [&](int i) {
         return static_cast<float>(kMostOfRoom * room_m(shore, i, side, most_m / kMostOfRoom));
     });
-    return smooth_along(shore.line, own_m, 30);
+    return smooth_along(ctx, shore.line, own_m, 30);
 }
 
 }  // namespace

@@ -72,10 +72,12 @@ Grid<float> trace_painted_area_m2(const Context& ctx, const Terrain& terrain) {
     // Whole numbers of cells add up exactly, in any order, as far as a float holds them.
     constexpr float kMostCells = 0x1p24F;
     Grid<float> area = sparse_grid<float>(terrain.frame);
-    tree.downstream([&](std::uint32_t cell, std::uint32_t below) {
-        area[cell] = std::min(area[cell] + 1, kMostCells);
-        if (terrain.land[below] != 0) area[below] = std::min(area[below] + area[cell], kMostCells);
-    });
+    tree.downstream(
+        [&](std::uint32_t cell, std::uint32_t below) {
+            area[cell] = std::min(area[cell] + 1, kMostCells);
+            if (terrain.land[below] != 0) area[below] = std::min(area[below] + area[cell], kMostCells);
+        },
+        area, terrain.land);
     const auto cell_m2 = static_cast<float>(math::square(terrain.frame.cell_m));
     parallel_cells(ctx, terrain.frame, [&](std::size_t i) {
         if (terrain.land[i] != 0) area[i] *= cell_m2;

@@ -37,8 +37,8 @@ Grid<float> margin_field(const Context& ctx, const Terrain& terrain, const Coast
                          const Shore& shore) {
     const Frame& frame = terrain.frame;
     const std::vector<float> relief_m =
-        smooth_along(shore.line, relief_behind_m(ctx, terrain, shore.line), 500);
-    const std::vector<float> sea_m = smooth_along(shore.line, shore.sea_width_m, 500);
+        smooth_along(ctx, shore.line, relief_behind_m(ctx, terrain, shore.line), 500);
+    const std::vector<float> sea_m = smooth_along(ctx, shore.line, shore.sea_width_m, 500);
     const std::vector<std::pair<float, float>> widths_m = tabulate(ctx, shore.line.size(), [&](int i) {
         const double low = std::max(1 - relief_m[i] / params.steep_coast_m, 0.0);
         const double shelf_m = 1e3 * params.shelf_km.at(low * low) + 1;

@@ -114,7 +114,7 @@ void measure_exposure(const Context& ctx, double sight_m, double reach_m, int st
         shore.exposure[i] = shore.exposure[i - 1];
         shore.sea_width_m[i] = shore.sea_width_m[i - 1];
     }
-    shore.exposure = smooth_along(shore.line, std::move(shore.exposure), 50);
+    shore.exposure = smooth_along(ctx, shore.line, std::move(shore.exposure), 50);
 }
 
 Band band_along(const Context& ctx, const Shoreline& line, double reach_m) {
@@ -135,8 +135,8 @@ std::vector<Vec2> seaward_normals(const Context& ctx, const Shoreline& line, dou
         south[i] = static_cast<float>(normal.y);
     }
     sigma_m = std::max(sigma_m, line.frame.cell_m);
-    east = smooth_along(line, std::move(east), sigma_m);
-    south = smooth_along(line, std::move(south), sigma_m);
+    east = smooth_along(ctx, line, std::move(east), sigma_m);
+    south = smooth_along(ctx, line, std::move(south), sigma_m);
     return tabulate(ctx, line.size(), [&](int i) { return Vec2{east[i], south[i]}.unit(); });
 }
 

@@ -165,10 +165,11 @@ Shoreline trace_shoreline(const Context& ctx, const Terrain& terrain) {
     return line;
 }
 
-std::vector<float> smooth_along(const Shoreline& line, std::vector<float> values, double sigma_m) {
-    std::vector<std::int64_t> starts;
-    for (const Shoreline::Chain& chain : line.chains) {
-        starts.assign(1, 0);
+std::vector<float> smooth_along(const Context& ctx, const Shoreline& line, std::vector<float> values,
+                                double sigma_m) {
+    const auto smooth = [&](const Shoreline::Chain& chain) {
+        std::vector<std::int64_t> starts{0};
+        starts.reserve(chain.end - chain.first + 1);
         for (int i = chain.first; i < chain.end; ++i) starts.push_back(starts.back() + steps_of(line, i));
         // Three boxes of this radius have it as their standard deviation.
         const auto radius = static_cast<std::int64_t>(
@@ -176,7 +177,8 @@ std::vector<float> smooth_along(const Shoreline& line, std::vector<float> values
         for (int pass = 0; pass < 3 && radius > 0; ++pass) {
             box_along(starts, chain.closed, radius, values.data() + chain.first);
         }
-    }
+    };
+    parallel_for(ctx, static_cast<int>(line.chains.size()), [&](int i) { smooth(line.chains[i]); });
     return values;
 }
 

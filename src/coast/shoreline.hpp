@@ -42,7 +42,8 @@ Shoreline trace_shoreline(const Context& ctx, const Terrain& terrain);
 
 /// Close to a Gaussian along each chain, but no wider than suits a small island. It keeps the sum of value
 /// times length, takes linear time, and resolves values to 1e-5.
-std::vector<float> smooth_along(const Shoreline& line, std::vector<float> values, double sigma_m);
+std::vector<float> smooth_along(const Context& ctx, const Shoreline& line, std::vector<float> values,
+                                double sigma_m);
 
 /// The value that `share` of the shore's length lies below; 0 without a shore.
 double shore_quantile(const Shoreline& line, const std::vector<float>& values, double share);

@@ -19,8 +19,8 @@ std::vector<float> reach_along_m(const Context& ctx, const Terrain& terrain, con
     constexpr double kBehindM = 200;
     constexpr double kMostBulk = 1.2;
     const std::vector<float> behind_m = backshore_m(ctx, terrain, shore.line, shore.seaward, 0, kBehindM);
-    const std::vector<float> here_m = smooth_along(shore.line, behind_m, 20);
-    const std::vector<float> about_m = smooth_along(shore.line, behind_m, 160);
+    const std::vector<float> here_m = smooth_along(ctx, shore.line, behind_m, 20);
+    const std::vector<float> about_m = smooth_along(ctx, shore.line, behind_m, 160);
     return tabulate(ctx, shore.line.size(), [&](int i) {
         // Waves spend themselves on a shore that is hardly steeper than a platform.
         const double slope = std::min(here_m[i], about_m[i]) / (0.5 * kBehindM);
@@ -42,7 +42,7 @@ std::vector<std::pair<Anchor, Vec2>> find_stacks(const Context& ctx, const Terra
     const Frame& frame = line.frame;
     std::vector<std::pair<Anchor, Vec2>> stacks;
     if (frame.cell_m > kStackRadiusM) return stacks;
-    const std::vector<float> sharpness = smooth_along(line, bends_per_km(ctx, shore), 20);
+    const std::vector<float> sharpness = smooth_along(ctx, line, bends_per_km(ctx, shore), 20);
     for (int i = 0; i < std::ssize(line.points); ++i) {
         bool sharpest = sharpness[i] > 4;
         for (const auto link : {&ShorePoint::before, &ShorePoint::after}) {

@@ -33,7 +33,7 @@ Mask wet_ground(const Context& ctx, const DetailSource& whole, double margin_m) 
         return (*whole.land)[i] == 0 || (*whole.height_m)[i] < whole.sea_level_m + kLeastFreeboardM;
     });
     if (whole.waters == nullptr) return wet;
-    const WaterIndex waters(*whole.waters, frame);
+    const WaterIndex waters(*whole.waters, frame, WaterIndex::Beds::left_out);
     parallel_bands(ctx, frame.height, [&](int first, int end) {
         const Grid<float> distance_m =
             waters.distance_m(0, first, frame.width, end - first, static_cast<float>(2 * margin_m));

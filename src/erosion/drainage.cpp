@@ -37,9 +37,11 @@ Drainage paths_of(const Context& ctx, const FlowTree& tree, const Grid<float>& h
             direction[x] = static_cast<std::uint8_t>(tree.direction(start + x));
         std::copy_n(height_m.row(y), frame.width, drainage.filled_m.row(y));
     });
-    tree.upstream([&](std::uint32_t cell, std::uint32_t below) {
-        drainage.filled_m[cell] = std::max(drainage.filled_m[cell], drainage.filled_m[below]);
-    });
+    tree.upstream(
+        [&](std::uint32_t cell, std::uint32_t below) {
+            drainage.filled_m[cell] = std::max(drainage.filled_m[cell], drainage.filled_m[below]);
+        },
+        drainage.filled_m);
     return drainage;
 }
 

@@ -40,7 +40,7 @@ FlowTree::FlowTree(const Context& ctx, const Domain& domain, const Grid<float>& 
         for (const std::uint32_t pit : row) hollow[pit] = hollows++;
     }
     if (hollows == 1) return;
-    upstream([&](std::uint32_t cell, std::uint32_t below) { hollow[cell] = hollow[below]; });
+    upstream([&](std::uint32_t cell, std::uint32_t below) { hollow[cell] = hollow[below]; }, hollow);
 
     const std::vector<Spill> spills = find_spills(ctx, domain, height_m, hollow, hollows);
     const auto reverse_path = [&](Spill spill) {
@@ -64,26 +64,31 @@ FlowTree::FlowTree(const Context& ctx, const Domain& domain, const Grid<float>& 
 
 Grid<std::uint32_t> FlowTree::cells_drained() const {
     Grid<std::uint32_t> cells = zeros(*ctx_, domain_->frame());
-    downstream([&](std::uint32_t cell, std::uint32_t below) { cells[below] += ++cells[cell]; });
+    downstream([&](std::uint32_t cell, std::uint32_t below) { cells[below] += ++cells[cell]; }, cells);
     return cells;
 }
 
 void FlowTree::fill(Grid<float>& height_m) const {
-    upstream([&](std::uint32_t cell, std::uint32_t below) {
-        height_m[cell] = std::max(height_m[cell], height_m[below] + least_rise(height_m[below]));
-    });
+    upstream(
+        [&](std::uint32_t cell, std::uint32_t below) {
+            height_m[cell] = std::max(height_m[cell], height_m[below] + least_rise(height_m[below]));
+        },
+        height_m);
 }
 
 void FlowTree::breach(Grid<float>& height_m, float least_slope) const {
     const Mask& inside = domain_->inside();
     const float fall_m = least_slope * static_cast<float>(domain_->frame().cell_m);
-    downstream([&](std::uint32_t cell, std::uint32_t below) {
-        if (inside[below] == 0) return;
-        // Near the sea the fall tapers, so that it never digs below it.
-        const float from_m = height_m[cell];
-        const float least_fall_m = 2 * least_rise(from_m) + std::min(fall_m, 0.05F * std::max(from_m, 0.0F));
-        height_m[below] = std::min(height_m[below], from_m - least_fall_m);
-    });
+    downstream(
+        [&](std::uint32_t cell, std::uint32_t below) {
+            if (inside[below] == 0) return;
+            // Near the sea the fall tapers, so that it never digs below it.
+            const float from_m = height_m[cell];
+            const float least_fall_m =
+                2 * least_rise(from_m) + std::min(fall_m, 0.05F * std::max(from_m, 0.0F));
+            height_m[below] = std::min(height_m[below], from_m - least_fall_m);
+        },
+        height_m, inside);
     fill(height_m);
 }
 

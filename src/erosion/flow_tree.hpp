@@ -22,19 +22,15 @@ public:
 
     /// Calls `visit(cell, receiver)` on each cell after all of its donors. It may write to both, but donors
     /// arrive in no fixed order: gather with integer sums, or with a minimum or maximum.
-    template <class Visit>
-    void downstream(const Visit& visit) const {
-        order_.downstream([&](FlowOrder::Run run) {
-            for (const std::uint32_t cell : cells(run)) visit(cell, receiver(cell));
-        });
+    /// The `grids` that it uses are fetched ahead of it, which a large tree needs to be quick.
+    template <class Visit, class... T>
+    void downstream(const Visit& visit, const Grid<T>&... grids) const {
+        order_.downstream([&](FlowOrder::Run run) { sweep<1>(run, visit, grids.data()...); });
     }
     /// Calls `visit(cell, receiver)` on each cell after its receiver. It may write to the cell.
-    template <class Visit>
-    void upstream(const Visit& visit) const {
-        order_.upstream([&](FlowOrder::Run run) {
-            for (auto cell = cells(run).rbegin(); cell != cells(run).rend(); ++cell)
-                visit(*cell, receiver(*cell));
-        });
+    template <class Visit, class... T>
+    void upstream(const Visit& visit, const Grid<T>&... grids) const {
+        order_.upstream([&](FlowOrder::Run run) { sweep<-1>(run, visit, grids.data()...); });
     }
 
     /// How many cells of the domain drain through each cell.
@@ -46,8 +42,19 @@ public:
     void breach(Grid<float>& height_m, float least_slope = 0) const;
 
 private:
-    std::span<const std::uint32_t> cells(FlowOrder::Run run) const {
-        return {cells_.data() + run.start, run.count};
+    template <int Step, class Visit, class... T>
+    void sweep(FlowOrder::Run run, const Visit& visit, const T*... grids) const {
+        constexpr std::ptrdiff_t kAhead = 256;
+        const auto count = static_cast<std::ptrdiff_t>(run.count);
+        const std::uint32_t* cells = cells_.data() + run.start;
+        const std::uint8_t* links = links_.data();
+        const std::uint32_t* steps = domain_->steps().data();
+        for (std::ptrdiff_t i = Step > 0 ? 0 : count - 1, left = count; left > 0; i += Step, --left) {
+            const std::uint32_t coming = cells[left > kAhead ? i + Step * kAhead : i];
+            __builtin_prefetch(links + coming);
+            (__builtin_prefetch(grids + coming), ...);
+            visit(cells[i], cells[i] + steps[links[cells[i]]]);
+        }
     }
 
     const Context* ctx_;

@@ -1,16 +1,14 @@
 #include "erosion/passes.hpp"
 
 #include <bit>
+#include <cstring>
 #include <numeric>
-#include <tuple>
 
 #include "core/hash.hpp"
 #include "core/parallel.hpp"
 
 namespace thalweg {
 namespace {
-
-constexpr std::uint32_t kNone = 0xffffffffU;
 
 /// Two neighbouring cells in different hollows.
 struct Pass {
@@ -32,50 +30,92 @@ std::uint64_t ordered_bits(float value) {
     return bits ^ ((bits >> 31) != 0 ? 0xffffffffU : 0x80000000U);
 }
 
-/// The lowest pass between each two hollows that touch in rows [first, end), and perhaps some higher ones.
+/// Keeps the lowest of the passes between each two hollows, and perhaps some higher ones.
+class LowPasses {
+public:
+    void add(const Pass& pass) {
+        const std::uint64_t pair = std::uint64_t{std::min(pass.from_hollow, pass.to_hollow)} << 32 |
+                                   std::max(pass.from_hollow, pass.to_hollow);
+        Recent& recent = recent_[pair * 0x9e3779b97f4a7c15U >> (64 - kSlotBits)];
+        if (recent.pair != pair) {
+            recent = {pair, passes_.size()};
+            passes_.push_back(pass);
+        } else if (pass.below(passes_[recent.index])) {
+            passes_[recent.index] = pass;
+        }
+    }
+
+    std::vector<Pass> take() { return std::move(passes_); }
+
+private:
+    /// Where a pair of hollows last went in `passes_`. A collision only leaves a spare pass.
+    struct Recent {
+        std::uint64_t pair = 0;
+        std::size_t index = 0;
+    };
+    static constexpr int kSlotBits = 12;
+
+    std::vector<Recent> recent_{std::size_t{1} << kSlotBits};
+    std::vector<Pass> passes_;
+};
+
+/// For each of `columns`, a bit for each of the first four directions that leads into another hollow. Looking
+/// east and to the three cells south meets each pair of cells once.
+void mark_divides(const Grid<std::uint32_t>& hollow, int y, Domain::Span columns, std::uint8_t* marks) {
+    const std::uint32_t* here = hollow.row(y);
+    const std::uint32_t* south = hollow.row(y + 1);
+    const auto mark = [=](int x, int west, int east) {
+        const auto bit = [own = here[x]](std::uint32_t other, int value) { return own != other ? value : 0; };
+        marks[x] = static_cast<std::uint8_t>(bit(here[east], 1) | bit(south[east], 2) | bit(south[x], 4) |
+                                             bit(south[west], 8));
+    };
+    const int last = hollow.width() - 1;
+    for (int x = std::max(columns.first, 1), end = std::min(columns.end, last); x < end; ++x)
+        mark(x, x - 1, x + 1);
+    mark(0, last, std::min(1, last));
+    mark(last, std::max(last - 1, 0), 0);
+}
+
+/// Holds each cell of row `y` that is inside, or has a neighbour inside in this row or the next.
+Domain::Span near_domain(const Domain& domain, int y) {
+    const int width = domain.frame().width;
+    Domain::Span near{width, 0};
+    for (const Domain::Span span : {domain.span(y), domain.span(y + 1)}) {
+        if (span.first == span.end) continue;
+        if (span.first == 0 || span.end == width) return {0, width};
+        near = {std::min(near.first, span.first - 1), std::max(near.end, span.end + 1)};
+    }
+    return near;
+}
+
+/// Outlets are all hollow 0, so the last row has no pass along it, and the ends of a flat row none between
+/// them.
 std::vector<Pass> band_passes(const Domain& domain, const Grid<float>& height_m,
                               const Grid<std::uint32_t>& hollow, int first, int end) {
     const Frame& frame = domain.frame();
-    std::vector<Pass> passes;
-    // Remembers where a pair of hollows last went in `passes`. A collision only leaves a spare pass.
-    constexpr int kSlotBits = 12;
-    std::vector<std::uint32_t> recent(1U << kSlotBits, kNone);
-
-    const auto consider = [&](std::uint32_t cell, int direction, std::uint32_t other) {
-        const std::uint32_t a = hollow[cell];
-        const std::uint32_t b = hollow[other];
-        const auto [low, high] = std::minmax(height_m[cell], height_m[other]);
-        const Pass pass{ordered_bits(high) << 32 | ordered_bits(low), a, b, cell, direction};
-        std::uint32_t& slot = recent[((a + b) * 0x9e3779b1U + (a ^ b) * 0x85ebca77U) >> (32 - kSlotBits)];
-        if (slot == kNone ||
-            std::minmax(a, b) != std::minmax(passes[slot].from_hollow, passes[slot].to_hollow)) {
-            slot = static_cast<std::uint32_t>(passes.size());
-            passes.push_back(pass);
-        } else if (pass.below(passes[slot])) {
-            passes[slot] = pass;
-        }
-    };
-
-    // Looking east and to the three cells south meets each pair once. Outlets are all hollow 0, so the last
-    // row has no pass along it, and the ends of a flat row none between them.
-    const int width = frame.width;
+    LowPasses passes;
+    std::vector<std::uint8_t> marks(frame.width + 16);
     for (int y = first; y < std::min(end, frame.height - 1); ++y) {
-        const std::uint32_t* here = hollow.row(y);
-        const std::uint32_t* south = hollow.row(y + 1);
-        const auto row = static_cast<std::uint32_t>(y * width);
-        for (int x = 0; x < width; ++x) {
-            const int east = x + 1 < width ? x + 1 : 0;
-            const int west = x > 0 ? x - 1 : width - 1;
-            const std::uint32_t own = here[x];
-            if (((own ^ here[east]) | (own ^ south[east]) | (own ^ south[x]) | (own ^ south[west])) == 0)
-                continue;
-            if (own != here[east]) consider(row + x, 0, row + east);
-            if (own != south[east]) consider(row + x, 1, row + width + east);
-            if (own != south[x]) consider(row + x, 2, row + width + x);
-            if (own != south[west]) consider(row + x, 3, row + width + west);
+        const Domain::Span columns = near_domain(domain, y);
+        std::ranges::fill(marks, 0);
+        mark_divides(hollow, y, columns, marks.data());
+        for (int x = columns.first; x < columns.end; x += 16) {
+            // Four bits for each of sixteen cells.
+            std::array<std::uint64_t, 2> words{};
+            std::memcpy(words.data(), &marks[x], sizeof words);
+            for (std::uint64_t bits = words[0] | words[1] << 4; bits != 0; bits &= bits - 1) {
+                const int bit = std::countr_zero(bits);
+                const int column = x + bit / 8 + (bit & 4) * 2;
+                const int direction = bit & 3;
+                const auto cell = static_cast<std::uint32_t>(hollow.index(column, y));
+                const std::uint32_t other = cell + domain.steps()[domain.link(column, direction)];
+                const std::uint64_t level = ordered_bits(std::max(height_m[other], height_m[cell])) << 32 |
+                                            ordered_bits(std::min(height_m[cell], height_m[other]));
+                passes.add({level, hollow[cell], hollow[other], cell, direction});
+            }
         }
     }
-    return passes;
+    return passes.take();
 }
 
 /// Boruvka's minimum spanning tree: every group of hollows takes its lowest pass, until one group is left.

@@ -37,6 +37,12 @@ HWY_INLINE auto laplacian(D d, const float* height, Place at) {
     return (axes - four * h) * four + (diagonals - four * h);
 }
 
+template <class D>
+HWY_INLINE void prefetch_slots(D /*d*/, const std::uint64_t* slots) {
+    hwy::Prefetch(slots);
+    if constexpr (hn::MaxLanes(D()) > 8) hwy::Prefetch(slots + 8);
+}
+
 void start_kernel(const StepTerms& terms, const std::array<const Route*, 3>& routes, int y,
                   StepCells& cells) {
     const float* rain = row_or_ones(terms, terms.forcing->rainfall, y);
@@ -59,8 +65,7 @@ void start_kernel(const StepTerms& terms, const std::array<const Route*, 3>& rou
             hn::AndNot(awaited, load_as(di, routes[1] + at.x) | hn::Set(di, kComplete - kDrains));
         const auto area = hn::ConvertTo(di, hn::LoadU(d, rain + at.x) * hn::Set(d, area_unit));
         store_slots(state, area, di, slots + at.index);
-        hwy::Prefetch(next_slots + at.x);
-        if constexpr (hn::MaxLanes(decltype(d)()) > 8) hwy::Prefetch(next_slots + at.x + 8);
+        prefetch_slots(d, next_slots + at.x);
         if (sediment == nullptr) return;
         const auto exact = load_as(d, sediment + at.index) * hn::Set(d, load_unit);
         store_as(hn::ConvertTo(di, hn::Floor(exact + hn::Set(d, 0.5F))), di, sediment + at.index);
@@ -105,11 +110,17 @@ void update_terms(const StepTerms& shared, const Grid<float>& height, const floa
     const std::vector<float> drop_row =
         terms.n != 1.0F ? drops(*terms.domain, height, slots, y) : std::vector<float>();
     const float* drop = drop_row.data();
+    // The ground's last row is an edge, so a row with a span has another after it.
+    const std::ptrdiff_t width = height.width();
+    const float* coming = crept + std::min(y + 2, height.height() - 1) * width;
     const float channel_head = kChannelHeadCells * terms.area_unit;
 
     for_span<float>(*terms.domain, y, [=](auto d, Place at) HWY_ATTR {
         const hn::RebindToSigned<decltype(d)> di;
         const auto one = hn::Set(d, 1.0F);
+        hwy::Prefetch(coming + at.x);
+        hwy::Prefetch(uplift + at.x + width);
+        prefetch_slots(d, slots + at.index + width);
         auto ways = hn::Zero(di);
         auto area_sum = hn::Zero(di);
         load_slots(di, slots + at.index, ways, area_sum);

@@ -35,6 +35,8 @@ public:
 
     Ledger ledger(const Grid<float>& height_m);
 
+    const StepTerms& terms() const { return terms_; }
+
 private:
     void gather(const Grid<float>& height_m);
     const Grid<float>& creep(const Grid<float>& height_m);

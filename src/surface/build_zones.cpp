@@ -23,7 +23,7 @@ float squared_slope(const Frame& frame, const Grid<float>& height_m, int x, int 
 
 Mask find_water(const Context& ctx, const Frame& frame, const Mask& land, const Waters& waters) {
     constexpr int kRows = 128;
-    const WaterIndex index(waters, frame);
+    const WaterIndex index(waters, frame, WaterIndex::Beds::left_out);
     Mask wet(frame);
     const auto band = [&](int first, int end) {
         const Mask fresh = index.mask(0, first, frame.width, end - first);

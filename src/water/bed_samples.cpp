@@ -1,6 +1,7 @@
 #include "water/bed_samples.hpp"
 
 #include <array>
+#include <bit>
 #include <limits>
 #include <numeric>
 
@@ -76,17 +77,33 @@ BedSamples::BedSamples(const std::vector<Reach>& reaches, const Frame& frame)
     : row_starts_(frame.height + 1) {
     std::vector<std::vector<int>> columns(frame.height);
     walk_cells(reaches, frame, [&](const Stretch&, int x, int y) {
-        for (const int row : {frame.row(y), frame.row(y + 1)})
-            columns[row].insert(columns[row].end(), {frame.column(x), frame.column(x + 1)});
+        for (const int row : {frame.row(y), frame.row(y + 1)}) {
+            if (columns[row].empty() || columns[row].back() != x) columns[row].push_back(x);
+        }
     });
+    std::vector<std::uint64_t> marks((frame.width + 63) / 64);
     for (int y = 0; y < frame.height; ++y) {
-        std::vector<int> own = std::move(columns[y]);
-        std::sort(own.begin(), own.end());
-        own.erase(std::unique(own.begin(), own.end()), own.end());
-        for (const int x : own) samples_.push_back({x, 0});
+        const std::vector<int> own = std::move(columns[y]);
+        for (const int x : own) {
+            for (const int column : {frame.column(x), frame.column(x + 1)})
+                marks[column / 64] |= std::uint64_t{1} << column % 64;
+        }
+        for (std::size_t word = 0; word < marks.size() && !own.empty(); ++word) {
+            for (std::uint64_t& bits = marks[word]; bits != 0; bits &= bits - 1)
+                samples_.push_back({static_cast<int>(word * 64) + std::countr_zero(bits), 0});
+        }
         row_starts_[y + 1] = samples_.size();
     }
 
+    // A river's next sample in a row is mostly its last one there, or beside it.
+    std::vector<std::uint32_t> latest(row_starts_.begin(), row_starts_.end());
+    const auto index_of = [&](int x, int y) {
+        std::uint32_t& i = latest[y];
+        if (samples_[i].x < x && i + 1 < row_starts_[y + 1]) ++i;
+        if (samples_[i].x > x && i > row_starts_[y]) --i;
+        if (samples_[i].x != x) i = static_cast<std::uint32_t>(row(y, x, x).data() - samples_.data());
+        return i;
+    };
     std::vector<float> nearest(samples_.size(), std::numeric_limits<float>::infinity());
     std::vector<Passage> passages;
     walk_cells(reaches, frame, [&](const Stretch& stretch, int x, int y) {
@@ -95,9 +112,7 @@ BedSamples::BedSamples(const std::vector<Reach>& reaches, const Frame& frame)
         for (int corner = 0; corner < 4; ++corner) {
             const int corner_x = x + ((corner % 2 == 1) != (stretch.step.x < 0) ? 1 : 0);
             const int corner_y = y + ((corner >= 2) != (stretch.step.y < 0) ? 1 : 0);
-            const int column = frame.column(corner_x);
-            const auto index =
-                static_cast<std::uint32_t>(row(frame.row(corner_y), column, column).data() - samples_.data());
+            const std::uint32_t index = index_of(frame.column(corner_x), frame.row(corner_y));
             passage.corners[corner] = index;
 
             const Vec2 offset =

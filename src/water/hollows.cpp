@@ -132,9 +132,10 @@ void find_hollows(const Context& ctx, const Frame& frame, const Mask& land, cons
 Grid<float> flooded(const Context& ctx, const Frame& frame, const Mask& land, const Grid<float>& height_m) {
     const Domain domain(ctx, frame, land);
     Grid<float> water_m = height_m.clone();
-    FlowTree(ctx, domain, height_m).upstream([&](std::uint32_t cell, std::uint32_t below) {
-        water_m[cell] = std::max(water_m[cell], water_m[below]);
-    });
+    FlowTree(ctx, domain, height_m)
+        .upstream([&](std::uint32_t cell,
+                      std::uint32_t below) { water_m[cell] = std::max(water_m[cell], water_m[below]); },
+                  water_m);
     return water_m;
 }
 

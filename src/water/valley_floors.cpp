@@ -5,6 +5,7 @@
 #include "core/math.hpp"
 #include "core/noise.hpp"
 #include "erosion/flow_tree.hpp"
+#include "water/relax.hpp"
 
 namespace thalweg {
 namespace {
@@ -31,11 +32,13 @@ Grid<float> catchment_steepness(const Context& ctx, const FlowTree& tree, const 
     const Frame& frame = tree.domain().frame();
     // Summed in hundredths, to be exact.
     Grid<std::uint64_t> sums = make_grid(ctx, frame, [](int /*x*/, int /*y*/) { return std::uint64_t{0}; });
-    tree.downstream([&](std::uint32_t cell, std::uint32_t below) {
-        const float length_m = step_length(tree.direction(cell)) * static_cast<float>(frame.cell_m);
-        const float slope = (top_m[cell] - top_m[below]) / length_m;
-        sums[below] += sums[cell] += static_cast<std::uint64_t>(100 * std::clamp(slope, 0.0F, 1.0F));
-    });
+    tree.downstream(
+        [&](std::uint32_t cell, std::uint32_t below) {
+            const float length_m = step_length(tree.direction(cell)) * static_cast<float>(frame.cell_m);
+            const float slope = (top_m[cell] - top_m[below]) / length_m;
+            sums[below] += sums[cell] += static_cast<std::uint64_t>(100 * std::clamp(slope, 0.0F, 1.0F));
+        },
+        top_m, sums);
     return make_grid(ctx, frame, [&](int x, int y) {
         return static_cast<float>(sums(x, y)) / (100 * static_cast<float>(std::max(cells(x, y), 1U)));
     });
@@ -65,60 +68,24 @@ void aggrade(const Context& ctx, const Domain& domain, float depth_m, const Grid
 
     const Grid<float> loads = catchment_steepness(ctx, tree, cells, top_m);
 
-    tree.upstream([&](std::uint32_t cell, std::uint32_t below) {
-        const float length_m = step_length(tree.direction(cell)) * cell_m;
-        const float size = sizes[cell];
-        const float scale = std::min(stature[cell], 1.0F);
-        const float load = std::min(loads[cell], 0.4F * stature[cell]);
-        const float wanted_m = top_m[cell] + depth_m * std::min(scale, 0.05F * scale + 3 * load) *
-                                                 std::clamp(size - 0.45F, 0.0F, 1.2F);
-        const float steepest = std::min(0.006F * scale + 0.15F * load / std::max(size, 0.4F), 0.15F);
-        const float most_m = std::max(top_m[below], 0.0F) + length_m * steepest;
-        const float graded_m =
-            std::min(top_m[below] +
-                         length_m * std::min(0.006F * scale + 0.04F * load / std::max(size, 0.7F), steepest),
-                     top_m[cell] + 1.2F * depth_m * scale);
-        const float least_m = std::max(graded_m, top_m[below] + length_m * (0.001F * scale));
-        top_m[cell] = std::max({top_m[cell], least_m, std::min(wanted_m, most_m)});
-    });
-}
-
-/// Diffuses the sediment over about `reach_m`. It never sinks below rock and feels a valley side as a wall;
-/// blurring the ground would drag the sides down into it. The sea carries off what reaches it.
-void relax(const Context& ctx, const Domain& domain, const Grid<float>& rock_m, double reach_m,
-           Grid<float>& top_m) {
-    const Frame& frame = domain.frame();
-    const int passes = static_cast<int>(std::ceil(2.5 * math::square(reach_m / frame.cell_m)));
-    const auto swept = static_cast<float>(std::min(1.0, math::square(frame.cell_m / 120)));
-    Grid<float> next_m(frame);
-    for (int pass = 0; pass < passes; ++pass) {
-        parallel_rows(ctx, frame.height, [&](int y) {
-            const float* top = top_m.row(y);
-            const float* rock = rock_m.row(y);
-            const float* north = top_m.row(frame.row(y - 1));
-            const float* north_rock = rock_m.row(frame.row(y - 1));
-            const float* south = top_m.row(frame.row(y + 1));
-            const float* south_rock = rock_m.row(frame.row(y + 1));
-            const std::uint8_t* inside = domain.inside().row(y);
-            float* out = next_m.row(y);
-            const auto relaxed = [=](int x, int west, int east) {
-                const float own = top[x];
-                const auto felt = [own](float level, float bare) {
-                    return level > bare || level < own ? level : own;
-                };
-                const float mean = 0.2F * (own + (felt(top[west], rock[west]) + felt(top[east], rock[east])) +
-                                           (felt(north[x], north_rock[x]) + felt(south[x], south_rock[x])));
-                return rock[x] +
-                       std::max(mean - rock[x], 0.0F) * (1 - swept * static_cast<float>(1 - inside[x]));
-            };
-            const int last = frame.width - 1;
-#pragma GCC ivdep
-            for (int x = 1; x < last; ++x) out[x] = relaxed(x, x - 1, x + 1);
-            out[0] = relaxed(0, frame.column(-1), 1);
-            out[last] = relaxed(last, last - 1, frame.column(last + 1));
-        });
-        std::swap(top_m, next_m);
-    }
+    tree.upstream(
+        [&](std::uint32_t cell, std::uint32_t below) {
+            const float length_m = step_length(tree.direction(cell)) * cell_m;
+            const float size = sizes[cell];
+            const float scale = std::min(stature[cell], 1.0F);
+            const float load = std::min(loads[cell], 0.4F * stature[cell]);
+            const float wanted_m = top_m[cell] + depth_m * std::min(scale, 0.05F * scale + 3 * load) *
+                                                     std::clamp(size - 0.45F, 0.0F, 1.2F);
+            const float steepest = std::min(0.006F * scale + 0.15F * load / std::max(size, 0.4F), 0.15F);
+            const float most_m = std::max(top_m[below], 0.0F) + length_m * steepest;
+            const float graded_m = std::min(
+                top_m[below] +
+                    length_m * std::min(0.006F * scale + 0.04F * load / std::max(size, 0.7F), steepest),
+                top_m[cell] + 1.2F * depth_m * scale);
+            const float least_m = std::max(graded_m, top_m[below] + length_m * (0.001F * scale));
+            top_m[cell] = std::max({top_m[cell], least_m, std::min(wanted_m, most_m)});
+        },
+        top_m, sizes, loads, stature);
 }
 
 /// Heaps a cone of gravel wherever a steep valley opens onto the sediment.
@@ -257,12 +224,12 @@ ValleyFloors valley_floors(const Context& ctx, const Frame& frame, const Grid<fl
     constexpr int kRounds = 5;
     for (int round = 0; round < kRounds; ++round) {
         aggrade(ctx, domain, static_cast<float>(depth_m / kRounds), stature, top_m);
-        relax(ctx, domain, rock_m, 70, top_m);
+        relax_sediment(ctx, domain, rock_m, 70, top_m);
     }
     build_fans(ctx, domain, rock_m, static_cast<float>(depth_m), top_m);
     // Fills in behind the fans.
     aggrade(ctx, domain, static_cast<float>(0.05 * depth_m), stature, top_m);
-    relax(ctx, domain, rock_m, 35, top_m);
+    relax_sediment(ctx, domain, rock_m, 35, top_m);
     Mask buried = make_mask(ctx, frame, [&](std::size_t i) { return top_m[i] > rock_m[i] + kTraceM; });
     Grid<float> cut_m = dissection_m(ctx, frame, rock_m, params.least_slope(), seed, top_m);
     extend(ctx, frame, rock_m, std::move(buried), top_m);

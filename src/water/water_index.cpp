@@ -208,8 +208,13 @@ struct WaterIndex::Data {
     }
 };
 
-WaterIndex::WaterIndex(const Waters& waters, const Frame& frame) {
-    Data data{frame, WaterPieces(waters, frame), BedSamples(waters.reaches, frame), {}, {}};
+WaterIndex::WaterIndex(const Waters& waters, const Frame& frame, Beds beds) {
+    const std::vector<Reach> none;
+    Data data{frame,
+              WaterPieces(waters, frame),
+              BedSamples(beds == Beds::settled ? waters.reaches : none, frame),
+              {},
+              {}};
     for (const Lake& lake : waters.lakes) {
         const std::vector<Regions::Run> runs =
             runs_inside(frame, lake.shore, static_cast<int>(data.levels_m.size()));

@@ -14,8 +14,11 @@ namespace thalweg {
 /// depends on its own position and height alone, so a window needs no margin and equals the whole.
 class WaterIndex {
 public:
+    /// Settling the rivers' beds is most of the work, and only `carve` and `patch` need them.
+    enum class Beds { settled, left_out };
+
     /// `frame` is the whole world's. Keeps no reference to `waters`.
-    WaterIndex(const Waters& waters, const Frame& frame);
+    WaterIndex(const Waters& waters, const Frame& frame, Beds beds = Beds::settled);
 
     /// Keeps lake floors under their level and rims above it, and sets the river beds, so that heights never
     /// rise along a river. Heights are absolute. This must be the last thing that changes them.

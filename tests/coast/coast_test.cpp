@@ -327,7 +327,7 @@ TEST(Shoreline, MeasuresACircleAndSmoothsWithoutLoss) {
         EXPECT_NEAR(line.length_m(), (x_m > 0 ? 2000 : 1000) * math::kPi, 10);
         std::vector<float> values(line.size());
         values[3] = 1e4F / line.points[3].length_m;
-        values = coast::smooth_along(line, values, 200);
+        values = coast::smooth_along({}, line, values, 200);
         double sum = 0;
         for (std::size_t i = 0; i < line.size(); ++i) sum += values[i] * line.points[i].length_m;
         EXPECT_NEAR(sum, 1e4, 200);
