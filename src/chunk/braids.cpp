@@ -12,7 +12,7 @@ inline float belt_m(const RiverPlanes& river, Index i) {
 }
 
 bool claim(Workbench& bench, float* claim) {
-    if (!has_river(bench, Family::braided_river)) return false;
+    if (!focus_on_river(bench, Family::braided_river)) return false;
     const RiverPlanes& river = bench.rivers();
     claim_river(bench, Family::braided_river, claim, [=, base = bench.base_m()](Index i) {
         const float over_m = base[i] - river.level_m[i];
@@ -38,7 +38,7 @@ constexpr std::array<Thread, 4> kThreads{{{13.1F, 0.3F, 0.5F, 0.34F, 0.45F, 0.3F
                                           {7.7F, -0.38F, 0.42F, 0.14F, -0.5F, 0.42F, -0.38F, 0.76F}}};
 
 Shape shape(Workbench& bench, const float* /*strength*/) {
-    const RiverPlanes river = claimed_river(bench, Family::braided_river);
+    const RiverPlanes& river = bench.rivers();
     float* spread_m = bench.spare_plane();
     float* shore_m = bench.spare_plane();
     float* flow_m = bench.spare_plane();
@@ -46,7 +46,7 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
     float* fanning = bench.spare_plane();
     float* sway = bench.spare_plane();
     const float* fray = bench.fray();
-    river.sweep([=](Index i) {
+    bench.sweep([=](Column i) {
         const float free = freedom(river, i);
         const float half_m = river.half_width_m[i];
         spread_m[i] = half_m + free * belt_m(river, i);
@@ -60,7 +60,7 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
         sway[i] = 1 + 0.25F * sine_of_turns(0.083F * river.beat[i]) * held(river.across_m[i] * 0.2F, -1, 1);
     });
     for (const Thread& thread : kThreads) {
-        river.sweep([=](Index i) {
+        bench.sweep([=](Column i) {
             // Two waves that never keep time.
             const float turns = river.beat[i] * (1 / thread.wavelength);
             const float drift = sine_of_turns(0.618F * turns + thread.middle);
@@ -76,7 +76,7 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
     }
 
     const Channel channel(bench);
-    river.sweep([=, base = bench.base_m(), arid = bench.plane(Trait::aridity)](Index i) {
+    bench.sweep([=, base = bench.base_m(), arid = bench.spread(Trait::aridity)](Column i) {
         const float free = freedom(river, i);
         const float depth_m = river.depth_m[i];
         const float rough = held(fray[i], -2, 2);

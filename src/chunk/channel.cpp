@@ -4,10 +4,10 @@ namespace thalweg {
 namespace {
 
 /// By the sea, a river's verge is as bare as the beach beside it.
-void bare_strand(Workbench& bench, const RiverPlanes& river, Coat* coats) {
-    if (Workbench::least(bench.knots(Trait::sea_m)) > 50) return;
-    river.sweep([=, base = bench.base_m(), inland_m = bench.shore().inland_m, fray = bench.fray(),
-                 sea_m = static_cast<float>(bench.settings().sea_level_m)](Index i) {
+void bare_strand(Workbench& bench, Coat* coats) {
+    if (bench.least(bench.knots(Trait::sea_m)) > 50) return;
+    bench.sweep([=, base = bench.base_m(), inland_m = bench.inland_m(), fray = bench.fray(),
+                 sea_m = static_cast<float>(bench.settings().sea_level_m)](Column i) {
         const float reach_m = greater(inland_m[i], 9 * (base[i] - sea_m)) + 2 * held(fray[i], -2, 2);
         const bool green = (coats[i] & 0xff) == static_cast<Coat>(kTurf);
         coats[i] =
@@ -25,10 +25,10 @@ const float* banking(Workbench& bench, const RiverPlanes& river) {
     float* banked = bench.spare_plane();
     const float* lake_m = bench.lake_m();
     if (lake_m == nullptr) {
-        river.sweep([=](Index i) { banked[i] = upstream(i, 1); });
+        bench.sweep([=](Column i) { banked[i] = upstream(i, 1); });
         return banked;
     }
-    river.sweep([=, lake_level_m = bench.lake_level_m()](Index i) {
+    bench.sweep([=, lake_level_m = bench.lake_level_m()](Column i) {
         const float over_m = std::abs(river.level_m[i] - lake_level_m[i]);
         // The sites know a narrow lake only roughly, so a river at its level leaves it more room.
         const float room_m = 14 * ramp(0.25F, 0.05F, over_m);
@@ -37,8 +37,7 @@ const float* banking(Workbench& bench, const RiverPlanes& river) {
     return banked;
 }
 
-}  // namespace
-
+/// Whether a piece of `family` has sway over any column.
 bool has_river(const Workbench& bench, Family family) {
     return std::ranges::any_of(bench.context().rivers, [family](const RiverPiece& piece) {
         const auto gap_m = [](float one, float other) {
@@ -50,18 +49,18 @@ bool has_river(const Workbench& bench, Family family) {
     });
 }
 
-RiverPlanes claimed_river(Workbench& bench, Family family) {
-    RiverPlanes river = bench.rivers();
-    river.masks = river.masks_of(family);
-    std::fill(river.masks, river.masks + bench.first() / kPlaneSide, 0);
-    std::fill(river.masks + bench.end() / kPlaneSide, river.masks + kPlaneSide, 0);
-    return river;
+}  // namespace
+
+bool focus_on_river(Workbench& bench, Family family) {
+    if (!has_river(bench, family)) return false;
+    bench.focus_on(bench.focus().with(bench.simd(), bench.rivers().family, static_cast<int>(family)));
+    return !bench.focus().empty();
 }
 
 Shape settle(Workbench& bench, const RiverPlanes& river, const Channel& channel) {
     const auto sea_m = static_cast<float>(bench.settings().sea_level_m);
     const float* banked = banking(bench, river);
-    river.sweep([=, base = bench.base_m()](Index i) {
+    bench.sweep([=, base = bench.base_m()](Column i) {
         const float out_m = channel.out_m[i];
         const float rise_m = channel.level_m[i] + channel.over_m[i] - base[i];
         // No bank runs out into a lake or the sea.
@@ -81,7 +80,7 @@ Shape settle(Workbench& bench, const RiverPlanes& river, const Channel& channel)
         const float dry_m = pick(flooded > 0.5F, kVergeM, out_m - 4 * ramp(1, 0.5F, ashore));
         channel.level_m[i] = pick(dry_m < 4, channel.level_m[i], kNoWater);
     });
-    bare_strand(bench, river, channel.coat);
+    bare_strand(bench, channel.coat);
     return {channel.relief_m, channel.coat, channel.level_m};
 }
 

@@ -11,6 +11,7 @@ namespace thalweg {
 constexpr float kLeastWetM = 0.95F;
 /// Every family claims this far past the bank, which covers the trough that is carved in the stored heights.
 constexpr float kVergeM = 7;
+static_assert(kVergeM + 0.6F < kStreamsEndM);
 
 constexpr float kWidestOxbowM = 19;
 /// From the line to the middle of an oxbow.
@@ -36,24 +37,18 @@ inline float plain_section(float out_m, float depth_m, float half_width_m) {
     return (0.12F + 0.4F * depth_m) * held(out_m, 0, 1) - greater(depth_m, 0.15F) * bed * (2 - bed);
 }
 
-/// Whether a piece of `family` has sway over any column.
-bool has_river(const Workbench& bench, Family family);
+/// Narrows the focus to where a river of `family` is the nearest, and returns whether there is such a place.
+bool focus_on_river(Workbench& bench, Family family);
 
 /// Claims the verge of each river of `family`, and `more_m(i)` beyond it as far as the family is free.
 template <class More>
 void claim_river(Workbench& bench, Family family, float* claim, const More& more_m) {
-    const RiverPlanes& river = bench.rivers();
-    std::fill_n(claim, kPlaneSize, kNoClaim);
-    river.sweep([=, fray = bench.fray()](Index i) {
+    bench.sweep([=, river = bench.rivers(), fray = bench.fray()](Index i) {
         const float edge_m = kVergeM + 0.3F * held(fray[i], -2, 2) + freedom(river, i) * more_m(i);
         const float inside = (lesser(edge_m, kRiverReachM - 6) - river.bank_m[i]) * 0.4F;
         claim[i] = pick(river.family[i] == static_cast<int>(family), greater(inside, kNoClaim), kNoClaim);
     });
-    mask_rows(bench, claim, river.masks_of(family));
 }
-
-/// The river's planes, with a `sweep` that keeps close to the columns in focus that `family` has claimed.
-RiverPlanes claimed_river(Workbench& bench, Family family);
 
 /// Spare planes in which a family describes its channel.
 struct Channel {

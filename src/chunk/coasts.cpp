@@ -13,16 +13,19 @@ float sea_level_m(const Workbench& bench) {
 /// Whether any knot may lie between these distances from the shore.
 bool is_within(const Workbench& bench, float seaward_m, float inland_m) {
     const float* sea_m = bench.knots(Trait::sea_m);
-    return Workbench::least(sea_m) < inland_m && Workbench::most(sea_m) > -seaward_m;
+    return bench.least(sea_m) < inland_m && bench.most(sea_m) > -seaward_m;
 }
 
+/// The rise of `inland_m` is the way inland. It shortens to nothing where two shores are equally near.
 float* along_shore(Workbench& bench, const Texture& texture) {
-    return bench.noise(texture, bench.shore().foot_x_m, bench.shore().foot_y_m);
+    return bench.noise(texture, [inland = bench.inland_m()](Index i, Whereabouts own) {
+        return Whereabouts{own.x_m - inland[i] * rise_x(inland, i), own.y_m - inland[i] * rise_y(inland, i)};
+    });
 }
 
 /// From 0, where two shores are equally near and their feet jump, to 1.
-inline float one_shore(const ShorePlanes& shore, Index i) {
-    return ramp(0.35F, 0.85F, shore.inland_x[i] * shore.inland_x[i] + shore.inland_y[i] * shore.inland_y[i]);
+inline float one_shore(const float* inland, Index i) {
+    return ramp(0.35F, 0.85F, math::square(rise_x(inland, i)) + math::square(rise_y(inland, i)));
 }
 
 /// From -0.5 to 0.5. Added to a height, it makes a riser of the first `riser` of each whole `level`, and a
@@ -33,9 +36,9 @@ inline float terrace(float level, float riser) {
 }
 
 bool claim_fjord(Workbench& bench, float* claim) {
-    if (!is_within(bench, 90, 195) || Workbench::most(bench.knots(Trait::backshore_m)) < 50) return false;
+    if (!is_within(bench, 90, 195) || bench.most(bench.knots(Trait::backshore_m)) < 50) return false;
     const float* prevails = bench.prevalence(Family::fjord_wall);
-    if (Workbench::most(prevails) < 0.2F) return false;
+    if (bench.most(prevails) < 0.2F) return false;
     const float* patches = bench.knot_noise({"trimline", 90, 3, 0.6});
     const float* knots =
         bench.knots_of([=, high_m = bench.knots(Trait::backshore_m), sea_m = bench.knots(Trait::sea_m),
@@ -46,8 +49,8 @@ bool claim_fjord(Workbench& bench, float* claim) {
             const float strip = 0.16F * lesser(sea_m[i] + 58 + 4 * patch, 125 + 20 * patch - sea_m[i]);
             return lesser(lesser(walled, steep), strip);
         });
-    if (Workbench::most(knots) <= kNoClaim - 0.5F) return false;
-    bench.sweep([=, margin = bench.spread(knots), fray = bench.fray()](Index i) {
+    if (bench.most(knots) <= kNoClaim - 0.5F) return false;
+    bench.sweep([=, margin = bench.spread(knots), fray = bench.fray()](Column i) {
         claim[i] = margin[i] + 0.12F * held(fray[i], -3, 3);
     });
     return true;
@@ -56,14 +59,14 @@ bool claim_fjord(Workbench& bench, float* claim) {
 /// Ice leaves smooth, swelling slabs, which peel off in sheets, with narrow benches between them and clefts
 /// along the joints. The wall goes on down under the water, with no shore to stand on.
 Shape shape_fjord(Workbench& bench, const float* /*strength*/) {
-    const ShorePlanes& shore = bench.shore();
-    const float* swells = bench.spread(bench.knot_noise({"whalebacks", 46, 2, 0.4}));
-    const float* drift = bench.spread(bench.knot_noise({"benches", 150, 2, 0.35}));
+    const float* inland = bench.inland_m();
+    const Spread swells = bench.spread(bench.knot_noise({"whalebacks", 46, 2, 0.4}));
+    const Spread drift = bench.spread(bench.knot_noise({"benches", 150, 2, 0.35}));
     const float* joints = along_shore(bench, {"clefts", 70, 2, 0.35});
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
     bench.sweep([=, base = bench.base_m(), slope = bench.slope(), fray = bench.fray(),
-                 sea_m = sea_level_m(bench)](Index i) {
+                 sea_m = sea_level_m(bench)](Column i) {
         const float over_m = base[i] - sea_m;
         const float level = (over_m + 6 * drift[i] + 0.8F * swells[i]) * (1 / 34.0F);
         const float through = fraction(level);
@@ -73,8 +76,8 @@ Shape shape_fjord(Workbench& bench, const float* /*strength*/) {
         const float sheet =
             terrace((over_m - 6 * drift[i] + 4.5F * swells[i] + 0.25F * fray[i]) * (1 / 15.0F), 0.14F);
         const float cleft = ramp(0.16F, 0, std::abs(joints[i] + 0.12F * swells[i] + 0.02F * fray[i])) *
-                            one_shore(shore, i) * ramp(-1, 0.3F, drift[i] - 0.5F * swells[i]);
-        const float plunge = ramp(2.5F, -1, over_m) * ramp(-32, -8, shore.inland_m[i]);
+                            one_shore(inland, i) * ramp(-1, 0.3F, drift[i] - 0.5F * swells[i]);
+        const float plunge = ramp(2.5F, -1, over_m) * ramp(-32, -8, inland[i]);
         rise[i] = 3.4F * benched * (slab - 0.62F) + 0.9F * sheet * ramp(0.3F, 0.8F, slope[i]) +
                   0.3F * swells[i] - 1.2F * cleft - 1.5F * plunge;
 
@@ -110,9 +113,9 @@ bool claim_cliff(Workbench& bench, float* claim) {
                                        20 + lesser(0.7F * cliff_m[i], 36) + 5 * patch - sea_m[i]);
             return lesser(rocky, 0.2F * strip);
         });
-    if (Workbench::most(knots) <= kNoClaim - 0.5F) return false;
+    if (bench.most(knots) <= kNoClaim - 0.5F) return false;
     bench.sweep([=, margin = bench.spread(knots), base = bench.base_m(), slope = bench.slope(),
-                 fray = bench.fray(), sea_m = sea_level_m(bench)](Index i) {
+                 fray = bench.fray(), sea_m = sea_level_m(bench)](Column i) {
         // It ends at the brink, where the slope eases.
         const float face = greater(4.5F * (slope[i] - 0.42F), 0.6F * (sea_m + 4.5F - base[i]));
         claim[i] = lesser(margin[i], face) + 0.12F * held(fray[i], -3, 3);
@@ -123,21 +126,20 @@ bool claim_cliff(Workbench& bench, float* claim) {
 /// Sheer faces between the ledges of hard beds, stepped in and out along joints. At their foot lie fallen
 /// blocks, on a platform that the surf has planed and ribbed (Sunamura 1992).
 Shape shape_cliff(Workbench& bench, const float* strength) {
-    const ShorePlanes& shore = bench.shore();
+    const float* inland = bench.inland_m();
     const float* joints = along_shore(bench, {"buttresses", 21, 2, 0.55});
-    const float* reefs = bench.spread(bench.knot_noise({"reefs", 38, 2, 0.6}));
-    std::int32_t* foot = bench.spare_integers();
-    mask_rows(bench, bench.plane_of([=, base = bench.base_m(), sea_m = sea_level_m(bench)](Index i) {
+    const Spread reefs = bench.spread(bench.knot_noise({"reefs", 38, 2, 0.6}));
+    const float* foot = bench.plane_of([=, base = bench.base_m(), sea_m = sea_level_m(bench)](Column i) {
         return lesser(7 + sea_m - base[i], base[i] - sea_m + 0.3F * reefs[i] + 1.2F);
-    }),
-              foot);
-    const float* fallen = lay_blocks(bench, {"fallen blocks", 5, 0.7F, {1.1F, 3.6F}, 0.7F, 1, foot});
+    });
+    const float* fallen = lay_blocks(bench, {"fallen blocks", 5, 0.7F, {1.1F, 3.6F}, 0.7F},
+                                     bench.focus().above(bench.simd(), foot, 0));
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
     bench.sweep([=, base = bench.base_m(), slope = bench.slope(), lift = bench.bed_lift_m(),
-                 fray = bench.fray(), sea_m = sea_level_m(bench)](Index i) {
+                 fray = bench.fray(), sea_m = sea_level_m(bench)](Column i) {
         const float over_m = base[i] - sea_m;
-        const float joint = joints[i] * one_shore(shore, i);
+        const float joint = joints[i] * one_shore(inland, i);
         const float buttress = held(3 * joint, -1, 1);
         const float beds = (base[i] + lift[i] + 1.5F * buttress + 0.3F * fray[i]) * (1 / 10.0F);
         const float level = beds + 0.2F * sine_of_turns(0.41F * beds);
@@ -151,9 +153,8 @@ Shape shape_cliff(Workbench& bench, const float* strength) {
             terrace(strike + 0.3F * sine_of_turns(0.37F * strike), 0.25F) * ramp(-1.5F, 1, reefs[i] - joint);
         const float gully =
             ramp(0.3F, 0.05F, std::abs(joints[i] + 0.15F * fray[i] + 0.4F * reefs[i] - 0.5F)) *
-            one_shore(shore, i);
-        const float deck_m =
-            0.3F + 0.014F * shore.inland_m[i] + 0.16F * reefs[i] + 0.5F * ribs - 0.55F * gully;
+            one_shore(inland, i);
+        const float deck_m = 0.3F + 0.014F * inland[i] + 0.16F * reefs[i] + 0.5F * ribs - 0.55F * gully;
         const float planed =
             ramp(-2.2F, -1.5F, over_m + 0.35F * reefs[i] + 0.12F * fray[i]) * ramp(3.6F, 2.6F, over_m);
         const float rubble = ramp(-1.1F, 0.3F, over_m + 0.3F * reefs[i]) * ramp(7, 3, over_m) *
@@ -187,12 +188,12 @@ bool claim_beach(Workbench& bench, float* claim) {
             const float strip = lesser(sea_m[i] + 76, 22 + 22 * open[i] + 6 * patch - sea_m[i]);
             return lesser(0.7F * (3.5F - rocky), 0.16F * strip);
         });
-    if (Workbench::most(knots) <= kNoClaim - 0.5F) return false;
+    if (bench.most(knots) <= kNoClaim - 0.5F) return false;
     // Storm waves run higher up an open shore.
-    const float* run_up_m = bench.spread(bench.knots_of(
+    const Spread run_up_m = bench.spread(bench.knots_of(
         [=](Index i) { return 2.2F + 1.8F * open[i] + 0.35F * held(patches[i], -2.5F, 2.5F); }));
     bench.sweep([=, margin = bench.spread(knots), base = bench.base_m(), fray = bench.fray(),
-                 sea_m = sea_level_m(bench)](Index i) {
+                 sea_m = sea_level_m(bench)](Column i) {
         const float over_m = base[i] - sea_m;
         claim[i] = lesser(margin[i], lesser(1.6F * (run_up_m[i] - over_m), 0.5F * (over_m + 9))) +
                    0.1F * held(fray[i], -3, 3);
@@ -203,18 +204,18 @@ bool claim_beach(Workbench& bench, float* claim) {
 /// From the sea: two crescentic bars, the face, a berm whose edge is scalloped into cusps, a line of drift,
 /// and tufted dunes. All grow with the waves (Wright & Short 1984).
 Shape shape_beach(Workbench& bench, const float* strength) {
-    const ShorePlanes& shore = bench.shore();
+    const float* inland = bench.inland_m();
     const float* cusps = along_shore(bench, {"cusps", 36});
-    const float* rips = bench.spread(bench.knot_noise({"rips", 120, 2, 0.3}));
-    const float* mounds = bench.spread(bench.knot_noise({"foredunes", 17}));
+    const Spread rips = bench.spread(bench.knot_noise({"rips", 120, 2, 0.3}));
+    const Spread mounds = bench.spread(bench.knot_noise({"foredunes", 17}));
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
-    bench.sweep([=, base = bench.base_m(), slope = bench.slope(), open = bench.plane(Trait::exposure),
-                 cliff_m = bench.plane(Trait::cliff_m), fray = bench.fray(),
-                 sea_m = sea_level_m(bench)](Index i) {
+    bench.sweep([=, base = bench.base_m(), slope = bench.slope(), open = bench.spread(Trait::exposure),
+                 cliff_m = bench.spread(Trait::cliff_m), fray = bench.fray(),
+                 sea_m = sea_level_m(bench)](Column i) {
         const float over_m = base[i] - sea_m;
-        const float inland_m = shore.inland_m[i];
-        const float waves = (0.35F + 0.65F * open[i]) * one_shore(shore, i);
+        const float inland_m = inland[i];
+        const float waves = (0.35F + 0.65F * open[i]) * one_shore(inland, i);
         const float horn = (0.6F - lesser(std::abs(cusps[i]), 1.4F)) * ramp(-1.4F, 0, rips[i]) * waves;
         const float past_crest_m = inland_m - 8 - 1.2F * rips[i] + 3.2F * horn;
         const float berm =

@@ -68,6 +68,10 @@ void cut_pieces(const std::vector<RiverNode>& nodes, float west_m, float north_m
     const auto is_piece = [&](std::size_t i) {
         return i + 1 < nodes.size() && nodes[i].joined != 0 && is_sound(nodes[i]) && is_sound(nodes[i + 1]);
     };
+    // Of the last piece that was cut: the piece that goes on from it, that one's heading, and their mitre.
+    std::size_t sequel = nodes.size();
+    Vec2 next;
+    Vec2 out;
     for (std::size_t i = 0; i + 1 < nodes.size(); ++i) {
         const RiverNode& from = nodes[i];
         const RiverNode& to = nodes[i + 1];
@@ -77,11 +81,17 @@ void cut_pieces(const std::vector<RiverNode>& nodes, float west_m, float north_m
         };
         if (math::hypot(gap_m(from.x_m, to.x_m, west_m), gap_m(from.y_m, to.y_m, north_m)) > reach_m)
             continue;
-        if (!is_piece(i)) continue;
+        if (i != sequel && !is_piece(i)) continue;
 
-        const Vec2 own = heading(from, to);
-        const Vec2 in = i > 0 && is_piece(i - 1) ? (heading(nodes[i - 1], from) + own).unit() : own;
-        const Vec2 out = is_piece(i + 1) ? (own + heading(to, nodes[i + 2])).unit() : own;
+        const Vec2 own = i == sequel ? next : heading(from, to);
+        Vec2 in = out;
+        if (i != sequel) in = i > 0 && is_piece(i - 1) ? (heading(nodes[i - 1], from) + own).unit() : own;
+        out = own;
+        if (is_piece(i + 1)) {
+            sequel = i + 1;
+            next = heading(to, nodes[i + 2]);
+            out = (own + next).unit();
+        }
         RiverPiece& piece =
             pieces.emplace_back(RiverPiece{from, to, static_cast<float>(in.x), static_cast<float>(in.y),
                                            static_cast<float>(out.x), static_cast<float>(out.y)});
@@ -103,7 +113,7 @@ SampleWindow site_window(const ChunkWorld& world, int x, int y) {
     return window_round(world, world.sites, x, y, kMargin + 5 * kKnotM + Warp::kReachM);
 }
 
-void ChunkContext::gather(const ChunkWorld& in, const ChunkSource& source, int x, int y) {
+void ChunkContext::gather(Simd simd, const ChunkWorld& in, const ChunkSource& source, int x, int y) {
     world = &in;
     const Frame& base = in.settings.base;
     period_m = chunk_period_m(base);
@@ -113,16 +123,14 @@ void ChunkContext::gather(const ChunkWorld& in, const ChunkSource& source, int x
     rows = Places::of_plane(origin_y_m, 0);
 
     const Spacing knots_across = Spacing::about(kKnotM, period_m);
-    const Spacing knots_down = Spacing::about(kKnotM);
-    knot_x = Taps(columns, knots_across, Cubic::near);
-    knot_y = Taps(rows, knots_down, Cubic::near);
-    knot_columns = Places::of_lines(knots_across, knot_x.first, kKnotSide);
-    knot_rows = Places::of_lines(knots_down, knot_y.first, kKnotSide);
-    region_x = Taps(knot_columns, Spacing::columns_of(in.regions), Cubic::near);
-    region_y = Taps(knot_rows, Spacing::rows_of(in.regions), Cubic::near);
+    knot_x.set(simd, columns, knots_across, Cubic::near);
+    knot_columns = Places::of_lines(knots_across, knot_x.first, kKnotColumns);
+    knot_rows = Places::of_lines(Spacing::about(kKnotM), floored(rows.at_m[0] / kKnotM) - 1, kKnotRows);
+    region_x.set(simd, knot_columns, Spacing::columns_of(in.regions), Cubic::near);
+    region_y.set(simd, knot_rows, Spacing::rows_of(in.regions), Cubic::near);
 
-    base_x = Taps(columns, Spacing::columns_of(base), Cubic::through);
-    base_y = Taps(rows, Spacing::rows_of(base), Cubic::through);
+    base_x.set(simd, columns, Spacing::columns_of(base), Cubic::through);
+    base_y.set(simd, rows, Spacing::rows_of(base), Cubic::through);
     fetch(base, {static_cast<int>(base_x.first), static_cast<int>(base_y.first), base_x.lines, base_y.lines},
           samples,
           [&](const SampleWindow& part, std::uint16_t* to, int stride) { source.heights(part, to, stride); });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "chunk/chunk.hpp"
-#include "chunk/lattice.hpp"
+#include "chunk/taps.hpp"
 
 namespace thalweg {
 
@@ -21,7 +21,12 @@ struct RiverPiece {
 /// samples, profiles and curves.
 struct ChunkContext {
     /// Fetches it for chunk (x, y), in the memory that it already has.
-    void gather(const ChunkWorld& in, const ChunkSource& source, int x, int y);
+    void gather(Simd simd, const ChunkWorld& in, const ChunkSource& source, int x, int y);
+
+    Taps knot_x;
+    Taps base_x, base_y;
+    /// From regions to knots.
+    Taps region_x, region_y;
 
     const ChunkWorld* world = nullptr;
     double period_m = 0;
@@ -29,16 +34,12 @@ struct ChunkContext {
     double origin_x_m = 0;
     double origin_y_m = 0;
     Places columns, rows;
-    Taps knot_x, knot_y;
     Places knot_columns, knot_rows;
 
-    Taps base_x, base_y;
     /// Row by row, `base_x.lines` to a row.
     std::vector<std::uint16_t> samples;
     SampleWindow site_window;
     std::vector<Site> sites;
-    /// From regions to knots.
-    Taps region_x, region_y;
     /// The curves of the rivers within reach, in the world's order.
     std::vector<RiverPiece> rivers;
 

@@ -8,12 +8,14 @@ namespace {
 
 constexpr double kPacketCellM = 105;
 constexpr float kPacketReachM = 170;
+/// Dunes have no claim in a wetter climate.
+constexpr float kLeastAridity = 0.3F;
 /// Dry sand stands at about 32 degrees.
 constexpr float kRepose = 0.62F;
 
 bool claim(Workbench& bench, float* claim) {
     const float* arid = bench.knots(Trait::aridity);
-    if (Workbench::most(arid) < kLeastDuneAridity) return false;
+    if (bench.most(arid) < kLeastAridity) return false;
     const float* seas = bench.knot_noise({"sand seas", 520, 3});
     const float* margin = bench.knots_of(
         [=, prevails = bench.prevalence(Family::dune_field), hillside = bench.knots(Trait::slope),
@@ -22,14 +24,14 @@ bool claim(Workbench& bench, float* claim) {
             const float dry = (lesser(sea_m[i], lake_m[i]) - 30) * (1 / 30.0F);
             return lesser(lesser(supply, dry), 10 * (0.17F - hillside[i]));
         });
-    if (Workbench::most(margin) < kNoClaim - 0.1F) return false;
-    bench.spread(margin, claim);
+    if (bench.most(margin) < kNoClaim - 0.1F) return false;
+    bench.sweep([=, margin = bench.spread(margin)](Column i) { claim[i] = margin[i]; });
     if (bench.context().rivers.empty()) return true;
     // A river sweeps the sand from its floor. Dunes need more room to die away than its own claim leaves.
     const float* bays = bench.knot_noise({"dune bays", 150});
-    const float* swept_m =
+    const Spread swept_m =
         bench.spread(bench.knots_of([=](Index i) { return 22 + 8 * held(bays[i], -2, 2); }));
-    bench.sweep([=, bank_m = bench.rivers().bank_m](Index i) {
+    bench.sweep([=, bank_m = bench.far_bank_m()](Column i) {
         const float room = lesser((bank_m[i] - swept_m[i]) / (kRiverReachM - swept_m[i]), 1);
         claim[i] = lesser(claim[i], room);
     });
@@ -59,23 +61,23 @@ Waves sum_packets(Workbench& bench) {
     float* dy = bench.spare_knots();
     const auto world_turns = static_cast<float>(bench.seed()["wind"].unit());
     const double regions_per_m = 1 / context.world->regions.cell_m;
-    // Knots that columns read lie up to two of their steps outside the planes.
-    for_spots(bench, "dunes", kPacketCellM, kPacketReachM + 3 * kKnotM, 1, [&](const Spot& spot) {
-        const RegionProfile& region = context.profile(floored(spot.at_m.x * regions_per_m + spot.unit(1)),
-                                                      floored(spot.at_m.y * regions_per_m + spot.unit(2)));
-        const Vec2 wind = wind_in(region, world_turns, spot.either(3));
+    const auto add = [&](const Vec2& at_m, int turn, const Dice& dice) {
+        const RegionProfile& region = context.profile(floored(at_m.x * regions_per_m + dice.unit(1)),
+                                                      floored(at_m.y * regions_per_m + dice.unit(2)));
+        const Vec2 wind = wind_in(region, world_turns, dice.either(3));
         const float length_m = (34 + 42 * static_cast<float>(region.aridity) / 255) *
-                               (1 + 0.12F * spot.either(4)) *
+                               (1 + 0.12F * dice.either(4)) *
                                (1 - 0.004F * static_cast<float>(std::min<int>(region.slope, 50)));
-        for (Index i = 0; i < kKnotSide; ++i) {
-            const double turns_m = (context.knot_columns.turn[i] - spot.turn) * context.period_m;
-            std::fill_n(dx + i * kKnotSide, kKnotSide,
-                        static_cast<float>(context.knot_columns.at_m[i] - spot.at_m.x + turns_m));
-            dy[i] = static_cast<float>(context.knot_rows.at_m[i] - spot.at_m.y);
+        std::array<float, in_whole_runs(kKnotColumns)> xs{};
+        std::array<float, in_whole_runs(kKnotRows)> ys{};
+        for (Index i = 0; i < std::ssize(xs); ++i) {
+            const double turns_m = (context.knot_columns.turn[i] - turn) * context.period_m;
+            xs[i] = static_cast<float>(context.knot_columns.at_m[i] - at_m.x + turns_m);
+            ys[i] = static_cast<float>(context.knot_rows.at_m[i] - at_m.y);
         }
-        for (Index i = 1; i < kKnotSide; ++i) std::copy_n(dy, kKnotSide, dy + i * kKnotSide);
+        lay_crossings(bench.simd(), xs.data(), ys.data(), dx, dy);
         bench.sweep_knots([=, east = static_cast<float>(wind.x) / length_m,
-                           south = static_cast<float>(wind.y) / length_m, start = spot.unit(5)](Index i) {
+                           south = static_cast<float>(wind.y) / length_m, start = dice.unit(5)](Index i) {
             const float near =
                 greater(1 - (dx[i] * dx[i] + dy[i] * dy[i]) * (1 / (kPacketReachM * kPacketReachM)), 0);
             const float weight = near * near;
@@ -85,7 +87,14 @@ Waves sum_packets(Workbench& bench) {
             waves.length_m[i] += weight * length_m;
             weights[i] += weight;
         });
-    });
+    };
+    // Knots that columns read lie up to two of their steps outside the planes.
+    SpotLattice(bench, "dunes", kPacketCellM, kPacketReachM + 3 * kKnotM, 1)
+        .for_batches(bench.simd(), [&](const Spots& spots) {
+            for (int k = 0; k < Spots::kCount; ++k) {
+                if (spots.stands[k] != 0) add({spots.x_m[k], spots.y_m[k]}, spots.turn[k], {spots.bits[k]});
+            }
+        });
     bench.sweep_knots(
         [=](Index i) { waves.length_m[i] = (waves.length_m[i] + 0.05F) / (weights[i] + 0.001F); });
     return waves;
@@ -101,14 +110,14 @@ float turns_of(float x, float y) {
 
 Shape shape(Workbench& bench, const float* strength) {
     const Waves waves = sum_packets(bench);
-    const float* real = bench.spread(waves.real);
-    const float* imaginary = bench.spread(waves.imaginary);
-    const float* length_m = bench.spread(waves.length_m);
-    const float* lobes = bench.spread(bench.knot_noise({"dune lobes", 74}));
-    const float* riders = bench.spread(bench.knot_noise({"riding dunes", 36}));
+    const Spread real = bench.spread(waves.real);
+    const Spread imaginary = bench.spread(waves.imaginary);
+    const Spread length_m = bench.spread(waves.length_m);
+    const Spread lobes = bench.spread(bench.knot_noise({"dune lobes", 74}));
+    const Spread riders = bench.spread(bench.knot_noise({"riding dunes", 36}));
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
-    bench.sweep([=, fray = bench.fray()](Index i) {
+    bench.sweep([=, fray = bench.fray()](Column i) {
         // Low saddles travel faster than high peaks, which scallops a crest into horns that point downwind.
         const float downwind = fraction(turns_of(real[i], imaginary[i]) + 0.06F * lobes[i]);
         const float size = ramp(0, 0.75F, math::hypot(real[i], imaginary[i])) * (0.85F + 0.08F * lobes[i]);

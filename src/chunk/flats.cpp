@@ -5,8 +5,8 @@
 namespace thalweg {
 namespace {
 
-bool claim_plain(Workbench& /*bench*/, float* claim) {
-    std::fill_n(claim, kPlaneSize, 1.0F);
+bool claim_plain(Workbench& bench, float* claim) {
+    bench.sweep([=](Column i) { claim[i] = 1; });
     return true;
 }
 
@@ -21,9 +21,9 @@ Shape shape_plain(Workbench& bench, const float* strength) {
     const float* ice = bench.knots(Trait::glaciation);
     const float* arid = bench.knots(Trait::aridity);
     const float* swells = bench.knot_noise({"swells", 30, 2, 0.6});
-    const float* swell_m = bench.spread(bench.knots_of(
+    const Spread swell_m = bench.spread(bench.knots_of(
         [=](Index i) { return swells[i] * (0.06F + 0.3F * lesser(hillside[i], 0.3F) + 0.12F * ice[i]); }));
-    const float* hummock_m = bench.spread(bench.knots_of([=](Index i) {
+    const Spread hummock_m = bench.spread(bench.knots_of([=](Index i) {
         return (0.018F + 0.065F * ramp(0, 1.5F, patches[i] + 0.4F * swells[i]) +
                 0.04F * lesser(hillside[i], 1)) *
                (1 - 0.5F * arid[i]);
@@ -40,14 +40,14 @@ Shape shape_plain(Workbench& bench, const float* strength) {
 
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
-    bench.sweep([=, soil_m = bench.spread(depth), fray = bench.fray()](Index i) {
+    bench.sweep([=, soil_m = bench.spread(depth), fray = bench.fray()](Column i) {
         rise[i] = swell_m[i] + hummock_m[i] * fray[i];
         const float deep_m = lesser(soil_m[i], 25);
         coats[i] = pick(deep_m > 4, coat(kTurf, Material::clay, deep_m), coat(kTurf, Material::soil, deep_m));
     });
-    if (Workbench::most(stony) <= kLeastStony) return {rise, coats};
+    if (bench.most(stony) <= kLeastStony) return {rise, coats};
     bench.sweep([=, stones = lay_blocks(bench, {"stones", 8, 0.5F, {1.1F, 2.8F}, 0.6F}),
-                 share = bench.spread(stony)](Index i) {
+                 share = bench.spread(stony)](Column i) {
         // Soil buries the small ones first.
         const float stone =
             greater(stones[i] - 1.1F * (1 - share[i]), 0) * ramp(2 * kLeastStony, 0.25F, share[i]);
@@ -60,7 +60,7 @@ Shape shape_plain(Workbench& bench, const float* strength) {
 
 bool claim_wetland(Workbench& bench, float* claim) {
     const float* wet = bench.knots(Trait::wetness);
-    if (Workbench::most(wet) < 0.2F) return false;
+    if (bench.most(wet) < 0.3F || bench.least(bench.knots(Trait::slope)) > 0.08F) return false;
     const float* patches = bench.knot_noise({"mires", 170, 4, 0.55});
     const float* margin = bench.knots_of(
         [=, prevails = bench.prevalence(Family::wetland), hillside = bench.knots(Trait::slope)](Index i) {
@@ -68,8 +68,8 @@ bool claim_wetland(Workbench& bench, float* claim) {
                 wet[i] + 0.2F * ramp(0, 0.6F, prevails[i]) + 0.06F * held(patches[i], -2.5F, 2.5F);
             return lesser(28 * (soaked - 0.76F), 90 * (0.05F - hillside[i]));
         });
-    if (Workbench::most(margin) < kNoClaim - 0.5F) return false;
-    bench.sweep([=, margin = bench.spread(margin), fray = bench.fray(), slope = bench.slope()](Index i) {
+    if (bench.most(margin) < kNoClaim - 0.5F) return false;
+    bench.sweep([=, margin = bench.spread(margin), fray = bench.fray(), slope = bench.slope()](Column i) {
         claim[i] = lesser(margin[i] + 0.08F * held(fray[i], -3, 3), 12 * (0.16F - slope[i]));
     });
     return true;
@@ -79,13 +79,13 @@ bool claim_wetland(Workbench& bench, float* claim) {
 /// (Foster et al. 1983). Between the pools stand reeds and hummocks.
 Shape shape_wetland(Workbench& bench, const float* strength) {
     constexpr float kStepM = 0.3F;
-    const float* open = bench.spread(bench.knot_noise({"pools", 42, 2, 0.75}));
-    const float* sway = bench.spread(bench.knot_noise({"strings", 26}));
+    const Spread open = bench.spread(bench.knot_noise({"pools", 42, 2, 0.75}));
+    const Spread sway = bench.spread(bench.knot_noise({"strings", 26}));
     float* rise = bench.spare_plane();
     float* water = bench.spare_plane();
     Coat* coats = bench.spare_integers();
     bench.sweep(
-        [=, base = bench.base_m(), fray = bench.fray(), hillside = bench.plane(Trait::slope)](Index i) {
+        [=, base = bench.base_m(), fray = bench.fray(), hillside = bench.spread(Trait::slope)](Column i) {
             const float steps = (base[i] + 0.025F * held(sway[i], -2, 2)) * (1 / kStepM);
             const float level = whole_below(steps) * kStepM - 0.1F;
             const float from_dam = 0.5F - std::abs(fraction(steps) - 0.5F);

@@ -42,6 +42,7 @@ struct Shape {
 struct Landform {
     Family family;
     /// Fills `claim`; or returns false, as cheaply as it can, if it would be `kNoClaim` or less everywhere.
+    /// It may narrow the bench's focus to where it can be more.
     bool (*claim)(Workbench& bench, float* claim);
     /// Called only if the family has columns. On those, `strength` goes from 0 at its border to 1.
     Shape (*shape)(Workbench& bench, const float* strength);
@@ -51,7 +52,8 @@ extern const Landform kMeanderingRiver, kBraidedRiver, kMountainStream;
 extern const Landform kFjordWall, kCliffCoast, kBeach;
 extern const Landform kOpenWater, kAlpineRock, kScree, kDuneField, kWetland, kPlain;
 
-/// A spare plane of the level of the sea or of a lake, where either may stand, else `kNoWater`; or null.
-const float* standing_water_m(Workbench& bench);
+/// Fills the columns in focus with the level of the sea or of a lake, where either may stand, else
+/// `kNoWater`.
+float* lay_standing_water(Workbench& bench, float* water_m);
 
 }  // namespace thalweg

@@ -1,5 +1,5 @@
-// From lattices that are fixed in the world to the columns of a chunk. A value depends on its place in the
-// world alone, never on the chunk that asks: that is why chunks agree where they overlap.
+// Lattices that are fixed in the world, and arithmetic on them that vectorises. A value depends on its place
+// in the world alone, never on the chunk that asks: that is why chunks agree where they overlap.
 #pragma once
 
 #include <array>
@@ -13,17 +13,6 @@
 #include "detail/loops.hpp"
 
 namespace thalweg {
-
-/// A chunk is worked on planes, row by row, with a margin all round. That covers the skirt, and one look at
-/// neighbouring columns of a plane that has not itself been made so. The outermost ring of a slope is wrong.
-constexpr int kMargin = 4;
-constexpr int kPlaneSide = 72;
-constexpr int kPlaneSize = kPlaneSide * kPlaneSide;
-
-/// Whatever is smooth is worked out at knots 4 m apart, column by column, and then spread over a plane.
-constexpr int kKnotM = 4;
-constexpr int kKnotSide = 24;
-constexpr int kKnots = kKnotSide * kKnotSide;
 
 inline std::int64_t floored(double x) {
     const auto whole = static_cast<std::int64_t>(x);
@@ -77,47 +66,5 @@ struct Spacing {
         return round == 0 || (line >= 0 && line < round) ? line : (line % round + round) % round;
     }
 };
-
-/// Rising places along one axis. On a cylinder each is brought into the first turn.
-struct Places {
-    int count = 0;
-    std::array<double, kPlaneSide> at_m{};
-    std::array<int, kPlaneSide> turn{};
-
-    /// The columns or rows of a plane whose chunk starts at `origin_m`.
-    static Places of_plane(double origin_m, double period_m);
-    /// `count` lines of a lattice, from `first`.
-    static Places of_lines(const Spacing& spacing, std::int64_t first, int count);
-};
-
-enum class Cubic {
-    /// A B-spline: smoother, and never outside the range of its samples.
-    near,
-    /// Catmull and Rom's.
-    through,
-};
-
-/// How some places are interpolated from four lines each of a lattice.
-struct Taps {
-    Taps() = default;
-    Taps(const Places& places, const Spacing& spacing, Cubic cubic);
-
-    int count = 0;
-    /// All that they read: lines `first` to before `first + lines`, which may run past the seam.
-    std::int64_t first = 0;
-    int lines = 0;
-    /// For each place, the first of its four, counted from `first`.
-    std::array<int, kPlaneSide> start{};
-    std::array<std::array<float, 4>, kPlaneSide> weights{};
-};
-
-/// Sets `out[b * a_taps.count + a]` from `values[line_a * stride + line_b]`, so it also transposes. `stride`
-/// is a multiple of 8, and at least `b_taps.lines`. Only `rows` of `out` are set, without the last.
-void interpolate(Simd simd, const Taps& a_taps, const Taps& b_taps, const float* values, int stride,
-                 std::vector<float>& spare, float* out, Range<int> rows = {0, kPlaneSide});
-
-constexpr int padded(int count) {
-    return (count + 7) / 8 * 8;
-}
 
 }  // namespace thalweg

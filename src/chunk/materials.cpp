@@ -9,6 +9,15 @@ constexpr std::int32_t id(Material material) {
     return static_cast<std::int32_t>(material);
 }
 
+constexpr Coat covered(Coat own, std::int32_t cover) {
+    return (own & ~0xff) | cover;
+}
+
+/// With `cover` in place of any turf.
+Coat sown(Coat own, std::int32_t cover) {
+    return pick((own & 0xff) == id(kTurf), covered(own, cover), own);
+}
+
 std::uint32_t bed_seed(const ChunkSettings& settings) {
     return static_cast<std::uint32_t>(chunk_seed(settings.seed)["beds"].bits());
 }
@@ -24,39 +33,30 @@ std::int32_t bed_at(std::uint32_t seed, float level_m) {
     return pick(level_m < kBasementM, id(Material::granite), id(Material::shale) + kind);
 }
 
-/// What grows: moisture is from about -1, desert, to 1, lush.
-const std::int32_t* turf(Workbench& bench, const float* height_m) {
+/// From about -1, desert, to 1, lush.
+Spread moisture_of(Workbench& bench) {
     const float* wet = bench.knots(Trait::wetness);
     const float* arid = bench.knots(Trait::aridity);
     const float* hollow = bench.knots(Trait::hollow);
     // Slopes that face south dry out.
     const float* south = bench.knots(Trait::fall_y);
     const float* patches = bench.knot_noise({"turf", 240, 4, 0.62});
-    const float* moisture = bench.spread(bench.knots_of([=](Index i) {
+    return bench.spread(bench.knots_of([=](Index i) {
         return 0.4F + 0.7F * wet[i] + held(4 * hollow[i], -0.25F, 0.25F) -
                0.25F * held(south[i], -0.5F, 0.5F) - 1.7F * arid[i] + 0.1F * patches[i];
     }));
-    const auto snow_line_m = static_cast<float>(bench.settings().snow_line_m - bench.settings().sea_level_m);
-    const auto heath_m = static_cast<float>(bench.settings().sea_level_m) + 0.68F * snow_line_m;
-    std::int32_t* kinds = bench.plane_of([=, fray = bench.fray()](Index i) {
-        const float damp = moisture[i] + 0.03F * fray[i];
-        const bool high = height_m[i] + 150 * (0.4F - damp) > heath_m;
-        const std::int32_t green = pick(high, id(Material::heath), id(Material::grass));
-        const std::int32_t waste = pick(damp < -1.17F, id(Material::gravel),
-                                        pick(damp < -0.65F, id(Material::sand), id(Material::clay)));
-        return pick(damp > 0.1F, green, pick(damp > -0.45F, id(Material::dry_grass), waste));
-    });
+}
 
-    // Nothing grows where the waves reach, as on the banks of a river that crosses a beach.
+/// Nothing grows where the waves reach, as on the banks of a river that crosses a beach.
+void wash_turf(Workbench& bench, const float* height_m, Coat* coats) {
     constexpr float kSwashM = 20;
-    if (Workbench::least(bench.knots(Trait::sea_m)) > 2 * kSwashM) return kinds;
-    bench.sweep([=, sea_m = bench.plane(Trait::sea_m), slope = bench.slope(), fray = bench.fray(),
-                 level_m = static_cast<float>(bench.settings().sea_level_m)](Index i) {
+    if (bench.least(bench.knots(Trait::sea_m)) > 2 * kSwashM) return;
+    bench.sweep([=, sea_m = bench.spread(Trait::sea_m), slope = bench.slope(), fray = bench.fray(),
+                 level_m = static_cast<float>(bench.settings().sea_level_m)](Column i) {
         const float clear_m =
             greater(sea_m[i], 8 * (height_m[i] - level_m) + 30 * slope[i]) + 1.5F * held(fray[i], -3, 3);
-        kinds[i] = pick(clear_m < kSwashM, id(Material::sand), kinds[i]);
+        coats[i] = pick(clear_m < kSwashM, sown(coats[i], id(Material::sand)), coats[i]);
     });
-    return kinds;
 }
 
 /// How far above the snow line each column is, or null if none can be.
@@ -64,76 +64,90 @@ const float* above_snow_m(Workbench& bench, const float* height_m) {
     constexpr float kSwayM = 60;
     const auto line_m = static_cast<float>(bench.settings().snow_line_m);
     const float* painted = bench.knots(Trait::snow);
-    const auto is_high = [=](float h) { return h > line_m - kSwayM - 20; };
-    if (Workbench::most(painted) <= 0 &&
-        std::count_if(height_m + bench.first(), height_m + bench.end(), is_high) == 0)
+    if (bench.most(painted) <= 0 && bench.focus().above(bench.simd(), height_m, line_m - kSwayM - 20).empty())
         return nullptr;
 
     // It lingers in hollows and on slopes that face north.
     const float* hollow = bench.knots(Trait::hollow);
     const float* south = bench.knots(Trait::fall_y);
     const float* drifts = bench.knot_noise({"snow", 90, 3, 0.6});
-    const float* sway_m = bench.spread(bench.knots_of(
+    const Spread sway_m = bench.spread(bench.knots_of(
         [=](Index i) { return held(170 * hollow[i] - 28 * south[i] + 14 * drifts[i], -kSwayM, kSwayM); }));
-    return bench.plane_of([=, fray = bench.fray(), paint = bench.plane(Trait::snow)](Index i) {
+    return bench.plane_of([=, fray = bench.fray(), paint = bench.spread(Trait::snow)](Column i) {
         const float frayed = held(fray[i], -3, 3);
         return greater(height_m[i] - line_m + sway_m[i] + 4 * frayed, 200 * (paint[i] - 0.5F) + 8 * frayed);
     });
 }
 
-/// Copies the chunk's own columns out of a plane.
-template <class To, class Value>
-void crop(Simd simd, To* out, const Value& value) {
-    wide_for(simd, 0, kChunkSide, [=](Index row) {
-        loops::plain(0, kChunkSide, [=](Index i) {
-            out[row * kChunkSide + i] = static_cast<To>(value((row + kMargin) * kPlaneSide + kMargin + i));
-        });
+std::int32_t in_decimetres(float lift_m) {
+    return static_cast<std::int32_t>(held(10 * lift_m, -32000, 32000));
+}
+
+float slope_at(const float* height_m, Index i) {
+    return 0.5F * math::hypot(height_m[i + 1] - height_m[i - 1],
+                              height_m[i + kPlaneSide] - height_m[i - kPlaneSide]);
+}
+
+/// Gives bare rock the material of the bed that comes to the surface.
+void expose_beds(Workbench& bench, const float* height_m, Coat* coats) {
+    bench.focus_on(kOwnRows.with(bench.simd(), coats, kBareRock));
+    if (bench.focus().empty()) return;
+    bench.sweep([=, lift_m = bench.bed_lift_m(), fray = bench.fray(),
+                 hardness = bench.spread(Trait::hardness), seed = bed_seed(bench.settings())](Column i) {
+        // The hardest rock is a mass of granite, with no beds near the surface.
+        const bool massive = hardness[i] + 0.01F * fray[i] > 0.68F;
+        const std::int32_t bed =
+            bed_at(seed, height_m[i] + 0.1F * static_cast<float>(in_decimetres(lift_m[i])));
+        const Coat rock = pick(massive, coat(Material::granite, Material::granite, 25.5F), bed | bed << 8);
+        coats[i] = pick(coats[i] == kBareRock, rock, coats[i]);
+    });
+}
+
+/// Turf follows moisture and height. It gives way under water, and to its own soil where the ground is too
+/// steep.
+void grow_turf(Workbench& bench, const float* height_m, const float* water_m, Coat* coats) {
+    const auto snow_line_m = static_cast<float>(bench.settings().snow_line_m - bench.settings().sea_level_m);
+    const auto heath_m = static_cast<float>(bench.settings().sea_level_m) + 0.68F * snow_line_m;
+    bench.sweep([=, moisture = moisture_of(bench), fray = bench.fray()](Column i) {
+        const float damp = moisture[i] + 0.03F * fray[i];
+        const bool high = height_m[i] + 150 * (0.4F - damp) > heath_m;
+        const std::int32_t green =
+            pick(damp > 0.1F, pick(high, id(Material::heath), id(Material::grass)), id(Material::dry_grass));
+        const std::int32_t waste = pick(damp < -1.17F, id(Material::gravel),
+                                        pick(damp < -0.65F, id(Material::sand), id(Material::clay)));
+        const bool torn = slope_at(height_m, i) + 0.08F * fray[i] > 1.15F;
+        const std::int32_t bed_of_water =
+            pick(water_m[i] - height_m[i] < 0.7F, id(Material::sand), id(Material::mud));
+        const std::int32_t plants =
+            pick(water_m[i] > height_m[i], bed_of_water, pick(torn, (coats[i] >> 8) & 0xff, green));
+        coats[i] = sown(coats[i], pick(damp > -0.45F, plants, waste));
+    });
+}
+
+void lay_snow(Workbench& bench, const float* height_m, const float* water_m, Coat* coats) {
+    const float* snow_m = above_snow_m(bench, height_m);
+    if (snow_m == nullptr) return;
+    bench.sweep([=](Column i) {
+        const float holds_to = pick(water_m[i] > height_m[i], -1.0F, lesser(0.02F * snow_m[i] + 0.5F, 1.25F));
+        const bool lies = lesser(snow_m[i], holds_to - slope_at(height_m, i)) > 0;
+        coats[i] = pick(lies, covered(coats[i], id(Material::snow)), coats[i]);
     });
 }
 
 }  // namespace
 
-void dress(Workbench& bench, const float* height_m, const float* water_m, const Coat* coats, Chunk& out) {
-    const Simd simd = bench.simd();
-    const float* lift_m = bench.bed_lift_m();
-    const float* fray = bench.fray();
-    const std::int32_t* green = turf(bench, height_m);
-    const float* snow_m = above_snow_m(bench, height_m);
-    if (snow_m == nullptr) snow_m = bench.plane_of([](Index) { return -1.0F; });
-    const float* hardness = bench.plane(Trait::hardness);
-    const std::uint32_t seed = bed_seed(bench.settings());
-
-    std::int32_t* lift_dm = bench.spare_integers();
-    Coat* settled = bench.spare_integers();
-    bench.sweep([=](Index i) {
-        const float slope = 0.5F * math::hypot(height_m[i + 1] - height_m[i - 1],
-                                               height_m[i + kPlaneSide] - height_m[i - kPlaneSide]);
-        lift_dm[i] = static_cast<std::int32_t>(held(10 * lift_m[i], -32000, 32000));
-        // The hardest rock is a mass of granite, with no beds near the surface.
-        const bool massive = hardness[i] + 0.01F * fray[i] > 0.68F;
-        const std::int32_t bed = bed_at(seed, height_m[i] + 0.1F * static_cast<float>(lift_dm[i]));
-        const std::int32_t rock = pick(massive, id(Material::granite), bed);
-
-        std::int32_t cover = coats[i] & 0xff;
-        std::int32_t soil = (coats[i] >> 8) & 0xff;
-        std::int32_t soil_dm = coats[i] >> 16;
-        const bool wet = water_m[i] > height_m[i];
-        const bool torn = slope + 0.08F * fray[i] > 1.15F;
-        const std::int32_t bed_of_water =
-            pick(water_m[i] - height_m[i] < 0.7F, id(Material::sand), id(Material::mud));
-        const std::int32_t plants = pick(wet, bed_of_water, pick(torn, soil, green[i]));
-        cover = pick(cover == id(kTurf), pick(green[i] < id(Material::snow), plants, green[i]), cover);
-        cover = pick(cover == id(kBedrock), rock, cover);
-        soil_dm = pick(soil == id(kBedrock), pick(massive, 255, 0), soil_dm);
-        soil = pick(soil == id(kBedrock), rock, soil);
-        const float snow_holds_to = pick(wet, -1.0F, lesser(0.02F * snow_m[i] + 0.5F, 1.25F));
-        cover = pick(lesser(snow_m[i], snow_holds_to - slope) > 0, id(Material::snow), cover);
-        settled[i] = cover | soil << 8 | soil_dm << 16;
+void dress(Workbench& bench, const float* height_m, const float* water_m, Coat* coats, Chunk& out) {
+    expose_beds(bench, height_m, coats);
+    bench.focus_on(kOwnRows);
+    wash_turf(bench, height_m, coats);
+    grow_turf(bench, height_m, water_m, coats);
+    lay_snow(bench, height_m, water_m, coats);
+    crop(bench.simd(), [coats, lift_m = bench.bed_lift_m(), &out](Index from, Index to) {
+        out.cover[to] = static_cast<Material>(coats[from] & 0xff);
+        out.soil[to] = static_cast<Material>((coats[from] >> 8) & 0xff);
+        out.soil_dm[to] = static_cast<std::uint8_t>(coats[from] >> 16);
+        out.bed_lift_dm[to] = static_cast<std::int16_t>(in_decimetres(lift_m[from]));
     });
-    crop(simd, out.cover.data(), [=](Index i) { return settled[i] & 0xff; });
-    crop(simd, out.soil.data(), [=](Index i) { return (settled[i] >> 8) & 0xff; });
-    crop(simd, out.soil_dm.data(), [=](Index i) { return (settled[i] >> 16) & 0xff; });
-    crop(simd, out.bed_lift_dm.data(), [=](Index i) { return lift_dm[i]; });
 }
 
 Material material_at(const ChunkSettings& settings, const VoxelColumn& column, float height_m) {

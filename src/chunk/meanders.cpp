@@ -21,7 +21,7 @@ constexpr float kOxbowVergeM = 9;
 
 /// A horseshoe with its horns to the river, which has silted them up. It hangs on one piece of the line, and
 /// keeps that piece's level.
-void lay_oxbow(Workbench& bench, const RiverPiece& piece, const Spot& dice, const Oxbows& oxbows) {
+void lay_oxbow(Workbench& bench, const RiverPiece& piece, const Dice& dice, const Oxbows& oxbows) {
     const RiverNode& node = piece.from;
     const float radius_m = lesser(0.1F * std::abs(static_cast<float>(node.oxbow_dm)), kWidestOxbowM);
     const float half_m = lesser(1 + 0.5F * node.half_width_m, 4);
@@ -61,8 +61,10 @@ bool has_oxbow(const RiverPiece& piece) {
 
 Oxbows lay_oxbows(Workbench& bench) {
     const Oxbows oxbows{bench.spare_plane(), bench.spare_plane()};
-    std::fill_n(oxbows.out_m, kPlaneSize, kOxbowVergeM);
-    std::fill_n(oxbows.level_m, kPlaneSize, 0.0F);
+    bench.sweep([=](Column i) {
+        oxbows.out_m[i] = kOxbowVergeM;
+        oxbows.level_m[i] = 0;
+    });
     for (const RiverPiece& piece : bench.context().rivers) {
         if (has_oxbow(piece))
             lay_oxbow(bench, piece, {.bits = scramble(std::bit_cast<std::uint32_t>(piece.from.beat))},
@@ -72,7 +74,7 @@ Oxbows lay_oxbows(Workbench& bench) {
 }
 
 bool claim(Workbench& bench, float* claim) {
-    if (!has_river(bench, Family::meandering_river)) return false;
+    if (!focus_on_river(bench, Family::meandering_river)) return false;
     const RiverPlanes& river = bench.rivers();
     const float* oxbow_m = lay_oxbows(bench).out_m;
     claim_river(bench, Family::meandering_river, claim, [=, base = bench.base_m()](Index i) {
@@ -90,7 +92,7 @@ void add_oxbows(Workbench& bench, const RiverPlanes& river, const float* strengt
                 float* water_m) {
     if (std::ranges::none_of(bench.context().rivers, has_oxbow)) return;
     const Oxbows oxbows = lay_oxbows(bench);
-    river.sweep([=, base = bench.base_m(), fray = bench.fray()](Index i) {
+    bench.sweep([=, base = bench.base_m(), fray = bench.fray()](Column i) {
         // It gives out against the valley's side, and where its rim could not hold it.
         const float over_m = base[i] - oxbows.level_m[i];
         const float room = freedom(river, i) * strength[i] * ramp(3, 7, river.bank_m[i]) *
@@ -107,9 +109,9 @@ void add_oxbows(Workbench& bench, const RiverPlanes& river, const float* strengt
 }
 
 Shape shape(Workbench& bench, const float* strength) {
-    const RiverPlanes river = claimed_river(bench, Family::meandering_river);
+    const RiverPlanes& river = bench.rivers();
     const Channel channel(bench);
-    river.sweep([=, base = bench.base_m(), fray = bench.fray()](Index i) {
+    bench.sweep([=, base = bench.base_m(), fray = bench.fray()](Column i) {
         const float half_m = river.half_width_m[i];
         const float depth_m = river.depth_m[i];
         const float bank_m = river.bank_m[i];

@@ -25,15 +25,15 @@ bool claim(Workbench& bench, float* claim) {
     const bool sea = near_sea(bench);
     const float* lake_m = bench.lake_m();
     if (!sea && lake_m == nullptr) return false;
-    std::fill_n(claim, kPlaneSize, kNoClaim);
+    bench.sweep([=](Column i) { claim[i] = kNoClaim; });
     const auto add = [&](const float* inland_m, float margin_m, auto level_m) {
-        bench.sweep([=, base = bench.base_m(), slope = bench.slope()](Index i) {
+        bench.sweep([=, base = bench.base_m(), slope = bench.slope()](Column i) {
             const float under = (level_m(i) - base[i]) / (0.15F + kFadeM * slope[i]);
             claim[i] = greater(claim[i], lesser(under, (margin_m - inland_m[i]) * (1 / kFadeM)));
         });
     };
     if (sea) {
-        add(bench.shore().inland_m, sea_margin_m(bench),
+        add(bench.inland_m(), sea_margin_m(bench),
             [level_m = static_cast<float>(bench.settings().sea_level_m)](Index) { return level_m; });
     }
     if (lake_m != nullptr)
@@ -42,10 +42,10 @@ bool claim(Workbench& bench, float* claim) {
 }
 
 Shape shape(Workbench& bench, const float* /*strength*/) {
-    const float* level_m = standing_water_m(bench);
-    const float* patches = bench.spread(bench.knot_noise({"sea floor", 70, 3}));
+    const float* level_m = lay_standing_water(bench, bench.spare_plane());
+    const Spread patches = bench.spread(bench.knot_noise({"sea floor", 70, 3}));
     const auto sea_m = static_cast<float>(bench.settings().sea_level_m);
-    return {.coat = bench.plane_of([=, base = bench.base_m(), slope = bench.slope()](Index i) {
+    return {.coat = bench.plane_of([=, base = bench.base_m(), slope = bench.slope()](Column i) {
         // Waves winnow the mud out of the shallows, to a far greater depth in the sea than in a lake.
         const float stirred_m = pick(level_m[i] == sea_m, 20.0F, 0.7F) * (1 + 0.2F * patches[i]);
         const Coat loose = pick(base[i] > level_m[i] - stirred_m, coat(Material::sand, Material::sand, 3),
@@ -60,20 +60,17 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
 
 const Landform kOpenWater{Family::open_water, claim, shape};
 
-const float* standing_water_m(Workbench& bench) {
-    const bool sea = near_sea(bench);
-    const float* lake_m = bench.lake_m();
-    if (!sea && lake_m == nullptr) return nullptr;
-    float* water_m = bench.spare_plane();
-    std::fill_n(water_m, kPlaneSize, kNoWater);
-    if (sea) {
-        bench.sweep([=, inland_m = bench.shore().inland_m, margin_m = sea_margin_m(bench),
-                     level_m = static_cast<float>(bench.settings().sea_level_m)](Index i) {
+float* lay_standing_water(Workbench& bench, float* water_m) {
+    if (near_sea(bench)) {
+        bench.sweep([=, inland_m = bench.inland_m(), margin_m = sea_margin_m(bench),
+                     level_m = static_cast<float>(bench.settings().sea_level_m)](Column i) {
             water_m[i] = pick(inland_m[i] < margin_m, level_m, kNoWater);
         });
+    } else {
+        bench.sweep([=](Column i) { water_m[i] = kNoWater; });
     }
-    if (lake_m != nullptr) {
-        bench.sweep([=, margin_m = lake_margin_m(bench), level_m = bench.lake_level_m()](Index i) {
+    if (const float* lake_m = bench.lake_m()) {
+        bench.sweep([=, margin_m = lake_margin_m(bench), level_m = bench.lake_level_m()](Column i) {
             water_m[i] = pick(lake_m[i] < margin_m, level_m[i], water_m[i]);
         });
     }

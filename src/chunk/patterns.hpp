@@ -17,57 +17,56 @@ inline float sine_of_turns(float turns) {
     return arch * (0.775F + 0.225F * std::abs(arch));
 }
 
-/// One point of a jittered lattice that is fixed in the world.
-struct Spot {
-    /// In columns and rows of the planes. It is a whole 128th, so a difference from a column is exact.
-    float x = 0;
-    float y = 0;
-    /// In the world, in the first turn of a cylinder, and the turn that it has been moved to.
-    Vec2 at_m;
-    int turn = 0;
+/// The random numbers of one thing.
+struct Dice {
     std::uint32_t bits = 0;
 
-    /// Its `n`th random number, in [0, 1).
+    /// Its `n`th, in [0, 1).
     float unit(std::uint32_t n) const { return unit_of(scramble(bits + n * 0x9e3779b9U)); }
     /// In [-1, 1).
     float either(std::uint32_t n) const { return 2 * unit(n) - 1; }
 };
 
-/// Calls `visit(spot)`, in the world's order, for those within `reach_m` of the planes. There is one in each
-/// cell, with the chance `share`.
-template <class Visit>
-void for_spots(const Workbench& bench, std::string_view purpose, double cell_m, float reach_m, float share,
-               const Visit& visit) {
-    const ChunkContext& context = bench.context();
-    const Spacing across = Spacing::about(cell_m, context.period_m);
-    const auto seed = static_cast<std::uint32_t>(bench.seed()[purpose].bits());
-    const Vec2 corner{context.origin_x_m - kMargin, context.origin_y_m - kMargin};
-    const double width_m = 1 / across.per_m;
-    const auto snapped = [](double m) { return static_cast<double>(floored(m * 128)) / 128; };
-    const std::int64_t west = floored((corner.x - reach_m) * across.per_m);
-    const std::int64_t east = floored((corner.x + kPlaneSide + reach_m) * across.per_m);
-    const std::int64_t south = floored((corner.y + kPlaneSide + reach_m) / cell_m);
-    for (std::int64_t row = floored((corner.y - reach_m) / cell_m); row <= south; ++row) {
-        const std::uint32_t row_bits = scramble(seed + static_cast<std::uint32_t>(row));
-        for (std::int64_t line = west; line <= east; ++line) {
-            const std::int64_t column = across.wrapped(line);
-            Spot spot{.bits = scramble(row_bits ^ static_cast<std::uint32_t>(column))};
-            if (unit_of(spot.bits) >= share) continue;
-            const std::uint32_t jitter = scramble(~spot.bits);
-            spot.turn = column == line ? 0 : static_cast<int>((line - column) / across.round);
-            spot.at_m = {snapped((static_cast<double>(column) + (jitter & 0xffffU) * 0x1p-16) * width_m),
-                         snapped((static_cast<double>(row) + (jitter >> 16) * 0x1p-16) * cell_m)};
-            spot.x = static_cast<float>(spot.at_m.x + spot.turn * context.period_m - corner.x);
-            spot.y = static_cast<float>(spot.at_m.y - corner.y);
-            if (lesser(spot.x, spot.y) > -reach_m && greater(spot.x, spot.y) < kPlaneSide + reach_m)
-                visit(spot);
+/// The points in some cells of a `SpotLattice`.
+struct alignas(64) Spots {
+    static constexpr int kCount = 2 * kRun;
+
+    /// 1 if the cell has a spot, and it is within reach; else 0.
+    std::array<std::int32_t, kCount> stands;
+    /// In columns and rows of the planes. They are whole 128ths, so a difference from a column is exact.
+    std::array<float, kCount> x, y;
+    /// In the world, in the first turn of a cylinder, and the turn that it has been moved to.
+    std::array<double, kCount> x_m, y_m;
+    std::array<std::int32_t, kCount> turn;
+    /// For its `Dice`.
+    std::array<std::uint32_t, kCount> bits;
+};
+
+/// The part within `reach_m` of the planes of a jittered lattice that is fixed in the world. There is a spot
+/// in each cell, with the chance `share`.
+class SpotLattice {
+public:
+    SpotLattice(const Workbench& bench, std::string_view purpose, double cell_m, float reach_m, float share);
+
+    /// Calls `visit(spots)` for all of its cells, in the world's order.
+    template <class Visit>
+    void for_batches(Simd simd, const Visit& visit) const {
+        Spots spots;  // NOLINT(*-member-init)
+        for (int first = 0; first < cells_; first += Spots::kCount) {
+            find(simd, first, spots);
+            visit(spots);
         }
     }
-}
 
-/// For each row in focus, sets a bit for each run of `RiverPlanes::kBlock` columns in which any of `plane` is
-/// above 0.
-void mask_rows(const Workbench& bench, const float* plane, std::int32_t* masks);
+private:
+    [[gnu::noinline]] void find(Simd simd, int first, Spots& spots) const;
+
+    std::uint32_t seed_;
+    double cell_m_, period_m_, width_m_;
+    Vec2 corner_m_;
+    float reach_m_, share_;
+    std::int32_t round_, west_, north_, columns_, cells_;
+};
 
 /// How angular blocks of rock lie about.
 struct Blocks {
@@ -81,12 +80,14 @@ struct Blocks {
     float height = 0.6F;
     /// How far each is turned from the world's joints, up to 1 for any way at all.
     float disorder = 1;
-    /// From `mask_rows`: blocks that touch none of its columns may be left out. Null is all columns.
-    const std::int32_t* wanted = nullptr;
 };
 
-/// A spare plane of the height of the highest block on each column, or 0.
-float* lay_blocks(Workbench& bench, const Blocks& blocks);
+/// A spare plane of the height of the highest block on each column, or 0. Blocks that touch none of `wanted`
+/// may be left out.
+float* lay_blocks(Workbench& bench, const Blocks& blocks, const Runs& wanted);
+inline float* lay_blocks(Workbench& bench, const Blocks& blocks) {
+    return lay_blocks(bench, blocks, bench.focus());
+}
 
 /// A spare plane of a noise that is drawn out down the slope, into streaks that fall about `fall_m`.
 float* streaks(Workbench& bench, const Texture& texture, float fall_m);

@@ -12,9 +12,9 @@ bool claim_steep(Workbench& bench, float* claim, const float* favour, float leas
     constexpr float kMostOwn = 0.45F;
     const float* hillside = bench.knots(Trait::slope);
     const float* margin = bench.knots_of([=](Index i) { return hillside[i] + favour[i] - least; });
-    if (Workbench::most(margin) + kOwn * kMostOwn + 0.04F < kNoClaim * width) return false;
-    bench.sweep([=, margin = bench.spread(margin), wide = bench.plane(Trait::slope), own = bench.slope(),
-                 fray = bench.fray(), per_width = 1 / width](Index i) {
+    if (bench.most(margin) + kOwn * kMostOwn + 0.04F < kNoClaim * width) return false;
+    bench.sweep([=, margin = bench.spread(margin), wide = bench.spread(Trait::slope), own = bench.slope(),
+                 fray = bench.fray(), per_width = 1 / width](Column i) {
         const float steeper = lesser(own[i] - wide[i], kMostOwn);
         claim[i] = (margin[i] + kOwn * steeper + 0.012F * held(fray[i], -3, 3)) * per_width;
     });
@@ -23,7 +23,7 @@ bool claim_steep(Workbench& bench, float* claim, const float* favour, float leas
 
 /// Whether any site is steep enough to be worth a closer look.
 bool has_slopes(Workbench& bench, float least) {
-    return Workbench::most(bench.knots(Trait::slope)) > least;
+    return bench.most(bench.knots(Trait::slope)) > least;
 }
 
 /// At knots: 0 where plants bind the ground, up to 1 in deserts and above the trees.
@@ -56,7 +56,7 @@ bool claim_rock(Workbench& bench, float* claim) {
 }
 
 /// A noise that is smeared down the slope: the mean of four readings along the fall line.
-const float* fall_line_noise(Workbench& bench) {
+Spread fall_line_noise(Workbench& bench) {
     float* sum = bench.knots_of([](Index) { return 0.0F; });
     float* at_x = bench.spare_knots();
     float* at_y = bench.spare_knots();
@@ -76,12 +76,12 @@ const float* fall_line_noise(Workbench& bench) {
 /// Ledges where beds crop out, cut by chutes down the fall line, and broken into blocks along joints.
 Shape shape_rock(Workbench& bench, const float* /*strength*/) {
     const float* crags = lay_blocks(bench, {"crags", 7.5, 1, {4.5F, 7.5F}, 0.33F, 0.35F});
-    const float* ribs = fall_line_noise(bench);
-    const float* wander = bench.spread(bench.knot_noise({"ledges", 130, 3, 0.55}));
+    const Spread ribs = fall_line_noise(bench);
+    const Spread wander = bench.spread(bench.knot_noise({"ledges", 130, 3, 0.55}));
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
-    bench.sweep([=, base = bench.base_m(), lift = bench.bed_lift_m(), hard = bench.plane(Trait::hardness),
-                 slope = bench.slope(), fray = bench.fray()](Index i) {
+    bench.sweep([=, base = bench.base_m(), lift = bench.bed_lift_m(), hard = bench.spread(Trait::hardness),
+                 slope = bench.slope(), fray = bench.fray()](Column i) {
         // Each block carries its part of a bed a little up or down.
         const float beds = (base[i] + lift[i] + 0.5F * crags[i] + 0.8F * wander[i]) * (1 / 8.5F);
         const float level = beds + 0.22F * sine_of_turns(0.37F * beds);
@@ -121,8 +121,8 @@ Shape shape_scree(Workbench& bench, const float* strength) {
     const float* blocks = lay_blocks(bench, {"talus", 6, 0.7F, {0.9F, 2.8F}, 0.6F});
     float* rise = bench.spare_plane();
     Coat* coats = bench.spare_integers();
-    bench.sweep([=, hillside = bench.plane(Trait::slope), hollow = bench.plane(Trait::hollow),
-                 fray = bench.fray()](Index i) {
+    bench.sweep([=, hillside = bench.spread(Trait::slope), hollow = bench.spread(Trait::hollow),
+                 fray = bench.fray()](Column i) {
         const float coarse = ramp(0, 0.3F, 0.82F - hillside[i] + hollow[i] + 0.05F * tongues[i]);
         const float block = blocks[i] * coarse;
         rise[i] = 0.24F * tongues[i] + 0.035F * fray[i] * (0.5F + coarse) + block - 0.03F;

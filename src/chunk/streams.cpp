@@ -5,7 +5,7 @@ namespace thalweg {
 namespace {
 
 bool claim(Workbench& bench, float* claim) {
-    if (!has_river(bench, Family::mountain_stream)) return false;
+    if (!focus_on_river(bench, Family::mountain_stream)) return false;
     claim_river(bench, Family::mountain_stream, claim, [](Index) { return 0.0F; });
     return true;
 }
@@ -32,38 +32,43 @@ Flight flight_of(const RiverPiece& piece) {
             scramble(piece.from.seed ^ std::bit_cast<std::uint32_t>(piece.from.along_m))};
 }
 
-Shape shape(Workbench& bench, const float* /*strength*/) {
-    const RiverPlanes river = claimed_river(bench, Family::mountain_stream);
-    float* steps = bench.spare_plane();
-    float* drop_m = bench.spare_plane();
-    std::int32_t* bits = bench.spare_integers();
-    for (Index row = 0; row < kPlaneSide; ++row) {
-        Flight flight{};
-        std::int32_t known = -1;
-        for (Index column = 0; (river.masks[row] >> (column / RiverPlanes::kBlock)) != 0; ++column) {
-            if ((river.masks[row] >> (column / RiverPlanes::kBlock) & 1) == 0) continue;
-            const Index i = row * kPlaneSide + column;
-            if (river.piece[i] != known && river.bank_m[i] < kStepReachM) {
-                known = river.piece[i];
-                flight = flight_of(bench.context().rivers[static_cast<std::size_t>(known)]);
-            }
-            steps[i] = flight.steps;
-            drop_m[i] = flight.drop_m;
-            bits[i] = static_cast<std::int32_t>(flight.bits);
-        }
-    }
+/// Spare planes of the flight of each column's piece.
+struct Flights {
+    float *steps, *drop_m;
+    std::int32_t* bits;
+};
 
-    const float* boulders =
-        lay_blocks(bench, {"stream boulders", 4.5, 0.8F, {1.1F, 2.8F}, 0.6F, 1, river.masks});
+Flights lay_flights(Workbench& bench, const RiverPlanes& river) {
+    const std::vector<RiverPiece>& pieces = bench.context().rivers;
+    constexpr int kWords = sizeof(Flight) / sizeof(std::int32_t);
+    std::int32_t* table = bench.spare_table(kWords * std::ssize(pieces));
+    for (std::size_t k = 0; k < pieces.size(); ++k) {
+        const Flight flight = flight_of(pieces[k]);
+        std::memcpy(table + kWords * k, &flight, sizeof(flight));
+    }
+    const Flights flights{bench.spare_plane(), bench.spare_plane(), bench.spare_integers()};
+    bench.sweep([=, last = static_cast<std::uint32_t>(pieces.size() - 1)](Column i) {
+        const int first = kWords * static_cast<int>(std::min<std::uint32_t>(river.piece[i], last));
+        flights.steps[i] = std::bit_cast<float>(table[first]);
+        flights.drop_m[i] = std::bit_cast<float>(table[first + 1]);
+        flights.bits[i] = table[first + 2];
+    });
+    return flights;
+}
+
+Shape shape(Workbench& bench, const float* /*strength*/) {
+    const RiverPlanes& river = bench.rivers();
+    const Flights flights = lay_flights(bench, river);
+    const float* boulders = lay_blocks(bench, {"stream boulders", 4.5, 0.8F, {1.1F, 2.8F}, 0.6F});
     const Channel channel(bench);
-    river.sweep([=, fray = bench.fray(), hillside = bench.plane(Trait::slope)](Index i) {
+    bench.sweep([=, fray = bench.fray(), hillside = bench.spread(Trait::slope)](Column i) {
         const float half_m = river.half_width_m[i];
         const float free = freedom(river, i);
         const float rough = held(fray[i], -2, 2);
         const float near = ramp(kStepReachM, 1, river.bank_m[i]);
-        const float count = river.share[i] * steps[i];
+        const float count = river.share[i] * flights.steps[i];
         const float through = fraction(count);
-        const std::uint32_t dice = scramble(static_cast<std::uint32_t>(bits[i]) +
+        const std::uint32_t dice = scramble(static_cast<std::uint32_t>(flights.bits[i]) +
                                             static_cast<std::uint32_t>(static_cast<int>(count)));
         const float past_lip = through - (0.2F + 0.6F * unit_of(dice));
         const float stair = through - ramp(-0.09F, 0.09F, past_lip);
@@ -82,7 +87,7 @@ Shape shape(Workbench& bench, const float* /*strength*/) {
         const float section = plain_section(shore_m, river.depth_m[i], half_m);
         const float boulder = boulders[i] * free * ramp(0, 0.7F, from_line_m) *
                               ramp(4.5F, 1.5F, river.bank_m[i] - lip) * (0.9F - 0.6F * swell + 0.5F * lip);
-        channel.level_m[i] = river.level_m[i] + near * drop_m[i] * stair;
+        channel.level_m[i] = river.level_m[i] + near * flights.drop_m[i] * stair;
         channel.out_m[i] = shore_m;
         channel.over_m[i] = section * pick(shore_m < 0, 1 - 0.55F * lip + 1.2F * plunge, 1 + 0.4F * lip);
         channel.relief_m[i] = boulder + 0.04F * rough * free * ramp(0, 1, shore_m);

@@ -181,7 +181,7 @@ void place_oxbows(const DetailSource& ground, River& river) {
             continue;
         const auto [above, below] = span_round(river, i, 30);
         if (std::min({river.nodes[above].hold, node.hold, river.nodes[below].hold}) < 255) continue;
-        const Spot dice{.bits = scramble(std::bit_cast<std::uint32_t>(node.beat))};
+        const Dice dice{.bits = scramble(std::bit_cast<std::uint32_t>(node.beat))};
         const float radius_m =
             lesser(7 + 2.4F * node.half_width_m, kWidestOxbowM) * (0.8F + 0.2F * dice.unit(10));
         const float side = dice.either(11) < 0 ? -1.0F : 1.0F;

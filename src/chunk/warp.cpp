@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "chunk/lattice.hpp"
+#include "chunk/planes.hpp"
 
 namespace thalweg {
 namespace {
@@ -23,61 +23,79 @@ double eased(double t) {
     return t * t * (3 - 2 * t);
 }
 
-/// Places down a line are taken this many at a time.
-constexpr std::size_t kBatch = 24;
+using Row = std::array<Vec2, Warp::kAcross>;
 
-/// Adds one octave to places on a line from north to south, each a share of the way down a row of cells.
-void add_line(Seed seed, const Spacing& across, double x_m, double reach_m,
-              std::span<const std::int64_t> rows, const double* shares, Vec2* out) {
-    const double u = x_m * across.per_m;
-    const std::int64_t column = floored(u);
-    const Seed west = seed[across.wrapped(column)];
-    const Seed east = seed[across.wrapped(column + 1)];
-    const double share = eased(u - static_cast<double>(column));
-    const auto along_row = [&](std::int64_t row) {
-        const Vec2 from = corner(west, row);
-        return (from + (corner(east, row) - from) * share) * reach_m;
-    };
-    Vec2 north;
-    Vec2 south;
-    for (std::size_t j = 0; j < rows.size(); ++j) {
-        if (j == 0 || rows[j] != rows[j - 1]) {
-            north = j > 0 && rows[j] == rows[j - 1] + 1 ? south : along_row(rows[j]);
-            south = along_row(rows[j] + 1);
+/// One octave along the rows of its lattice, at some places from west to east.
+class Crossings {
+public:
+    Crossings(Seed seed, const Spacing& across, std::span<const double, Warp::kAcross> x_m, double reach_m)
+        : reach_m_(reach_m) {
+        std::int64_t last = 0;
+        for (std::size_t i = 0; i < x_m.size(); ++i) {
+            const double u = x_m[i] * across.per_m;
+            const std::int64_t column = floored(u);
+            if (i == 0 || column != last) {
+                if (i == 0 || column != last + 1) lines_[count_++] = seed[across.wrapped(column)];
+                lines_[count_++] = seed[across.wrapped(column + 1)];
+            }
+            last = column;
+            west_[i] = count_ - 2;
+            shares_[i] = eased(u - static_cast<double>(column));
         }
-        out[j] = out[j] + (north + (south - north) * shares[j]);
     }
-}
+
+    void along(std::int64_t row, Row& out) {
+        for (std::size_t k = 0; k < count_; ++k) corners_[k] = corner(lines_[k], row);
+        for (std::size_t i = 0; i < out.size(); ++i) {
+            const Vec2 from = corners_[west_[i]];
+            out[i] = (from + (corners_[west_[i] + 1] - from) * shares_[i]) * reach_m_;
+        }
+    }
+
+private:
+    double reach_m_;
+    /// The columns of the lattice that the places lie between.
+    std::array<Seed, 2 * Warp::kAcross> lines_;
+    std::array<Vec2, 2 * Warp::kAcross> corners_;
+    std::size_t count_ = 0;
+    std::array<std::size_t, Warp::kAcross> west_{};
+    std::array<double, Warp::kAcross> shares_{};
+};
 
 }  // namespace
 
 Vec2 Warp::at(Vec2 place_m) const {
-    Vec2 shift_m;
-    at({&place_m.x, 1}, {&place_m.y, 1}, {&shift_m, 1});
-    return shift_m;
+    std::array<double, kAcross> x_m{};
+    x_m.fill(place_m.x);
+    Row shifts_m;
+    at(Simd::scalar, x_m, {&place_m.y, 1}, shifts_m.data());
+    return shifts_m[0];
 }
 
-void Warp::at(std::span<const double> x_m, std::span<const double> y_m, std::span<Vec2> out) const {
-    std::ranges::fill(out, Vec2{});
-    for (std::size_t octave = 0; octave < kOctaves.size(); ++octave) {
-        const auto [cell_m, reach_m] = kOctaves[octave];
-        const Seed seed = seed_[static_cast<std::int64_t>(octave)];
-        const Spacing across = Spacing::about(cell_m, period_m_);
-        for (std::size_t first = 0; first < y_m.size(); first += kBatch) {
-            const std::size_t count = std::min(kBatch, y_m.size() - first);
-            std::array<std::int64_t, kBatch> rows{};
-            std::array<double, kBatch> shares{};
-            for (std::size_t j = 0; j < count; ++j) {
-                const double v = y_m[first + j] / cell_m;
-                rows[j] = floored(v);
-                shares[j] = eased(v - static_cast<double>(rows[j]));
-            }
-            for (std::size_t i = 0; i < x_m.size(); ++i) {
-                add_line(seed, across, x_m[i], reach_m, {rows.data(), count}, shares.data(),
-                         &out[i * y_m.size() + first]);
+void Warp::at(Simd simd, std::span<const double, kAcross> x_m, std::span<const double> y_m, Vec2* out) const {
+    std::fill_n(out, y_m.size() * kAcross, Vec2{});
+    widely(simd, [&] {
+        for (std::size_t octave = 0; octave < kOctaves.size(); ++octave) {
+            const auto [cell_m, reach_m] = kOctaves[octave];
+            Crossings crossings(seed_[static_cast<std::int64_t>(octave)], Spacing::about(cell_m, period_m_),
+                                x_m, reach_m);
+            std::array<Row, 2> rows;
+            std::int64_t last = 0;
+            for (std::size_t j = 0; j < y_m.size(); ++j) {
+                const double v = y_m[j] / cell_m;
+                const std::int64_t row = floored(v);
+                Row& north = rows[row & 1];
+                Row& south = rows[~row & 1];
+                if (j == 0 || (row != last && row != last + 1)) crossings.along(row, north);
+                if (j == 0 || row != last) crossings.along(row + 1, south);
+                last = row;
+                loops::exactly<kAcross>(
+                    0, [&, to = out + j * kAcross, share = eased(v - static_cast<double>(row))](Index i) {
+                        to[i] = to[i] + (north[i] + (south[i] - north[i]) * share);
+                    });
             }
         }
-    }
+    });
 }
 
 }  // namespace thalweg

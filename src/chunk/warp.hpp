@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/hash.hpp"
+#include "core/simd.hpp"
 #include "core/vec2.hpp"
 
 namespace thalweg {
@@ -26,8 +27,10 @@ public:
         : seed_(chunk_seed(world_seed)["warp"]), period_m_(period_m) {}
 
     Vec2 at(Vec2 place_m) const;
-    /// The same at every crossing: `out[i * y_m.size() + j]` is for `(x_m[i], y_m[j])`.
-    void at(std::span<const double> x_m, std::span<const double> y_m, std::span<Vec2> out) const;
+    /// Places along a row are taken this many at a time.
+    static constexpr std::size_t kAcross = 24;
+    /// The same at every crossing: `out[j * kAcross + i]` is for `(x_m[i], y_m[j])`.
+    void at(Simd simd, std::span<const double, kAcross> x_m, std::span<const double> y_m, Vec2* out) const;
 
 private:
     Seed seed_;

@@ -1,6 +1,5 @@
 #include "chunk/workbench.hpp"
 
-#include "chunk/warp.hpp"
 #include "detail/strata.hpp"
 
 namespace thalweg {
@@ -32,257 +31,217 @@ void decode(const Site& site, float* out) {
     out[kTraits] = 0;
 }
 
-float* at_least(std::vector<float>& values, Index size) {
-    if (std::ssize(values) < size) values.resize(static_cast<std::size_t>(size));
-    return values.data();
-}
-
-void differentiate(Simd simd, const float* values, float* along_x, float* along_y) {
-    wide_for(simd, kPlaneSide, kPlaneSize - kPlaneSide, [=](Index i) {
-        along_x[i] = 0.5F * (values[i + 1] - values[i - 1]);
-        along_y[i] = 0.5F * (values[i + kPlaneSide] - values[i - kPlaneSide]);
-    });
-    for (float* plane : {along_x, along_y}) {
-        std::copy_n(plane + kPlaneSide, kPlaneSide, plane);
-        std::copy_n(plane + kPlaneSize - Index{2} * kPlaneSide, kPlaneSide, plane + kPlaneSize - kPlaneSide);
+/// Sets the traits of `kRun` knots, of which each lies some way east and south of the site at `corners`.
+void blend_traits(const float* sites, Index down, const std::int32_t* corners, const float* east,
+                  const float* south, float* traits) {
+    alignas(64) std::array<std::array<float, kTraitStride>, kRun> blends;  // NOLINT(*-member-init)
+    for (Index k = 0; k < kRun; ++k) {
+        loops::exactly<kTraitStride>(
+            0, [down, from = sites + corners[k], to = blends[k].data(), u = east[k], v = south[k]](Index i) {
+                to[i] = math::lerp(math::lerp(from[i], from[kTraitStride + i], u),
+                                   math::lerp(from[down + i], from[down + kTraitStride + i], u), v);
+            });
     }
-    for (float* row = along_x; row < along_x + kPlaneSize; row += kPlaneSide) {
-        row[0] = row[1];
-        row[kPlaneSide - 1] = row[kPlaneSide - 2];
+    for (Index i = 0; i < kTraitStride; i += 4) {
+        for (Index k = 0; k < kRun; k += 4) {
+            turn_square({&blends[k][i], &blends[k + 1][i], &blends[k + 2][i], &blends[k + 3][i]},
+                        traits + i * kKnots + k, kKnots * sizeof(float));
+        }
     }
-}
-
-template <class Choose>
-float extreme(const float* knots, const Choose& choose) {
-    std::array<float, kKnotSide> lanes{};
-    std::copy_n(knots, kKnotSide, lanes.begin());
-    for (int first = kKnotSide; first < kKnots; first += kKnotSide) {
-        loops::plain(0, kKnotSide, [&](Index k) { lanes[k] = choose(lanes[k], knots[first + k]); });
-    }
-    for (const float lane : lanes) lanes[0] = choose(lanes[0], lane);
-    return lanes[0];
 }
 
 }  // namespace
 
 void Workbench::begin(const ChunkWorld& world, const ChunkSource& source, int x, int y) {
     const Seed seed = chunk_seed(world.settings.seed);
-    if (seed.bits() != seed_.bits()) noises_.clear();
+    if (seed.bits() != seed_.bits() || world.settings.base.period_m() != noise_period_m_) noises_.clear();
     seed_ = seed;
-    context_.gather(world, source, x, y);
+    noise_period_m_ = world.settings.base.period_m();
+    context_.gather(simd_, world, source, x, y);
     made_ = {};
-    focus();
+    focus_on(kWorkedRows);
     kept_planes_.clear();
     kept_integers_.clear();
+    kept_knots_.clear();
+    hold_spares(0);
     clear_spares();
-    lay_base();
     read_sites();
+    lay_places();
+    lay_beds();
+    lay_fray();
+    lay_base();
+}
+
+void Workbench::focus_on(const Runs& runs) {
+    focus_ = runs;
+    if (runs.empty()) return;
+    first_knot_ = runs.first_knot_row() * kKnotColumns;
+    end_knot_ = runs.end_knot_row() * kKnotColumns;
 }
 
 void Workbench::clear_spares() {
-    spare_planes_.clear();
+    spare_planes_.clear(held_spares_);
     spare_integers_.clear();
     spare_knots_.clear();
+    spare_lines_.clear();
 }
 
 void Workbench::lay_base() {
-    const Index across = context_.base_x.lines;
-    const int stride = padded(context_.base_y.lines);
-    float* values = at_least(values_, across * stride);
-    const auto lowest_m = static_cast<float>(settings().elevation_m.lo);
-    const auto step_m = static_cast<float>((settings().elevation_m.hi - settings().elevation_m.lo) / 65535);
-    const std::uint16_t* samples = context_.samples.data();
-    for (Index x = 0; x < across; ++x) {
-        for (Index y = 0; y < context_.base_y.lines; ++y)
-            values[x * stride + y] = lowest_m + step_m * static_cast<float>(samples[y * across + x]);
-    }
-    for (float** plane : {&base_m_, &rise_x_, &rise_y_, &slope_}) *plane = kept_plane();
-    interpolate(simd_, context_.base_x, context_.base_y, values, stride, between_, base_m_);
-    differentiate(simd_, base_m_, rise_x_, rise_y_);
-    sweep([slope = slope_, x = rise_x_, y = rise_y_](Index i) { slope[i] = math::hypot(x[i], y[i]); });
+    const Range<double>& range_m = settings().elevation_m;
+    float* values = values_.at_least(std::ssize(context_.samples));
+    wide_for(simd_, 0, std::ssize(context_.samples),
+             [values, samples = context_.samples.data(), lowest_m = static_cast<float>(range_m.lo),
+              step_m = static_cast<float>((range_m.hi - range_m.lo) / 65535)](Index i) {
+                 values[i] = lowest_m + step_m * static_cast<float>(samples[i]);
+             });
+    base_m_ = kept_plane();
+    slope_ = kept_plane();
+    interpolate_plane(simd_, context_.base_x, context_.base_y, values, context_.base_x.lines, between_,
+                      base_m_);
+    sweep([slope = slope_, base = base_m_](Index i) {
+        slope[i] = math::hypot(rise_x(base, i), rise_y(base, i));
+    });
+}
+
+void Workbench::lay_places() {
+    x_m_ = context_.columns.rounded_m();
+    y_m_ = context_.rows.rounded_m();
+    std::copy_n(x_m_.begin(), kMostPlaces - kPlaneSide, x_m_.begin() + kPlaneSide);
+    knot_x_m_ = kept_knots_.take();
+    knot_y_m_ = kept_knots_.take();
+    lay_crossings(simd_, context_.knot_columns.rounded_m().data(), context_.knot_rows.rounded_m().data(),
+                  knot_x_m_, knot_y_m_);
 }
 
 void Workbench::read_sites() {
     const Places& columns = context_.knot_columns;
     const Places& rows = context_.knot_rows;
     Warp(settings().seed, context_.period_m)
-        .at({columns.at_m.data(), kKnotSide}, {rows.at_m.data(), kKnotSide}, warp_m_);
+        .at(simd_, std::span(columns.at_m).first<Warp::kAcross>(), {rows.at_m.data(), kKnotRows},
+            warp_m_.data());
 
-    float* decoded = at_least(values_, std::ssize(context_.sites) * kTraitStride);
+    float* decoded = values_.at_least(std::ssize(context_.sites) * kTraitStride);
     for (std::size_t i = 0; i < context_.sites.size(); ++i)
         decode(context_.sites[i], decoded + i * kTraitStride);
 
     const Spacing spacing = Spacing::columns_of(context_.world->sites);
     const SampleWindow window = context_.site_window;
-    const Index down = Index{window.width} * kTraitStride;
-    wide_for(simd_, 0, kKnotSide, [&](Index i) {
-        for (Index j = 0; j < kKnotSide; ++j) {
-            const Index knot = i * kKnotSide + j;
-            knot_x_m_[knot] = static_cast<float>(columns.at_m[i]);
-            knot_y_m_[knot] = static_cast<float>(rows.at_m[j]);
-            const double u = (columns.at_m[i] + warp_m_[knot].x) * spacing.per_m;
-            const double v = (rows.at_m[j] + warp_m_[knot].y) * spacing.per_m;
-            const std::int64_t column = floored(u);
-            const std::int64_t row = floored(v);
-            const auto east = static_cast<float>(u - static_cast<double>(column));
-            const auto south = static_cast<float>(v - static_cast<double>(row));
-            // Only knots that no column reads can lie outside the window.
-            const auto x = std::clamp<std::int64_t>(column + columns.turn[i] * spacing.round - window.x, 0,
-                                                    window.width - 2);
-            const float* from = decoded + (row - window.y) * down + x * kTraitStride;
-            std::array<float, kTraitStride> blend{};
-            loops::plain(0, kTraitStride, [=, to = blend.data()](Index k) {
-                to[k] = math::lerp(math::lerp(from[k], from[kTraitStride + k], east),
-                                   math::lerp(from[down + k], from[down + kTraitStride + k], east), south);
+    std::int32_t* corners = spare_table(kKnots);
+    float* east = spare_knots();
+    float* south = spare_knots();
+    traits_ = trait_room_.at_least(Index{kTraitStride} * kKnots);
+    widely(simd_, [&, window, corners, east, south, per_m = spacing.per_m,
+                   round = static_cast<double>(spacing.round)] {
+        // Each row runs on into the next, and the last to the end of the knots.
+        static_assert((kKnotRows - 1) * kKnotColumns + Warp::kAcross == kKnots);
+        for (Index j = 0; j < kKnotRows; ++j) {
+            loops::exactly<Warp::kAcross>(0, [&, y_m = rows.at_m[j], warp_m = &warp_m_[j * Warp::kAcross],
+                                              first = j * kKnotColumns](Index i) {
+                const double u = (columns.at_m[i] + warp_m[i].x) * per_m;
+                const double v = (y_m + warp_m[i].y) * per_m;
+                east[first + i] = static_cast<float>(u - std::floor(u));
+                south[first + i] = static_cast<float>(v - std::floor(v));
+                // Only knots that no column reads can lie outside the window.
+                const auto x = static_cast<int>(std::floor(u) + columns.turn[i] * round - window.x);
+                const auto y = static_cast<int>(std::floor(v) - window.y);
+                corners[first + i] =
+                    (y * window.width + std::min(std::max(x, 0), window.width - 2)) * kTraitStride;
             });
-            for (int k = 0; k < kTraits; ++k) traits_[k][knot] = blend[k];
         }
+        for (Index i = 0; i < kKnots; i += kRun)
+            blend_traits(decoded, Index{window.width} * kTraitStride, corners + i, east + i, south + i,
+                         traits_ + i);
     });
-}
-
-const float* Workbench::x_m() {
-    if (made_.x_m == nullptr) {
-        float* out = kept_plane();
-        for (int i = 0; i < kPlaneSide; ++i) out[i] = static_cast<float>(context_.columns.at_m[i]);
-        for (Index row = 1; row < kPlaneSide; ++row) std::copy_n(out, kPlaneSide, out + row * kPlaneSide);
-        made_.x_m = out;
-    }
-    return made_.x_m;
-}
-
-const float* Workbench::y_m() {
-    if (made_.y_m == nullptr) {
-        float* out = kept_plane();
-        for (Index row = 0; row < kPlaneSide; ++row)
-            std::fill_n(out + row * kPlaneSide, kPlaneSide, static_cast<float>(context_.rows.at_m[row]));
-        made_.y_m = out;
-    }
-    return made_.y_m;
-}
-
-const float* Workbench::plane(Trait trait) {
-    const float*& made = made_.traits[static_cast<int>(trait)];
-    if (made == nullptr) made = spread(knots(trait), kept_plane());
-    return made;
-}
-
-template <class Value>
-float* Workbench::from_regions(const Value& value) {
-    const Taps& across = context_.region_x;
-    const Taps& down = context_.region_y;
-    const int stride = padded(across.lines);
-    float* values = at_least(values_, Index{down.lines} * stride);
-    for (int y = 0; y < down.lines; ++y) {
-        for (int x = 0; x < across.lines; ++x)
-            values[y * stride + x] = value(context_.profile(across.first + x, down.first + y));
-    }
-    float* out = spare_knots();
-    interpolate(simd_, down, across, values, stride, between_, out);
-    return out;
 }
 
 float* Workbench::prevalence(Family family) {
-    return from_regions([family](const RegionProfile& region) {
-        const bool plays = region.river == family || region.coast == family || region.flat == family ||
-                           region.steep == family;
-        return plays ? 1.0F : 0.0F;
+    const Taps& across = context_.region_x;
+    const Taps& down = context_.region_y;
+    const Index stride = in_whole_runs(across.lines);
+    float* values = values_.at_least(down.lines * stride);
+    for (int y = 0; y < down.lines; ++y) {
+        for (int x = 0; x < across.lines; ++x) {
+            const RegionProfile& region = context_.profile(across.first + x, down.first + y);
+            const bool plays = region.river == family || region.coast == family || region.flat == family ||
+                               region.steep == family;
+            values[y * stride + x] = plays ? 1.0F : 0.0F;
+        }
+    }
+    float* out = spare_knots();
+    interpolate_knots(simd_, across, down, values, stride, between_, out);
+    return out;
+}
+
+const Noise& Workbench::known_noise(Seed root, const Texture& texture) {
+    for (const KnownNoise& known : noises_) {
+        if (known.texture.wavelength_m == texture.wavelength_m && known.texture == texture)
+            return known.noise;
+    }
+    const NoiseParams params{texture.wavelength_m, texture.octaves, texture.gain, noise_period_m_};
+    return noises_.emplace_back(KnownNoise{texture, Noise(root[texture.purpose], params)}).noise;
+}
+
+void Workbench::read_noise(const Noise& noise, Index first, Index end, float* x_m, const float* y_m,
+                           float* out) const {
+    const auto count = static_cast<std::size_t>((end - first) * kRun);
+    const bool joined = focus_[end - 1] - focus_[first] == (end - 1 - first) * kRun;
+    noise.at(simd_, {x_m, count}, {y_m, count}, {joined ? out + focus_[first] : x_m, count});
+    if (joined) return;
+    wide_for(simd_, first, end, [this, first, x_m, out](Index n) {
+        std::memcpy(out + focus_[n], x_m + (n - first) * kRun, kRun * sizeof(float));
     });
 }
 
-float* Workbench::regional(std::uint8_t RegionProfile::*member) {
-    return from_regions([member](const RegionProfile& region) { return static_cast<float>(region.*member); });
-}
-
-float* Workbench::spread(const float* knots) {
-    float* out = spare_plane();
-    interpolate(simd_, context_.knot_x, context_.knot_y, knots, kKnotSide, between_, out,
-                {static_cast<int>(first_ / kPlaneSide), static_cast<int>(end_ / kPlaneSide)});
-    return out;
-}
-
-float* Workbench::spread(const float* knots, float* out) {
-    interpolate(simd_, context_.knot_x, context_.knot_y, knots, kKnotSide, between_, out);
-    return out;
-}
-
-float Workbench::least(const float* knots) {
-    return extreme(knots, [](float a, float b) { return lesser(a, b); });
-}
-
-float Workbench::most(const float* knots) {
-    return extreme(knots, [](float a, float b) { return greater(a, b); });
-}
-
-const Noise& Workbench::known_noise(Seed seed, const Texture& texture) {
-    const NoiseParams params{texture.wavelength_m, texture.octaves, texture.gain, settings().base.period_m()};
-    const Seed own = seed[texture.purpose];
-    for (const KnownNoise& known : noises_) {
-        if (known.seed == own.bits() && known.params.wavelength_m == params.wavelength_m &&
-            known.params.octaves == params.octaves && known.params.gain == params.gain &&
-            known.params.period_m == params.period_m) {
-            return known.noise;
-        }
-    }
-    return noises_.emplace_back(KnownNoise{own.bits(), params, Noise(own, params)}).noise;
-}
-
-float* Workbench::noise(const Texture& texture, const float* x_m, const float* y_m) {
-    float* out = spare_plane();
-    known_noise(seed_, texture)
-        .at(simd_, {x_m + first_, x_m + end_}, {y_m + first_, y_m + end_}, {out + first_, out + end_});
-    return out;
-}
-
 float* Workbench::knot_noise(const Texture& texture, const float* x_m, const float* y_m) {
+    return knot_noise(known_noise(texture), x_m, y_m);
+}
+
+float* Workbench::knot_noise(const Noise& noise, const float* x_m, const float* y_m) {
     float* out = spare_knots();
-    known_noise(seed_, texture).at(simd_, {x_m, kKnots}, {y_m, kKnots}, {out, kKnots});
+    const int first = first_knot_ / kRun * kRun;
+    const auto count = static_cast<std::size_t>(in_whole_runs(end_knot_) - first);
+    noise.at(simd_, {x_m + first, count}, {y_m + first, count}, {out + first, count});
     return out;
 }
 
-const float* Workbench::fray() {
-    if (made_.fray == nullptr) {
-        float* out = kept_plane();
-        // One octave would show its lattice. A slower noise, which costs little, bends it and adds to it.
-        const float* slow = spread(knot_noise({"fray bends", 16}), spare_plane());
-        float* bent_x = spare_plane();
-        wide_for(simd_, 0, kPlaneSize, [=, x = x_m()](Index i) { bent_x[i] = x[i] + 1.5F * slow[i]; });
-        known_noise(seed_, {"fray", 5})
-            .at(simd_, {bent_x, kPlaneSize}, {y_m(), kPlaneSize}, {out, kPlaneSize});
-        wide_for(simd_, 0, kPlaneSize, [=](Index i) { out[i] = 0.8F * out[i] + 0.75F * slow[i]; });
-        made_.fray = out;
-    }
-    return made_.fray;
+void Workbench::lay_fray() {
+    // One octave would show its lattice. A slower noise, which costs little, bends it and adds to it.
+    const Spread bends = spread(knot_noise({"fray bends", 16}));
+    float* slow = spare_plane();
+    const auto bent = [=](Column i, Whereabouts own) {
+        slow[i] = bends[i];
+        return Whereabouts{own.x_m + 1.5F * slow[i], own.y_m};
+    };
+    fray_ = noise({"fray", 5}, bent, kept_plane());
+    sweep([slow, fray = fray_](Index i) { fray[i] = 0.8F * fray[i] + 0.75F * slow[i]; });
 }
 
-const float* Workbench::bed_lift_m() {
-    if (made_.bed_lift_m == nullptr) {
-        const auto wave = [&](const Texture& texture) {
-            float* out = spare_knots();
-            known_noise(Seed(settings().seed)["strata"], texture)
-                .at(simd_, knot_x_m_, knot_y_m_, {out, kKnots});
-            return out;
-        };
-        const float* tilt = wave({"tilt", BedLie::kTiltWaveM});
-        const float* folds = wave({"folds", BedLie::kFoldWaveM});
-        const BedLie lie(settings().dip_deg);
-        made_.bed_lift_m = spread(
-            knots_of([=](Index i) { return lie.tilt_m * tilt[i] + lie.folds_m * folds[i]; }), kept_plane());
-    }
-    return made_.bed_lift_m;
+void Workbench::lay_beds() {
+    const auto wave = [&](const Texture& texture) {
+        return knot_noise(known_noise(Seed(settings().seed)["strata"], texture), knot_x_m_, knot_y_m_);
+    };
+    const float* tilt = wave({"tilt", BedLie::kTiltWaveM});
+    const float* folds = wave({"folds", BedLie::kFoldWaveM});
+    const BedLie lie(settings().dip_deg);
+    const Spread lift_m =
+        spread(knots_of([=](Index i) { return lie.tilt_m * tilt[i] + lie.folds_m * folds[i]; }));
+    bed_lift_m_ = kept_plane();
+    sweep([lift_m, out = bed_lift_m_](Column i) { out[i] = lift_m[i]; });
 }
 
 template <class Value>
 float* Workbench::from_sites(const Value& value) {
-    const Taps across(context_.columns, Spacing::columns_of(context_.world->sites), Cubic::through);
-    const Taps down(context_.rows, Spacing::rows_of(context_.world->sites), Cubic::through);
-    const int stride = padded(down.lines);
-    float* values = at_least(values_, Index{across.lines} * stride);
-    for (int x = 0; x < across.lines; ++x) {
-        for (int y = 0; y < down.lines; ++y)
-            values[x * stride + y] = value(context_.site(across.first + x, down.first + y));
+    Taps across;
+    Taps down;
+    across.set(simd_, context_.columns, Spacing::columns_of(context_.world->sites), Cubic::through);
+    down.set(simd_, context_.rows, Spacing::rows_of(context_.world->sites), Cubic::through);
+    float* values = values_.at_least(Index{across.lines} * down.lines);
+    for (int y = 0; y < down.lines; ++y) {
+        for (int x = 0; x < across.lines; ++x)
+            values[y * across.lines + x] = value(context_.site(across.first + x, down.first + y));
     }
     float* out = kept_plane();
-    interpolate(simd_, across, down, values, stride, between_, out);
+    interpolate_plane(simd_, across, down, values, across.lines, between_, out);
     return out;
 }
 
@@ -312,6 +271,10 @@ const float* Workbench::lake_level_m() {
             }
             last_row = row;
             for (int i = 0; i < kPlaneSide; ++i) {
+                if (i > 0 && columns[i] == columns[i - 1]) {
+                    out[i] = out[i - 1];
+                    continue;
+                }
                 const Site* nearest = &context_.site(columns[i], row);
                 for (int corner = 1; corner < 4; ++corner) {
                     const Site& site = context_.site(columns[i] + corner % 2, row + corner / 2);
@@ -324,27 +287,22 @@ const float* Workbench::lake_level_m() {
     return made_.lake_level_m;
 }
 
-const ShorePlanes& Workbench::shore() {
-    if (made_.shore.inland_m == nullptr) {
-        const float* inland =
+const float* Workbench::inland_m() {
+    if (made_.inland_m == nullptr)
+        made_.inland_m =
             from_sites([](const Site& site) { return static_cast<float>(site.sea) / Site::kSeaSteps; });
-        float* east = kept_plane();
-        float* south = kept_plane();
-        float* foot_x = kept_plane();
-        float* foot_y = kept_plane();
-        differentiate(simd_, inland, east, south);
-        wide_for(simd_, 0, kPlaneSize, [=, x = x_m(), y = y_m()](Index i) {
-            foot_x[i] = x[i] - inland[i] * east[i];
-            foot_y[i] = y[i] - inland[i] * south[i];
-        });
-        made_.shore = {inland, east, south, foot_x, foot_y};
-    }
-    return made_.shore;
+    return made_.inland_m;
 }
 
 const RiverPlanes& Workbench::rivers() {
-    if (made_.rivers.bank_m == nullptr) made_.rivers = find_nearest_rivers(*this, between_);
+    if (made_.rivers.bank_m == nullptr) made_.rivers = river_finder_.find(simd_, context_.rivers);
     return made_.rivers;
+}
+
+const float* Workbench::far_bank_m() {
+    const float* bank_m = rivers().bank_m;
+    river_finder_.find_far_banks(simd_);
+    return bank_m;
 }
 
 }  // namespace thalweg

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 
 #include "core/simd.hpp"
 
@@ -70,6 +72,13 @@ inline float greater(float a, float b) {
     return a > b ? a : b;
 }
 inline float held(float x, float lo, float hi) {
+    // Between constants GCC would compare and blend. A float's bits sort as it does, in two instructions.
+    if (__builtin_constant_p(lo) && __builtin_constant_p(hi) && hi > 0) {
+        const auto bits = [](float value) { return std::bit_cast<std::int32_t>(value); };
+        if (lo >= 0) return std::bit_cast<float>(std::min(std::max(bits(x), bits(lo)), bits(hi)));
+        const std::uint32_t raised = std::min<std::uint32_t>(bits(x), bits(lo));
+        return std::bit_cast<float>(std::min(static_cast<std::int32_t>(raised), bits(hi)));
+    }
     return lesser(greater(x, lo), hi);
 }
 /// `math::smoothstep` for constant ends, without its division.

@@ -1,6 +1,5 @@
+// The window, its steps through time, and its saves. The queries are in ground_queries.cpp.
 #include "environment/ground_maps.hpp"
-
-#include <hwy/cache_control.h>
 
 #include "core/hash.hpp"
 #include "environment/surface_water.hpp"
@@ -10,7 +9,6 @@ namespace {
 
 constexpr int kTile = GroundCells::kTile;
 constexpr double kTileM = kTile * GroundMaps::kCellM;
-constexpr float kMetresPerDrop = 1 / kDropsPerM;
 
 /// Nothing happens until this much game time has gathered.
 constexpr double kTickS = 0.25;
@@ -76,16 +74,6 @@ struct Rung {
         keeper(pack, soil_mm, drift);
         keeper.require(soil_mm >= 0 && soil_mm <= 100 && drift.length() < 3);
     }
-};
-
-/// The four cells round a place.
-struct Stencil {
-    std::array<std::ptrdiff_t, 4> cells;
-    /// 0 for one that is absent.
-    std::array<float, 4> weights;
-    std::ptrdiff_t nearest;
-    /// Of the nearest cell's 16.
-    int column;
 };
 
 }  // namespace
@@ -281,100 +269,6 @@ struct GroundMaps::State {
         unrouted_s = 0;
     }
 
-    std::optional<Stencil> stencil(Vec2 place) const {
-        const Vec2 at = cells.cell_of(place);
-        if (!(at.x >= -0.5 && at.y >= -0.5 && at.x < cells.side - 0.5 && at.y < cells.side - 0.5))
-            return std::nullopt;
-        const auto column_x = static_cast<int>(4 * at.x + 2);
-        const auto column_y = static_cast<int>(4 * at.y + 2);
-        if (!cells.has(column_x / 4, column_y / 4)) return std::nullopt;
-        const int i = static_cast<int>(at.x + 1) - 1;
-        const int j = static_cast<int>(at.y + 1) - 1;
-        const auto u = static_cast<float>(at.x - i);
-        const auto v = static_cast<float>(at.y - j);
-        Stencil found{{},
-                      {(1 - u) * (1 - v), u * (1 - v), (1 - u) * v, u * v},
-                      cells.at(column_x / 4, column_y / 4),
-                      column_y % 4 * 4 + column_x % 4};
-        for (int k = 0; k < 4; ++k) {
-            const bool present = cells.has(i + k % 2, j + k / 2);
-            found.cells[k] = present ? cells.at(i + k % 2, j + k / 2) : found.nearest;
-            if (!present) found.weights[k] = 0;
-        }
-        return found;
-    }
-
-    /// About the nearest cell, so that equal values come back exactly.
-    template <class Value>
-    static float blend(const Stencil& round, const Value& value) {
-        const float nearest = value(round.nearest);
-        float sum = 0;
-        float weight = 0;
-        for (int k = 0; k < 4; ++k) {
-            sum += round.weights[k] * (value(round.cells[k]) - nearest);
-            weight += round.weights[k];
-        }
-        return nearest + sum / weight;
-    }
-
-    std::optional<float> sample(const Sliding<float>& plane, Vec2 place) const {
-        const std::optional<Stencil> round = stencil(place);
-        if (!round) return std::nullopt;
-        return std::max(0.0F, blend(*round, [&](std::ptrdiff_t cell) { return plane[cell]; }));
-    }
-
-    float added_m(std::ptrdiff_t cell) const {
-        return static_cast<float>(cells.drops[cell]) * kMetresPerDrop;
-    }
-
-    /// `axis` is 0 for east and 1 for south.
-    float velocity(std::ptrdiff_t cell, int axis) const {
-        const OwnWater own = cells.own[cell];
-        const float current =
-            OwnWater::kSpeedStep * static_cast<float>(axis == 0 ? own.current_x : own.current_y);
-        if (cells.drops[cell] <= kFilmDrops) return current;
-        const Sliding<float>& speed = axis == 0 ? cells.speed_x : cells.speed_y;
-        const std::ptrdiff_t step = axis == 0 ? 1 : cells.stride;
-        const float share = added_m(cell) / (added_m(cell) + cells.own_depth_m[cell]);
-        const auto through = [&](std::ptrdiff_t face, std::ptrdiff_t other) {
-            const bool in_lake = cells.bed_m[other] == cells.bed_m[cell] && cells.own_depth_m[other] > 0;
-            return in_lake ? current + speed[face] : math::lerp(current, speed[face], share);
-        };
-        return (through(cell, cell + step) + through(cell - step, cell - step)) / 2;
-    }
-
-    /// What there is of a puddle: none on the world's water, and none in a sheet that runs.
-    float standing_m(std::ptrdiff_t cell) const {
-        if (cells.drops[cell] <= kFilmDrops || cells.own[cell].wet != 0) return 0;
-        const float depth_m = added_m(cell);
-        // Manning's speed on a slope of 1 % is near enough 8 times the depth, for depths of a few
-        // centimetres.
-        const float running = math::hypot(velocity(cell, 0), velocity(cell, 1)) / (0.02F + 8 * depth_m);
-        return depth_m * math::smoothstep(1.5F, 0.75F, running);
-    }
-
-    float value(GroundLayer layer, std::ptrdiff_t cell) const {
-        switch (layer) {
-            case GroundLayer::snow_depth:
-                return cells.snow_m[cell];
-            case GroundLayer::wetness:
-                return cells.wetness[cell];
-            case GroundLayer::water_level:
-                return cells.bed_m[cell] + added_m(cell);
-            case GroundLayer::water_depth:
-                return cells.own_depth_m[cell] + added_m(cell);
-            case GroundLayer::added_depth:
-                return added_m(cell);
-            case GroundLayer::puddle:
-                return puddle_cover(standing_m(cell));
-            case GroundLayer::velocity_x:
-                return velocity(cell, 0);
-            case GroundLayer::velocity_y:
-                return velocity(cell, 1);
-        }
-        return 0;
-    }
-
     /// A part of a plane that is all 0 takes one byte.
     template <class T>
     void keep_part(Keeper& keeper, Sliding<T>& plane, int x, int y, T low, T high) {
@@ -433,6 +327,10 @@ GroundMaps::~GroundMaps() = default;
 
 const GroundSettings& GroundMaps::settings() const {
     return state_->settings;
+}
+
+const GroundCells& GroundMaps::cells() const {
+    return state_->cells;
 }
 
 void GroundMaps::follow(Vec2 focus, const Shelter* shelter) {
@@ -502,63 +400,6 @@ void GroundMaps::flood(Vec2 centre, double radius_m, double level_m) {
     }
 }
 
-std::optional<float> GroundMaps::snow_depth_m(Vec2 place) const {
-    return state_->sample(state_->cells.snow_m, place);
-}
-
-std::optional<float> GroundMaps::snow_water_mm(Vec2 place) const {
-    return state_->sample(state_->cells.snow_mm, place);
-}
-
-std::optional<float> GroundMaps::wetness(Vec2 place) const {
-    return state_->sample(state_->cells.wetness, place);
-}
-
-std::optional<float> GroundMaps::puddle(Vec2 place) const {
-    const std::optional<Stencil> round = state_->stencil(place);
-    if (!round) return std::nullopt;
-    const auto deep = [&](std::ptrdiff_t cell) { return puddle_cover(state_->added_m(cell)) > 0; };
-    if (std::ranges::none_of(round->cells, deep)) return 0.0F;
-    return puddle_cover(State::blend(*round, [&](std::ptrdiff_t cell) { return state_->standing_m(cell); }));
-}
-
-std::optional<WaterPoint> GroundMaps::water_at(Vec2 place) const {
-    const State& state = *state_;
-    const GroundCells& cells = state.cells;
-    std::optional<Stencil> round = state.stencil(place);
-    if (!round) return std::nullopt;
-    const std::ptrdiff_t nearest = round->nearest;
-    // Or else each read would wait for the last.
-    for (const std::ptrdiff_t cell : {round->cells[0], round->cells[2]}) {
-        hwy::Prefetch(&cells.bed_m[cell]);
-        hwy::Prefetch(&cells.drops[cell]);
-        hwy::Prefetch(&cells.own_depth_m[cell]);
-    }
-    for (const float* speed :
-         {&cells.speed_x[nearest], &cells.speed_y[nearest], &cells.speed_y[nearest - cells.stride]})
-        hwy::Prefetch(speed);
-    const std::uint16_t wet = cells.own[nearest].wet;
-    // A bank must not lift the edge of its river.
-    for (int k = 0; k < 4; ++k) {
-        if ((cells.own[round->cells[k]].wet == 0) != (wet == 0)) round->weights[k] = 0;
-    }
-    const float bed_m = State::blend(*round, [&](std::ptrdiff_t cell) { return cells.bed_m[cell]; });
-    const float added_m =
-        std::max(0.0F, State::blend(*round, [&](std::ptrdiff_t cell) { return state.added_m(cell); }));
-    WaterPoint found{bed_m + added_m, added_m};
-    if ((wet >> round->column & 1U) != 0) {
-        found.depth_m += State::blend(*round, [&](std::ptrdiff_t cell) { return cells.own_depth_m[cell]; });
-    } else if (wet != 0) {
-        constexpr float kBankM = 0.15F;
-        found = {bed_m + std::max(added_m, kBankM), std::max(added_m - kBankM, 0.0F)};
-    }
-    if (found.depth_m > 0) {
-        found.velocity_x_m_s = state.velocity(nearest, 0);
-        found.velocity_y_m_s = state.velocity(nearest, 1);
-    }
-    return found;
-}
-
 float GroundMaps::snow_beyond_m(double height_m) const {
     const auto [rung, up] = state_->rung_at(height_m);
     return static_cast<float>(math::lerp(rung[0].pack.depth_m, rung[1].pack.depth_m, up));
@@ -573,44 +414,10 @@ WaterLedger GroundMaps::ledger() const {
     return state_->water.ledger();
 }
 
-double GroundMaps::stored_m3() const {
-    const GroundCells& cells = state_->cells;
-    std::int64_t drops = 0;
-    cells.for_loaded_tiles([&](int x, int y) {
-        cells.for_cells_of(x, y, [&](std::ptrdiff_t cell) { drops += cells.drops[cell]; });
-    });
-    return static_cast<double>(drops) * kM3PerDrop;
-}
-
 SampleWindow GroundMaps::window() const {
     const GroundCells& cells = state_->cells;
     if (!state_->placed) return {};
     return {cells.first_x * kTile, cells.first_y * kTile, cells.side, cells.side};
-}
-
-void GroundMaps::read(GroundLayer layer, const SampleWindow& cells, float* out, std::size_t stride) const {
-    const GroundCells& held = state_->cells;
-    const auto within = [&](int start, int step, int first_tile) {
-        return static_cast<int>(
-            std::clamp<std::int64_t>(std::int64_t{start} + step - first_tile * kTile, -1, held.side));
-    };
-    for (int row = 0; row < cells.height; ++row) {
-        const int j = within(cells.y, row, held.first_y);
-        for (int column = 0; column < cells.width; ++column) {
-            const int i = within(cells.x, column, held.first_x);
-            out[row * stride + column] = held.has(i, j) ? state_->value(layer, held.at(i, j))
-                                                        : std::numeric_limits<float>::quiet_NaN();
-        }
-    }
-}
-
-std::uint64_t GroundMaps::revision(int tile_x, int tile_y) const {
-    const GroundCells& cells = state_->cells;
-    const std::int64_t x = std::int64_t{tile_x} - cells.first_x;
-    const std::int64_t y = std::int64_t{tile_y} - cells.first_y;
-    if (std::min(x, y) < 0 || std::max(x, y) >= cells.across) return 0;
-    const GroundTile& tile = cells.tile(static_cast<int>(x), static_cast<int>(y));
-    return tile.loaded ? tile.revision : 0;
 }
 
 void GroundMaps::keep(Keeper& keeper) {

@@ -10,6 +10,8 @@
 
 namespace thalweg::environment {
 
+struct GroundCells;
+
 struct GroundSettings {
     /// Cells of 4 m along a side: a multiple of 16, from 16 to 2048.
     int side = 512;
@@ -123,6 +125,8 @@ public:
     void keep(Keeper& keeper);
 
 private:
+    const GroundCells& cells() const;
+
     struct State;
     std::unique_ptr<State> state_;
 };
