@@ -19,7 +19,7 @@ constexpr std::int32_t bit(Family family) {
 struct Stake {
     const float* claim = nullptr;
     /// Elsewhere its claim has no effect.
-    Runs runs;
+    PlaneRuns runs;
     /// The `bit`s of the earlier families that it may not meet, of those that have a stake.
     std::int32_t foes = 0;
 };
@@ -61,7 +61,7 @@ Shares share_out(Workbench& bench) {
     Shares shares{owner, strength};
     std::array<Stake, kFamilies> stakes;
     std::size_t held_planes = 1;
-    Runs open = kWorkedRows;
+    PlaneRuns open = kWorkedRows;
     for (int k = 0; k < kFamilies && !open.empty(); ++k) {
         const Family family = kOrder[k]->family;
         Stake& stake = stakes[k];

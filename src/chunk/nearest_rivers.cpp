@@ -18,7 +18,7 @@ namespace {
 
 using namespace river_search;  // NOLINT(google-build-using-namespace)
 using Search = RiverFinder::Search;
-using Floats = hn::CappedTag<float, kRun>;
+using Floats = hn::CappedTag<float, kRunLength>;
 using Integers = hn::RebindToSigned<Floats>;
 using V = hn::Vec<Floats>;
 constexpr Floats d;
@@ -127,7 +127,7 @@ public:
     HWY_INLINE void find_banks() {
         for (Index i = 0; i < kBlockSize; i += kLanes) {
             hn::Store(all(kRiverReachM), d, &best_.of[kBank][i]);
-            hn::Store(hn::Set(di, -kRun), di, &best_.piece[i]);
+            hn::Store(hn::Set(di, -kRunLength), di, &best_.piece[i]);
         }
         for_pieces(search_.contenders, [&](Index k) HWY_ATTR {
             for (Index i = 0; i < kBlockSize; i += kLanes) {

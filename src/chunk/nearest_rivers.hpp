@@ -48,7 +48,9 @@ public:
     /// Sets `bank_m` past the rivers' sway too, up to `kRiverReachM`.
     void find_far_banks(Simd simd);
 
+    /// What the last `find` tried.
     struct Search;
+    const Search& search() const { return *search_; }
 
 private:
     std::unique_ptr<Search> search_;

@@ -15,7 +15,7 @@ struct Boxes {
     Each<std::int32_t> first_row, end_row, strips;
 };
 
-constexpr int kStrip = kRun / 2;
+constexpr int kStrip = kRunLength / 2;
 
 void shape_boxes(const Spots& spots, const Blocks& blocks, float joints, Boxes& boxes) {
     loops::exactly<Spots::kCount>(0, [&spots, &boxes, blocks, joints](Index i) {
@@ -71,8 +71,8 @@ void stamp(const Spots& spots, const Boxes& boxes, Index k, float* plane) {
 }
 
 /// For each row, a bit for each strip of columns in which `runs` come within `reach` rows to the south.
-std::array<std::int32_t, kPlaneSide + 1> strips_below(const Runs& runs, int reach) {
-    std::array<std::int32_t, kPlaneSide + kRun + 1> own{};
+std::array<std::int32_t, kPlaneSide + 1> strips_below(const PlaneRuns& runs, int reach) {
+    std::array<std::int32_t, kPlaneSide + kRunLength + 1> own{};
     for (Index n = 0; n < runs.size(); ++n) {
         const auto first = static_cast<std::uint32_t>(runs[n]);
         const std::int32_t strips = 3 << (first % kPlaneSide / kStrip);
@@ -137,7 +137,7 @@ void SpotLattice::find(Simd simd, int first, Spots& spots) const {
     });
 }
 
-float* lay_blocks(Workbench& bench, const Blocks& blocks, const Runs& wanted) {
+float* lay_blocks(Workbench& bench, const Blocks& blocks, const PlaneRuns& wanted) {
     float* plane = bench.plane_of([](Index) { return 0.0F; });
     if (wanted.empty()) return plane;
     const auto joints = static_cast<float>(bench.seed()["joints"].unit());

@@ -29,7 +29,7 @@ struct Dice {
 
 /// The points in some cells of a `SpotLattice`.
 struct alignas(64) Spots {
-    static constexpr int kCount = 2 * kRun;
+    static constexpr int kCount = 2 * kRunLength;
 
     /// 1 if the cell has a spot, and it is within reach; else 0.
     std::array<std::int32_t, kCount> stands;
@@ -84,7 +84,7 @@ struct Blocks {
 
 /// A spare plane of the height of the highest block on each column, or 0. Blocks that touch none of `wanted`
 /// may be left out.
-float* lay_blocks(Workbench& bench, const Blocks& blocks, const Runs& wanted);
+float* lay_blocks(Workbench& bench, const Blocks& blocks, const PlaneRuns& wanted);
 inline float* lay_blocks(Workbench& bench, const Blocks& blocks) {
     return lay_blocks(bench, blocks, bench.focus());
 }

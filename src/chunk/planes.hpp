@@ -20,10 +20,10 @@ constexpr int kPlaneSize = kPlaneSide * kPlaneSide;
 
 /// Planes are worked in runs of this many columns, which fill the widest vector. A run may go on into the
 /// next row.
-constexpr int kRun = 16;
+constexpr int kRunLength = 16;
 
 constexpr int in_whole_runs(int count) {
-    return (count + kRun - 1) / kRun * kRun;
+    return (count + kRunLength - 1) / kRunLength * kRunLength;
 }
 
 /// Whatever is smooth is worked out at knots 4 m apart, row by row, and then spread over a plane. A
@@ -48,7 +48,7 @@ public:
 
 private:
     struct alignas(64) Array {
-        std::array<T, kSize + 2 * kRun> values{};
+        std::array<T, kSize + 2 * kRunLength> values{};
     };
     std::vector<std::unique_ptr<Array>> arrays_;
     std::size_t used_ = 0;
@@ -59,8 +59,8 @@ template <class T>
 class Slab {
 public:
     T* at_least(Index size) {
-        const auto runs = static_cast<std::size_t>(size / kRun + 3);
-        if (values_.size() < runs * kRun) values_.resize(runs * kRun);
+        const auto runs = static_cast<std::size_t>(size / kRunLength + 3);
+        if (values_.size() < runs * kRunLength) values_.resize(runs * kRunLength);
         void* first = values_.data();
         std::size_t bytes = values_.size() * sizeof(T);
         return static_cast<T*>(std::align(64, sizeof(T), first, bytes));
@@ -106,18 +106,18 @@ struct Column {
 };
 
 /// Some of a plane's runs, in order.
-class Runs {
+class PlaneRuns {
 public:
     /// Those that hold rows `first` to before `end`.
-    static constexpr Runs of_rows(int first, int end) {
-        Runs runs;
-        for (int i = first * kPlaneSide / kRun * kRun; i < end * kPlaneSide; i += kRun)
+    static constexpr PlaneRuns of_rows(int first, int end) {
+        PlaneRuns runs;
+        for (int i = first * kPlaneSide / kRunLength * kRunLength; i < end * kPlaneSide; i += kRunLength)
             runs.firsts_[runs.count_++] = static_cast<std::int16_t>(i);
         return runs;
     }
     /// Those of these in which any column is above `least`, or equals `value`.
-    Runs above(Simd simd, const float* plane, float least) const;
-    Runs with(Simd simd, const std::int32_t* plane, std::int32_t value) const;
+    PlaneRuns above(Simd simd, const float* plane, float least) const;
+    PlaneRuns with(Simd simd, const std::int32_t* plane, std::int32_t value) const;
 
     bool empty() const { return count_ == 0; }
     Index size() const { return count_; }
@@ -137,21 +137,21 @@ public:
     template <class Body>
     void sweep(Simd simd, Index first, Index end, const Body& body) const {
         wide_for(simd, 0, end - first, [firsts = firsts_.data() + first, body](Index n) {
-            loops::exactly<kRun>(0, [&, run_first = Index{firsts[n]}](Index lane) {
-                body(Column{run_first, lane}, n * kRun + lane);
+            loops::exactly<kRunLength>(0, [&, run_first = Index{firsts[n]}](Index lane) {
+                body(Column{run_first, lane}, n * kRunLength + lane);
             });
         });
     }
 
 private:
-    std::array<std::int16_t, kPlaneSize / kRun> firsts_{};
+    std::array<std::int16_t, kPlaneSize / kRunLength> firsts_{};
     Index count_ = 0;
 };
 
 /// The rows of the chunk's own columns; with its skirt; and with the ring that the skirt looks at.
-inline constexpr Runs kOwnRows = Runs::of_rows(kMargin, kPlaneSide - kMargin);
-inline constexpr Runs kSkirtedRows = Runs::of_rows(kMargin - 1, kPlaneSide - 2);
-inline constexpr Runs kWorkedRows = Runs::of_rows(kMargin - 2, kPlaneSide - 1);
+inline constexpr PlaneRuns kOwnRows = PlaneRuns::of_rows(kMargin, kPlaneSide - kMargin);
+inline constexpr PlaneRuns kSkirtedRows = PlaneRuns::of_rows(kMargin - 1, kPlaneSide - 2);
+inline constexpr PlaneRuns kWorkedRows = PlaneRuns::of_rows(kMargin - 2, kPlaneSide - 1);
 
 /// Of a plane, to the east and to the south.
 inline float rise_x(const float* plane, Index i) {

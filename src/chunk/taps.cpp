@@ -15,7 +15,7 @@ namespace thalweg::HWY_NAMESPACE {
 /// next row of `out` is written over.
 void blend_across(const Taps& taps, const float* values, Index stride, Index rows, float* out,
                   Index out_stride) {
-    const hn::CappedTag<float, kRun> d;
+    const hn::CappedTag<float, kRunLength> d;
     const hn::RebindToSigned<decltype(d)> di;
     const auto lanes = static_cast<Index>(hn::Lanes(d));
     for (Index i = (taps.count - 1) / lanes * lanes; i >= 0; i -= lanes) {
@@ -135,7 +135,7 @@ void interpolate_plane(Simd simd, const Taps& across, const Taps& down, const fl
     THALWEG_DISPATCH(simd, blend_across)(across, values, stride, down.lines, half, kMostPlaces);
     wide_for(simd, 0, kPlaneSide, [&down, half, plane](Index row) {
         // Every other row starts in the middle of a run.
-        constexpr Index kHalfRun = kRun / 2;
+        constexpr Index kHalfRun = kRunLength / 2;
         const auto blend = blend_down(down, row, half, kMostPlaces, plane + row * kPlaneSide);
         loops::exactly<kPlaneSide - kHalfRun>((row & 1) * kHalfRun, blend);
         loops::exactly<kHalfRun>((~row & 1) * (kPlaneSide - kHalfRun), blend);
@@ -147,7 +147,7 @@ void interpolate_knots(Simd simd, const Taps& across, const Taps& down, const fl
     float* half = spare.at_least(kKnotRows * stride);
     wide_for(simd, 0, kKnotRows, [=, &down](Index row) {
         const auto blend = blend_down(down, row, values, stride, half + row * stride);
-        for (Index i = 0; i < stride; i += kRun) loops::exactly<kRun>(i, blend);
+        for (Index i = 0; i < stride; i += kRunLength) loops::exactly<kRunLength>(i, blend);
     });
     THALWEG_DISPATCH(simd, blend_across)(across, half, stride, kKnotRows, knots, kKnotColumns);
 }
@@ -165,7 +165,7 @@ constinit const Spread::BandWeights Spread::kBandWeights = [] {
     return band;
 }();
 
-Spread::Spread(Simd simd, const Taps& across, const float* knots, const Runs& runs, float* lines)
+Spread::Spread(Simd simd, const Taps& across, const float* knots, const PlaneRuns& runs, float* lines)
     : lines_(lines) {
     const Index first = runs.first_knot_row();
     const Index end = runs.end_knot_row();

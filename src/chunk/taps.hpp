@@ -79,7 +79,7 @@ public:
     static constexpr int kLinesSize = kKnotRows * kMostPlaces;
 
     /// It can be read in `runs`, while `lines` last.
-    Spread(Simd simd, const Taps& across, const float* knots, const Runs& runs, float* lines);
+    Spread(Simd simd, const Taps& across, const float* knots, const PlaneRuns& runs, float* lines);
 
     float operator[](Column column) const {
         const Index line = column.run_row() / kKnotM;

@@ -31,11 +31,12 @@ void decode(const Site& site, float* out) {
     out[kTraits] = 0;
 }
 
-/// Sets the traits of `kRun` knots, of which each lies some way east and south of the site at `corners`.
+/// Sets the traits of `kRunLength` knots, of which each lies some way east and south of the site at
+/// `corners`.
 void blend_traits(const float* sites, Index down, const std::int32_t* corners, const float* east,
                   const float* south, float* traits) {
-    alignas(64) std::array<std::array<float, kTraitStride>, kRun> blends;  // NOLINT(*-member-init)
-    for (Index k = 0; k < kRun; ++k) {
+    alignas(64) std::array<std::array<float, kTraitStride>, kRunLength> blends;  // NOLINT(*-member-init)
+    for (Index k = 0; k < kRunLength; ++k) {
         loops::exactly<kTraitStride>(
             0, [down, from = sites + corners[k], to = blends[k].data(), u = east[k], v = south[k]](Index i) {
                 to[i] = math::lerp(math::lerp(from[i], from[kTraitStride + i], u),
@@ -43,7 +44,7 @@ void blend_traits(const float* sites, Index down, const std::int32_t* corners, c
             });
     }
     for (Index i = 0; i < kTraitStride; i += 4) {
-        for (Index k = 0; k < kRun; k += 4) {
+        for (Index k = 0; k < kRunLength; k += 4) {
             turn_square({&blends[k][i], &blends[k + 1][i], &blends[k + 2][i], &blends[k + 3][i]},
                         traits + i * kKnots + k, kKnots * sizeof(float));
         }
@@ -72,7 +73,7 @@ void Workbench::begin(const ChunkWorld& world, const ChunkSource& source, int x,
     lay_base();
 }
 
-void Workbench::focus_on(const Runs& runs) {
+void Workbench::focus_on(const PlaneRuns& runs) {
     focus_ = runs;
     if (runs.empty()) return;
     first_knot_ = runs.first_knot_row() * kKnotColumns;
@@ -148,7 +149,7 @@ void Workbench::read_sites() {
                     (y * window.width + std::min(std::max(x, 0), window.width - 2)) * kTraitStride;
             });
         }
-        for (Index i = 0; i < kKnots; i += kRun)
+        for (Index i = 0; i < kKnots; i += kRunLength)
             blend_traits(decoded, Index{window.width} * kTraitStride, corners + i, east + i, south + i,
                          traits_ + i);
     });
@@ -183,12 +184,12 @@ const Noise& Workbench::known_noise(Seed root, const Texture& texture) {
 
 void Workbench::read_noise(const Noise& noise, Index first, Index end, float* x_m, const float* y_m,
                            float* out) const {
-    const auto count = static_cast<std::size_t>((end - first) * kRun);
-    const bool joined = focus_[end - 1] - focus_[first] == (end - 1 - first) * kRun;
+    const auto count = static_cast<std::size_t>((end - first) * kRunLength);
+    const bool joined = focus_[end - 1] - focus_[first] == (end - 1 - first) * kRunLength;
     noise.at(simd_, {x_m, count}, {y_m, count}, {joined ? out + focus_[first] : x_m, count});
     if (joined) return;
     wide_for(simd_, first, end, [this, first, x_m, out](Index n) {
-        std::memcpy(out + focus_[n], x_m + (n - first) * kRun, kRun * sizeof(float));
+        std::memcpy(out + focus_[n], x_m + (n - first) * kRunLength, kRunLength * sizeof(float));
     });
 }
 
@@ -198,7 +199,7 @@ float* Workbench::knot_noise(const Texture& texture, const float* x_m, const flo
 
 float* Workbench::knot_noise(const Noise& noise, const float* x_m, const float* y_m) {
     float* out = spare_knots();
-    const int first = first_knot_ / kRun * kRun;
+    const int first = first_knot_ / kRunLength * kRunLength;
     const auto count = static_cast<std::size_t>(in_whole_runs(end_knot_) - first);
     noise.at(simd_, {x_m + first, count}, {y_m + first, count}, {out + first, count});
     return out;

@@ -58,8 +58,8 @@ public:
 
     /// Until the next call, spare planes are made only in these runs, and spare knots only in the rows that
     /// they read. The maker narrows them to those in which a family has columns.
-    void focus_on(const Runs& runs);
-    const Runs& focus() const { return focus_; }
+    void focus_on(const PlaneRuns& runs);
+    const PlaneRuns& focus() const { return focus_; }
 
     /// Calls `body(i)` for each column or knot in focus, as `vector_for` does.
     template <class Body>
@@ -68,8 +68,8 @@ public:
     }
     template <class Body>
     void sweep_knots(const Body& body) const {
-        wide_for(simd_, first_knot_ / kRun, in_whole_runs(end_knot_) / kRun,
-                 [body](Index n) { loops::exactly<kRun>(n * kRun, body); });
+        wide_for(simd_, first_knot_ / kRunLength, in_whole_runs(end_knot_) / kRunLength,
+                 [body](Index n) { loops::exactly<kRunLength>(n * kRunLength, body); });
     }
     /// A spare plane of `value(i)`, or spare knots.
     template <class Value>
@@ -178,8 +178,8 @@ private:
     float* noise(const Texture& texture, const Where& where, float* out) {
         // A few runs at a time are brought together, which keeps their places in the nearest cache.
         constexpr Index kBatch = 32;
-        float* x_m = values_.at_least(2 * kBatch * kRun);
-        float* y_m = x_m + kBatch * kRun;
+        float* x_m = values_.at_least(2 * kBatch * kRunLength);
+        float* y_m = x_m + kBatch * kRunLength;
         const Noise& known = known_noise(texture);
         for (Index first = 0; first < focus_.size(); first += kBatch) {
             const Index end = std::min(first + kBatch, focus_.size());
@@ -205,7 +205,7 @@ private:
     Seed seed_;
     double noise_period_m_ = 0;
     Made made_;
-    Runs focus_;
+    PlaneRuns focus_;
     int first_knot_ = 0;
     int end_knot_ = 0;
     std::size_t held_spares_ = 0;

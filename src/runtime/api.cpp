@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <new>
 
-#include "chunk/workbench.hpp"
+#include "runtime/api_columns.hpp"
 #include "runtime/api_places.hpp"
 
 namespace thalweg {
@@ -81,49 +80,6 @@ VoxelColumn from_c(const thalweg_column& column) {
 thalweg_material material_in(const FineGround& world, const VoxelColumn& column, double z_m) {
     const auto height_m = static_cast<float>(std::clamp(z_m, -kMostM, kMostM));
     return static_cast<thalweg_material>(material_at(world.settings(), column, height_m));
-}
-
-/// `to_c` of every column, four at a time.
-void copy_columns(Simd simd, const Chunk& chunk, thalweg_column* out) {
-    static_assert(offsetof(thalweg_column, family) == 4 * sizeof(float) &&
-                  std::endian::native == std::endian::little);
-    wide_for(simd, 0, kChunkSide, [&chunk, out](Index j) {
-        const Index first = j * kChunkSide;
-        std::array<float, kChunkSide> soil_m, lift_m;  // NOLINT(*-member-init,*-isolate-declaration)
-        std::array<std::uint32_t, kChunkSide> kinds;   // NOLINT(*-member-init)
-        loops::exactly<kChunkSide>(0, [&](Index i) {
-            const VoxelColumn column = chunk.column(static_cast<int>(i), static_cast<int>(j));
-            soil_m[i] = column.soil_m;
-            lift_m[i] = column.bed_lift_m;
-            kinds[i] = static_cast<std::uint32_t>(column.family) |
-                       static_cast<std::uint32_t>(column.cover) << 8U |
-                       static_cast<std::uint32_t>(column.soil) << 16U;
-        });
-        const float* height_m = &chunk.skirted_m[(j + 1) * Chunk::kSkirtedSide + 1];
-        for (Index i = 0; i < kChunkSide; i += 4) {
-            thalweg_column* four = out + first + i;
-            turn_square({height_m + i, &chunk.water_m[first + i], &soil_m[i], &lift_m[i]}, four,
-                        sizeof(*four));
-            for (Index k = 0; k < 4; ++k)
-                std::memcpy(reinterpret_cast<char*>(four + k) + 4 * sizeof(float), &kinds[i + k],
-                            sizeof(kinds[0]));
-        }
-    });
-}
-
-void copy_chunk(Simd simd, const Chunk& chunk, const thalweg_chunk_buffers& out) {
-    const auto copy = [](const auto& from, void* to) {
-        if (to != nullptr) std::memcpy(to, from.data(), sizeof(from));
-    };
-    copy(chunk.water_m, out.water_m);
-    copy(chunk.family, out.family);
-    copy(chunk.cover, out.material);
-    copy(chunk.skirted_m, out.skirted_m);
-    for (int j = 0; j < kChunkSide && out.height_m != nullptr; ++j) {
-        std::copy_n(&chunk.skirted_m[(j + 1) * Chunk::kSkirtedSide + 1], kChunkSide,
-                    out.height_m + j * kChunkSide);
-    }
-    if (out.columns != nullptr) copy_columns(simd, chunk, out.columns);
 }
 
 Triple unit_direction(const thalweg_ray& ray) {
@@ -316,7 +272,7 @@ thalweg_status thalweg_world_read_chunk(const thalweg_world* world, int32_t x, i
         if (out.skirted_m) check_room(out.skirted_count, THALWEG_SKIRTED_COLUMNS, "buffers.skirted_count");
         const auto workspace = world->borrow();
         world->world().chunk(x, y, workspace->scratch, workspace->chunk);
-        copy_chunk(workspace->scratch.bench().simd(), workspace->chunk, out);
+        copy_chunk(world->simd(), workspace->chunk, out);
     });
 }
 

@@ -117,6 +117,7 @@ public:
     const std::filesystem::path& folder() const { return folder_; }
     const OpenWorld& world() const { return world_; }
     const ChunkSettings& settings() const { return world_.facts().settings; }
+    Simd simd() const { return simd_; }
     bool wraps() const { return settings().base.wraps; }
     double width_m() const { return width_m_; }
     double height_m() const { return height_m_; }
