@@ -8,7 +8,7 @@ build_packages=(
     g++ cmake ninja-build pkg-config
     libhwy-dev libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev
     libtiff-dev libgdal-dev libpng-dev libdeflate-dev libjpeg-dev libwebp-dev libopenexr-dev libstb-dev fonts-lato
-    libtinygltf-dev libmeshoptimizer-dev libcpp-httplib-dev
+    libtinygltf-dev libmeshoptimizer-dev libcpp-httplib-dev libutf8proc-dev
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
 )
 

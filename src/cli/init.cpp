@@ -3,7 +3,6 @@
 #include "cli/commands.hpp"
 #include "cli/new_file.hpp"
 #include "cli/run_setup.hpp"
-#include "core/error.hpp"
 #include "pipeline/describe_manifest.hpp"
 #include "pipeline/draft_files.hpp"
 #include "pipeline/draft_painting.hpp"
@@ -23,10 +22,6 @@ void rebase(std::string& path, const fs::path& manifest_path) {
         (fs::weakly_canonical(file.parent_path()) / file.filename()).lexically_relative(from);
     // An absolute path stays so, unless the file would move with the manifest's folder.
     if (fs::path(path).is_relative() || *rebased.begin() != "..") path = rebased.string();
-    if (repair_utf8(path) != path) {
-        throw InputError(
-            fmt::format("{} is not a name that JSON can hold. Rename it in UTF-8.", repair_utf8(path)));
-    }
 }
 
 void write_manifest(const fs::path& path, Manifest manifest) {
@@ -83,7 +78,8 @@ void init_from_painting(const Arguments& arguments, const fs::path& path, Consol
 
 void run_init(const Arguments& arguments, Console& console) {
     const fs::path given = arguments.input;
-    const bool names_file = given.extension() == ".json" || given.extension() == ".jsonc";
+    const std::string extension = lower_case(given.extension().string());
+    const bool names_file = extension == ".json" || extension == ".jsonc";
     const fs::path path = names_file ? given : given / "manifest.json";
     if (!arguments.from.empty()) return init_from_painting(arguments, path, console);
 

@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"
 #include "core/error.hpp"
+#include "pipeline/memory.hpp"
 
 namespace {
 
@@ -16,6 +17,7 @@ constexpr int kBadInput = 2;
 }  // namespace
 
 int main(int argc, char** argv) {
+    thalweg::spare_address_space();
     // Looked for before parsing, so that a mistake in the other arguments is reported as JSON too.
     const bool json = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
     std::optional<thalweg::Console> console(std::in_place, json, false);

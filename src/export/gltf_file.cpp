@@ -35,6 +35,17 @@ std::size_t floats_per_vertex(const PackedMesh& mesh) {
     return 6 + (mesh.uvs ? 2 : 0) + (mesh.tangents ? 4 : 0);
 }
 
+tinygltf::Material plain_material(const std::string& name, Colour colour, double opacity, double roughness) {
+    tinygltf::Material material;
+    material.name = name;
+    if (opacity < 1) material.alphaMode = "BLEND";
+    material.pbrMetallicRoughness.baseColorFactor = {linear_light(colour.r), linear_light(colour.g),
+                                                     linear_light(colour.b), opacity};
+    material.pbrMetallicRoughness.metallicFactor = 0;
+    material.pbrMetallicRoughness.roughnessFactor = roughness;
+    return material;
+}
+
 /// Returns its index.
 template <class T>
 int append(std::vector<T>& list, T item) {
@@ -139,10 +150,14 @@ struct GlbFile::State {
         return index;
     }
 
+    int group(const std::string& name) {
+        if (!groups.contains(name)) groups[name] = add_node(name, 0);
+        return groups[name];
+    }
+
     /// The node draws the first level. No node draws the others, since importers would show them all at once:
     /// Blender makes an object even of a node that is in no scene, as those of MSFT_lod are.
-    void add_mesh(const std::string& group, const std::string& place, const PackedMesh& packed,
-                  int material) {
+    tinygltf::Node& add_mesh(const std::string& name, int parent, const PackedMesh& packed, int material) {
         const std::size_t stride = floats_per_vertex(packed);
         const std::size_t count = packed.vertices.size() / stride;
         const int view = add_view(std::as_bytes(std::span(packed.vertices)), TINYGLTF_TARGET_ARRAY_BUFFER,
@@ -150,8 +165,8 @@ struct GlbFile::State {
         tinygltf::Primitive primitive;
         primitive.mode = TINYGLTF_MODE_TRIANGLES;
         primitive.material = material;
-        const auto attribute = [&](const char* name, std::size_t first_float, int type) {
-            primitive.attributes[name] =
+        const auto attribute = [&](const char* meaning, std::size_t first_float, int type) {
+            primitive.attributes[meaning] =
                 add_accessor(view, first_float * sizeof(float), count, type, TINYGLTF_COMPONENT_TYPE_FLOAT);
         };
         attribute("POSITION", 0, TINYGLTF_TYPE_VEC3);
@@ -161,9 +176,7 @@ struct GlbFile::State {
         if (packed.uvs) attribute("TEXCOORD_0", 6, TINYGLTF_TYPE_VEC2);
         if (packed.tangents) attribute("TANGENT", stride - 4, TINYGLTF_TYPE_VEC4);
 
-        if (!groups.contains(group)) groups[group] = add_node(group, 0);
-        const std::string name = group + "_" + place;
-        tinygltf::Node& node = model.nodes[add_node(name, groups[group])];
+        tinygltf::Node& node = model.nodes[add_node(name, parent)];
         node.mesh = static_cast<int>(model.meshes.size());
         tinygltf::Value::Array meshes, errors;
         for (std::size_t level = 0; level < packed.levels.size(); ++level) {
@@ -172,19 +185,21 @@ struct GlbFile::State {
             mesh.name = level == 0 ? name : name + "_LOD" + std::to_string(level);
             mesh.primitives = {primitive};
             meshes.emplace_back(append(model.meshes, std::move(mesh)));
-            errors.emplace_back(errors_m[level]);
+            if (level < errors_m.size()) errors.emplace_back(errors_m[level]);
         }
         if (meshes.size() > 1) {
             node.extras = tinygltf::Value(tinygltf::Value::Object{{"lod_meshes", tinygltf::Value(meshes)},
                                                                   {"lod_errors_m", tinygltf::Value(errors)}});
         }
+        return node;
     }
 
     /// tinygltf would hold the data twice over, so it describes a model with no buffer, and that is added
     /// here.
     std::string description() const {
         std::ostringstream stream;
-        tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, stream, false, false);
+        if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, stream, false, false) || !stream)
+            throw RunError(path.string() + ": its description cannot be made.");
         std::string json = stream.str();
         json.erase(json.rfind('}'));
         json += R"(,"buffers":[{"byteLength":)" + std::to_string(data_bytes) + "}]}";
@@ -218,24 +233,36 @@ void GlbFile::add_ground(const std::string& place, const PackedMesh& mesh, std::
     material.pbrMetallicRoughness.baseColorTexture.index =
         state_->add_texture("Colour_" + place, colour_jpeg);
     material.normalTexture.index = state_->add_texture("Normal_" + place, normal_jpeg);
-    state_->add_mesh("Ground", place, mesh, append(state_->model.materials, std::move(material)));
+    state_->add_mesh("Ground_" + place, state_->group("Ground"), mesh,
+                     append(state_->model.materials, std::move(material)));
 }
 
 void GlbFile::add_water(WaterKind kind, const std::string& place, const PackedMesh& mesh) {
     if (mesh.levels.empty()) return;
     const WaterLook& look = kWaterLooks[static_cast<int>(kind)];
     if (!state_->materials.contains(look.name)) {
-        tinygltf::Material material;
-        material.name = look.name;
-        if (look.opacity < 1) material.alphaMode = "BLEND";
-        material.pbrMetallicRoughness.baseColorFactor = {linear_light(look.colour.r),
-                                                         linear_light(look.colour.g),
-                                                         linear_light(look.colour.b), look.opacity};
-        material.pbrMetallicRoughness.metallicFactor = 0;
-        material.pbrMetallicRoughness.roughnessFactor = look.roughness;
-        state_->materials[look.name] = append(state_->model.materials, std::move(material));
+        state_->materials[look.name] = append(
+            state_->model.materials, plain_material(look.name, look.colour, look.opacity, look.roughness));
     }
-    state_->add_mesh(look.name, place, mesh, state_->materials[look.name]);
+    state_->add_mesh(look.name + ("_" + place), state_->group(look.name), mesh, state_->materials[look.name]);
+}
+
+void GlbFile::add_copies(const std::string& name, const PackedMesh& mesh, Colour colour,
+                         const MeshCopies& copies) {
+    constexpr const char* kExtension = "EXT_mesh_gpu_instancing";
+    const auto list = [&](const std::vector<float>& values, int type) {
+        const int view = state_->add_view(std::as_bytes(std::span(values)), 0);
+        return tinygltf::Value(
+            state_->add_accessor(view, 0, copies.variations.size(), type, TINYGLTF_COMPONENT_TYPE_FLOAT));
+    };
+    const tinygltf::Value::Object lists{{"TRANSLATION", list(copies.places, TINYGLTF_TYPE_VEC3)},
+                                        {"ROTATION", list(copies.turns, TINYGLTF_TYPE_VEC4)},
+                                        {"SCALE", list(copies.scales, TINYGLTF_TYPE_VEC3)},
+                                        {"_VARIATION", list(copies.variations, TINYGLTF_TYPE_SCALAR)}};
+    const int material = append(state_->model.materials, plain_material(name, colour, 1, 1));
+    state_->add_mesh(name, 0, mesh, material).extensions[kExtension] =
+        tinygltf::Value(tinygltf::Value::Object{{"attributes", tinygltf::Value(lists)}});
+    state_->model.extensionsUsed = {kExtension};
 }
 
 std::uint64_t GlbFile::bytes() const {

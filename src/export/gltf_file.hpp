@@ -1,4 +1,4 @@
-// A .glb of ground and water, written a piece at a time.
+// A .glb of ground, water or instances, written a piece at a time.
 #pragma once
 
 #include <filesystem>
@@ -30,6 +30,11 @@ struct PackedMesh {
 
 enum class WaterKind { sea, lakes, rivers };
 
+/// Where the copies of one mesh stand: three floats each, four for a turn, and one for a variation.
+struct MeshCopies {
+    std::vector<float> places, turns, scales, variations;
+};
+
 /// The format counts its length in 32 bits.
 constexpr std::uint64_t kLargestGlbBytes = 0xffffffff;
 
@@ -45,6 +50,8 @@ public:
                     std::string_view normal_jpeg);
     /// An empty mesh is left out.
     void add_water(WaterKind kind, const std::string& place, const PackedMesh& mesh);
+    /// With EXT_mesh_gpu_instancing.
+    void add_copies(const std::string& name, const PackedMesh& mesh, Colour colour, const MeshCopies& copies);
 
     /// What the file would take if it were finished now, or a little more.
     std::uint64_t bytes() const;

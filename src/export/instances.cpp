@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "core/error.hpp"
 #include "core/parallel.hpp"
-#include "core/srgb.hpp"
+#include "export/gltf_file.hpp"
 #include "export/targets.hpp"
 #include "runtime/painted_paths.hpp"
 #include "runtime/stored_climate.hpp"
@@ -62,14 +63,17 @@ private:
     std::vector<std::uint16_t> steps_;
 };
 
+Float3 in_floats(Point3 point) {
+    return {static_cast<float>(point.x), static_cast<float>(point.y), static_cast<float>(point.z)};
+}
+
 Instance packed(Point3 foot_m, std::array<float, 3> size_m, float yaw, float variation, int kind) {
     const auto cm = [](float metres) { return static_cast<std::uint16_t>(std::lround(100 * metres)); };
-    return {
-        .foot_m = {static_cast<float>(foot_m.x), static_cast<float>(foot_m.y), static_cast<float>(foot_m.z)},
-        .size_cm = {cm(size_m[0]), cm(size_m[1]), cm(size_m[2])},
-        .yaw = static_cast<std::uint16_t>(std::lround(yaw * Instance::kYawSteps / (2 * math::kPi))),
-        .variation = static_cast<std::uint8_t>(256 * variation),
-        .kind = static_cast<std::uint8_t>(kind)};
+    return {.foot_m = in_floats(foot_m),
+            .size_cm = {cm(size_m[0]), cm(size_m[1]), cm(size_m[2])},
+            .yaw = static_cast<std::uint16_t>(std::lround(yaw * Instance::kYawSteps / (2 * math::kPi))),
+            .variation = static_cast<std::uint8_t>(256 * variation),
+            .kind = static_cast<std::uint8_t>(kind)};
 }
 
 std::vector<std::size_t> counts_of(std::span<const Instance> instances) {
@@ -78,11 +82,10 @@ std::vector<std::size_t> counts_of(std::span<const Instance> instances) {
     return counts;
 }
 
-using Vertex = std::array<float, 6>;
-
-/// Appends the triangles of a profile of radii and heights that is turned about Y, with flat normals.
-void lathe(std::span<const Vec2> profile, std::vector<Vertex>& out) {
+/// The triangles of a profile of radii and heights that is turned about Y, with flat normals.
+SurfaceMesh lathe(std::span<const Vec2> profile) {
     constexpr int kSides = 6;
+    SurfaceMesh mesh;
     const auto at = [](Vec2 ring, int side) {
         const Vec2 way = Vec2::heading(2 * math::kPi * (side % kSides) / kSides) * ring.x;
         return Point3{way.x, ring.y, way.y};
@@ -94,9 +97,9 @@ void lathe(std::span<const Vec2> profile, std::vector<Vertex>& out) {
         if (across.length() == 0) return;
         const Point3 normal = across.unit();
         for (const Point3 corner : {a, b, c}) {
-            std::ranges::transform(std::array{corner.x, corner.y, corner.z, normal.x, normal.y, normal.z},
-                                   out.emplace_back().begin(),
-                                   [](double x) { return static_cast<float>(x); });
+            mesh.indices.push_back(mesh.positions.size());
+            mesh.positions.push_back(in_floats(corner));
+            mesh.normals.push_back(in_floats(normal));
         }
     };
     for (std::size_t ring = 1; ring < profile.size(); ++ring) {
@@ -106,9 +109,10 @@ void lathe(std::span<const Vec2> profile, std::vector<Vertex>& out) {
                      at(profile[ring - 1], side + 1));
         }
     }
+    return mesh;
 }
 
-std::vector<Vertex> stand_in(const InstanceKind& kind) {
+SurfaceMesh stand_in(const InstanceKind& kind) {
     const double radius = kind.width_m / 2;
     const double top = kind.height_m;
     const double fork = kind.stem * top;
@@ -120,9 +124,7 @@ std::vector<Vertex> stand_in(const InstanceKind& kind) {
         profile.push_back({0.8 * radius, math::lerp(fork, top, 0.75)});
     }
     profile.push_back({0, top});
-    std::vector<Vertex> vertices;
-    lathe(profile, vertices);
-    return vertices;
+    return lathe(profile);
 }
 
 }  // namespace
@@ -272,90 +274,30 @@ Json instance_list_json(std::span<const Instance> instances) {
 }
 
 void write_instance_glb(const std::filesystem::path& path, std::span<const Instance> instances) {
-    constexpr int kFloat = 5126;
-    constexpr const char* kExtension = "EXT_mesh_gpu_instancing";
-    std::vector<Json> nodes, meshes, materials, accessors, views, roots;
-    std::vector<std::vector<float>> blobs;
-    std::size_t bytes = 0;
-    const auto add = [&](std::vector<float> values, int each) {
-        const std::size_t length = values.size() * sizeof(float);
-        views.push_back(Json::object({{"buffer", 0}, {"byteOffset", bytes}, {"byteLength", length}}));
-        accessors.push_back(Json::object({{"bufferView", blobs.size()},
-                                          {"componentType", kFloat},
-                                          {"count", values.size() / each},
-                                          {"type", each == 1 ? "SCALAR" : fmt::format("VEC{}", each)}}));
-        bytes += length;
-        blobs.push_back(std::move(values));
-        return blobs.size() - 1;
-    };
     const auto append = [](std::vector<float>& to, const auto& values) {
         to.insert(to.end(), values.begin(), values.end());
     };
+    GlbFile file(path, "Scatter", {});
     for (std::size_t number = 0; number < instance_kinds().size(); ++number) {
-        std::vector<float> places, turns, scales, variations, corners, normals;
+        MeshCopies copies;
         for (const Instance& instance : instances) {
             if (instance.kind != number) continue;
-            append(places, std::array{instance.foot_m[0], instance.foot_m[2], instance.foot_m[1]});
-            append(turns, instance.rotation());
-            append(scales, instance.scale());
-            variations.push_back(static_cast<float>(instance.variation) / 256);
+            append(copies.places, std::array{instance.foot_m[0], instance.foot_m[2], instance.foot_m[1]});
+            append(copies.turns, instance.rotation());
+            append(copies.scales, instance.scale());
+            copies.variations.push_back(static_cast<float>(instance.variation) / 256);
         }
-        if (places.empty()) continue;
         const InstanceKind& kind = instance_kinds()[number];
-        std::vector<double> least(3, HUGE_VAL);
-        std::vector<double> most(3, -HUGE_VAL);
-        for (const Vertex& vertex : stand_in(kind)) {
-            append(corners, std::span(vertex).first(3));
-            append(normals, std::span(vertex).last(3));
-            for (int axis = 0; axis < 3; ++axis) {
-                least[axis] = std::min<double>(least[axis], vertex[axis]);
-                most[axis] = std::max<double>(most[axis], vertex[axis]);
-            }
-        }
-        const Json vertices = Json::object({{"POSITION", add(corners, 3)}, {"NORMAL", add(normals, 3)}});
-        accessors[accessors.size() - 2].set("min", least);
-        accessors[accessors.size() - 2].set("max", most);
-        const Json each = Json::object({{"TRANSLATION", add(std::move(places), 3)},
-                                        {"ROTATION", add(std::move(turns), 4)},
-                                        {"SCALE", add(std::move(scales), 3)},
-                                        {"_VARIATION", add(std::move(variations), 1)}});
-        const std::size_t index = nodes.size();
-        const std::vector colour{linear_light(kind.colour.r), linear_light(kind.colour.g),
-                                 linear_light(kind.colour.b), 1.0};
-        materials.push_back(Json::object(
-            {{"name", kind.name},
-             {"pbrMetallicRoughness", Json::object({{"baseColorFactor", colour}, {"metallicFactor", 0}})}}));
-        const Json primitive = Json::object({{"attributes", vertices}, {"material", index}});
-        meshes.push_back(Json::object({{"name", kind.name}, {"primitives", Json::array({primitive})}}));
-        nodes.push_back(Json::object(
-            {{"name", kind.name},
-             {"mesh", index},
-             {"extensions", Json::object({{kExtension, Json::object({{"attributes", each}})}})}}));
-        roots.emplace_back(index);
+        if (!copies.places.empty())
+            file.add_copies(std::string(kind.name), PackedMesh::of(stand_in(kind)), kind.colour, copies);
     }
-    std::string text =
-        to_line(Json::object({{"asset", Json::object({{"version", "2.0"}, {"generator", "Thalweg"}})},
-                              {"extensionsUsed", Json::array({kExtension})},
-                              {"scene", 0},
-                              {"scenes", Json::array({Json::object({{"nodes", roots}})})},
-                              {"nodes", nodes},
-                              {"meshes", meshes},
-                              {"materials", materials},
-                              {"accessors", accessors},
-                              {"bufferViews", views},
-                              {"buffers", Json::array({Json::object({{"byteLength", bytes}})})}}));
-    text.resize((text.size() + 3) / 4 * 4, ' ');
-
-    OutputFile file(path);
-    const auto words = [&](std::initializer_list<std::size_t> values) {
-        for (const std::size_t value : values) file.write(&value, 4);
-    };
-    // "glTF" and its version, "JSON" and "BIN".
-    words({0x46546c67, 2, 28 + text.size() + bytes, text.size(), 0x4e4f534a});
-    file.write(text.data(), text.size());
-    words({bytes, 0x004e4942});
-    for (const std::vector<float>& blob : blobs) file.write(blob.data(), blob.size() * sizeof(float));
-    file.close();
+    if (file.bytes() > kLargestGlbBytes) {
+        throw InputError(
+            fmt::format("{} rocks and plants are too many for a .glb, which holds 4 GiB at most. Export a "
+                        "smaller --window, or give --scatter trees.",
+                        instances.size()));
+    }
+    file.finish();
 }
 
 void write_instance_csv(const Context& ctx, const std::filesystem::path& path, const Georeference& place,

@@ -13,7 +13,7 @@ set_target_properties(webp::webp PROPERTIES
     IMPORTED_LOCATION ${WEBP_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${WEBP_INCLUDE_DIR})
 
 thalweg_room(io PUBLIC thalweg::store
-    PRIVATE deflate::deflate nlohmann_json::nlohmann_json OpenEXR::OpenEXR ${CMAKE_DL_LIBS}
+    PRIVATE deflate::deflate nlohmann_json::nlohmann_json OpenEXR::OpenEXR OpenEXR::OpenEXRCore ${CMAKE_DL_LIBS}
         PNG::PNG JPEG::JPEG TIFF::TIFF webp::webp)
 
 # GDAL is not linked: gdal_library.cpp loads it when a file needs it. The name is the one that a linker would

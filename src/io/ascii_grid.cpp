@@ -15,7 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kLongestWord = 400;
-constexpr std::size_t kLongestPrj = 1 << 16;
 constexpr std::array kKeys{"ncols",     "nrows",    "xllcorner", "yllcorner", "xllcenter",
                            "yllcenter", "cellsize", "dx",        "dy",        "nodata_value"};
 
@@ -26,9 +25,10 @@ public:
         file_.open(path, std::ios::in | std::ios::binary);
         std::string mark(3, '\0');
         file_.sgetn(mark.data(), 3);
-        wide_ = mark.starts_with("\xff\xfe") || mark.starts_with("\xfe\xff");
-        const int narrow_start = mark == "\xef\xbb\xbf" ? 3 : 0;
-        file_.pubseekpos(wide_ ? 2 : narrow_start);
+        const bool marked = mark.starts_with("\xff\xfe") || mark.starts_with("\xfe\xff");
+        wide_ = marked || mark[0] == 0 || mark[1] == 0;
+        const int unmarked_start = mark == "\xef\xbb\xbf" ? 3 : 0;
+        file_.pubseekpos(marked ? 2 : unmarked_start);
         ahead_ = next_byte();
     }
 
@@ -74,20 +74,6 @@ bool means_missing(std::string_view word) {
     return std::ranges::count(kSpellings, lower_case(word)) > 0;
 }
 
-std::string read_prj(fs::path path) {
-    for (const char* extension : {".prj", ".PRJ"}) {
-        std::error_code error;
-        if (!fs::is_regular_file(path.replace_extension(extension), error)) continue;
-        std::string text(kLongestPrj, '\0');
-        std::ifstream file(path, std::ios::binary);
-        text.resize(file.read(text.data(), std::ssize(text)).gcount());
-        // Its byte-order mark, and the zeros of UTF-16.
-        std::erase(text, '\0');
-        return text.erase(0, text.find_first_not_of("\xef\xbb\xbf\xff\xfe \t\r\n"));
-    }
-    return {};
-}
-
 class AsciiGrid : public RasterFile {
 public:
     explicit AsciiGrid(const fs::path& path) : path_(path), words_(path) {
@@ -98,7 +84,7 @@ public:
         const double west = corner("xll", dx);
         const double south = corner("yll", dy);
         header.transform = {west, dx, 0.0, south + header.height * dy, 0.0, -dy};
-        header.crs = read_prj(path);
+        read_prj(header, path);
         std::error_code error;
         if (fs::file_size(path, error) / 2 < static_cast<std::uintmax_t>(header.width) * header.height) {
             refuse_file(path,

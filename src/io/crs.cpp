@@ -6,6 +6,7 @@
 
 #include "core/math.hpp"
 #include "io/gdal_library.hpp"
+#include "store/geotiff_parts.hpp"
 
 namespace thalweg {
 namespace {
@@ -48,6 +49,12 @@ int epsg_code(void* system) {
     return code > 0 && code <= kLastGeoTiffCode ? static_cast<int>(code) : 0;
 }
 
+bool axis_points(void* system, const char* part, int axis, OGRAxisOrientation way) {
+    OGRAxisOrientation found = OAO_Other;
+    gdal().OSRGetAxis(system, part, axis, &found);
+    return found == way;
+}
+
 bool import_text(void* system, std::string text) {
     char* cursor = text.data();
     if (gdal().OSRImportFromWkt(system, &cursor) == OGRERR_NONE) return true;
@@ -65,8 +72,10 @@ std::optional<Crs> Crs::parse(const std::string& text) {
     crs.system_ = own(api.OSRNewSpatialReference(nullptr));
     void* system = crs.system_.get();
     if (!import_text(system, text)) return std::nullopt;
-    if (api.OSRIsCompound(system) != 0)
+    if (api.OSRIsCompound(system) != 0) {
         crs.height_unit_m_ = api.OSRGetTargetLinearUnits(system, "VERT_CS", nullptr);
+        crs.depths_ = axis_points(system, "VERT_CS", 0, OAO_Down);
+    }
     api.OSRDemoteTo2D(system, nullptr);
     api.OSRSetAxisMappingStrategy(system, OAMS_TRADITIONAL_GIS_ORDER);
 
@@ -93,6 +102,11 @@ bool Crs::is_geographic() const {
 
 bool Crs::is_projected() const {
     return gdal().OSRIsProjected(system_.get()) != 0;
+}
+
+bool Crs::has_westings() const {
+    return axis_points(system_.get(), "PROJCS", 0, OAO_West) ||
+           axis_points(system_.get(), "PROJCS", 1, OAO_West);
 }
 
 std::string Crs::name() const {
@@ -138,7 +152,7 @@ Georeference Crs::in_metres() const {
 
 Georeference Crs::local_mercator(MapPoint centre) const {
     const Handle mercator = own(gdal().OSRCloneGeogCS(system_.get()));
-    gdal().OSRSetProjCS(mercator.get(), "Thalweg local Mercator");
+    gdal().OSRSetProjCS(mercator.get(), std::string(detail::kLocalMercatorName).c_str());
     gdal().OSRSetMercator2SP(mercator.get(), std::abs(centre.y), 0.0, centre.x, 0.0, 0.0);
     return {.wkt = to_wkt(mercator.get())};
 }

@@ -13,7 +13,7 @@ struct MapPoint {
     double y = 0.0;
 };
 
-/// A coordinate reference system, through GDAL. Whatever its own axis order, x is east and y north.
+/// A coordinate reference system, through GDAL. Whatever its own axis order, easting comes before northing.
 class Crs {
 public:
     /// From WKT or the text of a .prj file; empty if it is neither.
@@ -27,6 +27,9 @@ public:
     double unit_m() const;
     /// Metres in a unit of height, if it says.
     std::optional<double> height_unit_m() const { return height_unit_m_; }
+    /// Whether its vertical axis points down, and whether a horizontal one points west.
+    bool has_depths() const { return depths_; }
+    bool has_westings() const;
     double semi_major_m() const;
     double semi_minor_m() const;
 
@@ -49,6 +52,7 @@ private:
     Handle from_geographic_;
     double degrees_per_unit_ = 1.0;
     std::optional<double> height_unit_m_;
+    bool depths_ = false;
 };
 
 }  // namespace thalweg

@@ -25,7 +25,7 @@ constexpr double kSurveyFootM = 1200.0 / 3937.0;
 constexpr double kImpossibleHeightM = 90'000.0;
 /// What files use for a void, often without saying so.
 constexpr std::array kVoidCodes{-9999.0F, -32767.0F, -32768.0F, 32767.0F, 65535.0F};
-/// GDAL itself, its cache, and a strip of samples.
+/// GDAL itself, and its cache.
 constexpr std::uint64_t kReaderBytes = 128 << 20;
 
 struct Source {
@@ -245,7 +245,8 @@ ElevationProbe probe_elevation(const fs::path& path, const ElevationOptions& opt
     // Filling a file that is nearly all void takes a list of its samples and its coarser levels; smoothing
     // takes two more grids.
     const std::uint64_t peak_bytes =
-        std::max({3 * file_bytes, file_bytes + grid_bytes, options.smoothing_px > 0.0 ? 3 * grid_bytes : 0});
+        std::max({3 * file_bytes, file_bytes + header.working_bytes, file_bytes + grid_bytes,
+                  options.smoothing_px > 0.0 ? 3 * grid_bytes : 0});
     return {header.transform.has_value(), header.width, header.height, source.placement.frame,
             peak_bytes + kReaderBytes};
 }
@@ -262,6 +263,11 @@ Elevation read_elevation(const Context& ctx, const fs::path& path, const Elevati
     Grid<float> values = source.file->read(result.notes);
     if (result.georeferenced) {
         convert_to_metres(ctx, values, height_unit_m(source, options, result.notes), header.scaled);
+        if (placement.depths) {
+            change_each(ctx, values, [](float depth_m) { return 0.0F - depth_m; });
+            result.notes.emplace_back(
+                "The file's vertical axis points down, so its depths were made heights.");
+        }
         note_zero_margin(values, placement.pixel_m, result.notes);
         if (options.elevation_m) {
             result.notes.emplace_back(
@@ -283,11 +289,12 @@ Elevation read_elevation(const Context& ctx, const fs::path& path, const Elevati
 
 ElevationProbe probe_planet_relief(const fs::path& path, const ElevationOptions& options) {
     const RasterHeader header = open_planet(path, options)->header;
+    const std::uint64_t file_bytes = sizeof(float) * header.width * header.height;
     return {header.transform.has_value(),
             header.width,
             header.height,
             {},
-            2 * sizeof(float) * header.width * header.height + kReaderBytes};
+            file_bytes + std::max(file_bytes, header.working_bytes) + kReaderBytes};
 }
 
 Elevation read_planet_relief(const Context& ctx, const fs::path& path, const ElevationOptions& options) {
@@ -296,8 +303,6 @@ Elevation read_planet_relief(const Context& ctx, const fs::path& path, const Ele
     Elevation result{.georeferenced = header.transform.has_value()};
     Notes& notes = result.notes;
     Grid<float>& values = result.height_m = source.file->read(notes);
-    if (header.width < 2)
-        refuse_file(path, "a single column is no map", "Give a map twice as wide as it is high");
     if (header.transform) {
         convert_to_metres(ctx, values, height_unit_m(source, options, notes), header.scaled);
         orient_planet(values, *header.transform);

@@ -14,9 +14,6 @@
 
 namespace thalweg {
 
-constexpr int kMaxImageSide = 65536;
-constexpr std::int64_t kMaxImagePixels = std::int64_t{1} << 30;
-
 struct ElevationOptions {
     /// What black and white stand for in a bare image. Integer samples need it.
     std::optional<Range<double>> elevation_m;

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <array>
 #include <filesystem>
 
 #include "core/error.hpp"
@@ -11,6 +12,19 @@ namespace thalweg {
 namespace {
 
 constexpr GIntBig kCacheBytes = 64 << 20;
+
+/// A user's settings for other work must not change the heights, nor hide the files beside them.
+constexpr std::array<std::array<const char*, 2>, 9> kSettings{{
+    {"GDAL_DISABLE_READDIR_ON_OPEN", "NO"},
+    {"GDAL_GEOREF_SOURCES", "PAM,INTERNAL,TABFILE,WORLDFILE"},
+    {"GDAL_PAM_ENABLED", "YES"},
+    {"GTIFF_FORCE_RGBA", "NO"},
+    {"GTIFF_HONOUR_NEGATIVE_SCALEY", "NO"},
+    {"GTIFF_IGNORE_READ_ERRORS", "NO"},
+    {"GTIFF_LINEAR_UNITS", "DEFAULT"},
+    {"GTIFF_POINT_GEO_IGNORE", "NO"},
+    {"GTIFF_REPORT_COMPD_CS", "YES"},
+}};
 
 void* require(void* found) {
     if (found != nullptr) return found;
@@ -33,19 +47,15 @@ GdalLibrary load() {
 #undef THALWEG_LOOK_UP
 
     library.CPLSetErrorHandler(library.CPLQuietErrorHandler);
-    library.CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");  // No .aux.xml files.
-    library.CPLSetConfigOption("GTIFF_REPORT_COMPD_CS", "YES");
-    // Either of these would let a damaged file, or a user's settings for other work, change the heights.
-    library.CPLSetConfigOption("GTIFF_IGNORE_READ_ERRORS", "NO");
-    library.CPLSetConfigOption("GTIFF_POINT_GEO_IGNORE", "NO");
     library.OSRSetPROJEnableNetwork(0);
     library.GDALSetCacheMax64(kCacheBytes);
     // With no other driver, not even a sidecar file can lead to a VRT or to the network.
     library.GDALRegister_GTiff();
-    library.GDALRegister_PNG();
     library.GDALRegister_SRTMHGT();
     library.GDALRegister_ENVI();
     library.GDALRegister_EHdr();
+    // Last, since the first driver brings in the settings of ~/.gdal/gdalrc.
+    for (const auto& [key, value] : kSettings) library.CPLSetConfigOption(key, value);
     return library;
 }
 

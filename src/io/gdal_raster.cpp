@@ -1,5 +1,6 @@
-// GeoTIFF, PNG, .hgt and .bil, through GDAL.
+// GeoTIFF, .hgt and .bil, through GDAL.
 #include <fmt/core.h>
+#include <tiffio.h>
 
 #include <algorithm>
 #include <cmath>
@@ -7,6 +8,7 @@
 
 #include "io/gdal_library.hpp"
 #include "io/raster.hpp"
+#include "store/geotiff_parts.hpp"
 
 namespace thalweg {
 namespace {
@@ -15,8 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr int kStripSamples = 1 << 20;
 constexpr int kTallestStrip = 1024;
-/// The share of white by which a grey picture's channels may differ, after an editor's colour management.
-constexpr double kGreyTolerance = 0.012;
 
 using Dataset = std::unique_ptr<void, decltype(&GDALClose)>;
 
@@ -24,8 +24,6 @@ std::array<const char*, 3> drivers_for(GdalFormat format) {
     switch (format) {
         case GdalFormat::tiff:
             return {"GTiff"};
-        case GdalFormat::png:
-            return {"PNG"};
         case GdalFormat::hgt:
             return {"SRTMHGT"};
         case GdalFormat::bil:
@@ -36,6 +34,7 @@ std::array<const char*, 3> drivers_for(GdalFormat format) {
 
 /// Refuses the file for what GDAL last complained of.
 [[noreturn]] void refuse_unreadable(const fs::path& path, std::string_view where) {
+    if (gdal().CPLGetLastErrorNo() == CPLE_OutOfMemory) throw std::bad_alloc();
     const std::string reason = gdal().CPLGetLastErrorMsg();
     if (reason.find("codec") != std::string::npos || reason.find("not configured") != std::string::npos) {
         refuse_file(path, "it is compressed in a way that this GDAL cannot read",
@@ -44,11 +43,19 @@ std::array<const char*, 3> drivers_for(GdalFormat format) {
     refuse_file(path, fmt::format("the file is cut short or damaged {}", where), kFetchAgain);
 }
 
+/// GDAL would silently pass over the first line of such a file, or all of it.
+void require_plain(const Sidecar& sidecar) {
+    if (sidecar.plain) return;
+    refuse_file(sidecar.path, "it starts with a byte-order mark or is UTF-16, which GDAL misreads",
+                "Save it as ANSI, or as UTF-8 without BOM");
+}
+
 Dataset open_dataset(const fs::path& path, GdalFormat format) {
     // An absolute path cannot be mistaken for a URL, or for a driver's own syntax.
     const std::string name = fs::absolute(path).string();
     if (name.starts_with("/vsi"))
         refuse_file(path, "GDAL reserves paths that begin with /vsi", "Move the file");
+    if (format == GdalFormat::bil) require_plain(read_sidecar(path, ".hdr"));
     gdal().CPLErrorReset();
     Dataset dataset(gdal().GDALOpenEx(name.c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY,
                                       drivers_for(format).data(), nullptr, nullptr),
@@ -76,8 +83,9 @@ public:
         : path_(path), format_(format), dataset_(open_dataset(path, format)), band_(band(1)) {
         set_raster_size(header, path, api_.GDALGetRasterXSize(dataset_.get()),
                         api_.GDALGetRasterYSize(dataset_.get()));
+        read_blocks();
         read_sample_type();
-        if (format != GdalFormat::png) read_georeference();
+        read_georeference();
         if (format == GdalFormat::bil) check_length();
     }
 
@@ -88,17 +96,18 @@ public:
         if (bands > 1 && !rgb && api_.GDALGetRasterColorInterpretation(band(2)) != GCI_AlphaBand) {
             notes.push_back(fmt::format("The first of the file's {} bands was taken as the heights.", bands));
         }
+        note_doubts(notes);
 
         Grid<float> values(header.width, header.height);
         std::vector<double> strip;
         std::vector<double> other;
-        const int strip_rows = rows_per_strip();
-        for (int y = 0; y < header.height; y += strip_rows) {
-            const int rows = std::min(strip_rows, header.height - y);
+        for (int y = 0; y < header.height; y += strip_rows_) {
+            const int rows = std::min(strip_rows_, header.height - y);
             read_strip(band_, y, rows, strip);
-            for (int colour = 2; rgb && colour <= 3; ++colour) {
+            for (int colour = 2; rgb && header.integers && colour <= 3; ++colour) {
                 read_strip(band(colour), y, rows, other);
-                for (std::size_t i = 0; i < strip.size(); ++i) require_grey(strip[i], other[i]);
+                for (std::size_t i = 0; i < strip.size(); ++i)
+                    require_grey(path_, strip[i], other[i], header.white);
             }
             if (masked) read_strip(api_.GDALGetMaskBand(band_), y, rows, other);
             float* out = values.row(y);
@@ -132,6 +141,10 @@ private:
         if (api_.GDALGetMetadataItem(band_, "PIXELTYPE", "IMAGE_STRUCTURE") != nullptr && type == GDT_Byte) {
             first_negative_ = 128.0;
         }
+        int has_nodata = 0;
+        const double nodata = api_.GDALGetRasterNoDataValue(band_, &has_nodata);
+        if (has_nodata != 0) nodata_ = nodata;
+        white_is_zero_ = api_.GDALGetMetadataItem(dataset_.get(), "MINISWHITE", "IMAGE_STRUCTURE") != nullptr;
     }
 
     void read_georeference() {
@@ -140,9 +153,14 @@ private:
             header.transform = transform;
             header.crs = api_.GDALGetProjectionRef(dataset_.get());
             header.height_unit = api_.GDALGetRasterUnitType(band_);
+            if (format_ != GdalFormat::hgt) read_prj(header, path_);
         } else if (api_.GDALGetGCPCount(dataset_.get()) > 0) {
             refuse_file(path_, "it is placed by control points, not on a grid",
                         "Rectify it with gdalwarp first");
+        } else if (const Sidecar world = read_sidecar(path_, ".tfw"); !world.text.empty()) {
+            require_plain(world);
+            refuse_file(world.path, "this is not a world file of six numbers, one to a line",
+                        "Correct or remove it");
         }
     }
 
@@ -161,13 +179,43 @@ private:
         }
     }
 
-    /// Whole blocks, so that each is decoded once.
-    int rows_per_strip() const {
+    /// Strips are whole blocks, so that each is decoded once.
+    void read_blocks() {
         int block_width = 1;
         int block_rows = 1;
         api_.GDALGetBlockSize(band_, &block_width, &block_rows);
-        block_rows = std::clamp(block_rows, 1, kTallestStrip);
-        return block_rows * std::max(1, kStripSamples / header.width / block_rows);
+        check_tile_size(path_, header.width, header.height, block_width, block_rows);
+        const int rows = std::clamp(block_rows, 1, kTallestStrip);
+        strip_rows_ = std::min(rows * std::max(1, kStripSamples / header.width / rows), header.height);
+        // GDAL holds a block of every band, besides its cache's copy.
+        header.working_bytes = std::uint64_t{2} * block_width * block_rows *
+                                   api_.GDALGetRasterCount(dataset_.get()) *
+                                   api_.GDALGetDataTypeSizeBytes(api_.GDALGetRasterDataType(band_)) +
+                               2 * sizeof(double) * header.width * strip_rows_;
+    }
+
+    /// Where other programs would read the file otherwise than GDAL does.
+    void note_doubts(std::vector<std::string>& notes) const {
+        if (format_ == GdalFormat::bil) {
+            const Sidecar sidecar = read_sidecar(path_, ".hdr");
+            const std::string keys = lower_case(sidecar.text);
+            if (keys.empty() || keys.starts_with("envi") || keys.find("byteorder") != std::string::npos)
+                return;
+            notes.push_back(
+                fmt::format("{} names no byte order, so the samples were read as big-endian. If the ground "
+                            "is noise, add the "
+                            "line BYTEORDER I.",
+                            sidecar.path.filename().string()));
+        } else if (format_ == GdalFormat::tiff && !header.transform) {
+            std::uint16_t orientation = ORIENTATION_TOPLEFT;
+            if (const detail::Tiff tiff = detail::open_tiff(path_, "rmO"))
+                TIFFGetField(tiff.get(), TIFFTAG_ORIENTATION, &orientation);
+            if (orientation == ORIENTATION_TOPLEFT) return;
+            notes.push_back(fmt::format(
+                "The rows were taken as stored, not as the orientation tag ({}) asks. source.flip and "
+                "source.flip_x mirror them.",
+                orientation));
+        }
     }
 
     void read_strip(GDALRasterBandH from, int y, int rows, std::vector<double>& strip) const {
@@ -180,26 +228,23 @@ private:
         }
     }
 
-    void require_grey(double red, double other) const {
-        if (header.integers && std::abs(red - other) > kGreyTolerance * header.white) {
-            refuse_file(path_, "this is a colour picture, not heights",
-                        "Export the heights as 16-bit grey or as a GeoTIFF");
-        }
-    }
-
     float decode(double sample) const {
+        if (white_is_zero_ && !header.transform && header.white > 0.0)
+            return static_cast<float>(header.white - sample);
         // On a map a palette only colours the heights; in a picture its greys are the heights.
         if (palette_ != nullptr && !header.transform) {
             const int last = api_.GDALGetColorEntryCount(palette_) - 1;
             const GDALColorEntry* colour =
                 api_.GDALGetColorEntry(palette_, std::min(static_cast<int>(sample), last));
             if (colour == nullptr) return kVoid;
-            const double per_level = header.white / 255;
-            require_grey(colour->c1 * per_level, colour->c2 * per_level);
-            require_grey(colour->c1 * per_level, colour->c3 * per_level);
-            return static_cast<float>(colour->c1 * per_level);
+            require_grey(path_, colour->c1, colour->c2, 255);
+            require_grey(path_, colour->c1, colour->c3, 255);
+            return static_cast<float>(colour->c1 * (header.white / 255));
         }
-        if (first_negative_ > 0.0 && sample >= first_negative_) sample -= 2 * first_negative_;
+        if (first_negative_ > 0.0 && sample >= first_negative_) {
+            sample -= 2 * first_negative_;
+            if (sample == nodata_) return kVoid;  // GDAL's mask misses it.
+        }
         return static_cast<float>(header.scaled ? sample * scale_ + offset_ : sample);
     }
 
@@ -213,6 +258,9 @@ private:
     double offset_ = 0.0;
     /// Where GDAL reads signed samples as unsigned, the first that stands for a negative one; else 0.
     double first_negative_ = 0.0;
+    std::optional<double> nodata_;
+    bool white_is_zero_ = false;
+    int strip_rows_ = 1;
 };
 
 }  // namespace

@@ -1,5 +1,8 @@
+#include <fmt/core.h>
+
 #include <array>
 #include <csetjmp>
+#include <span>
 
 #include "io/picture_file.hpp"
 
@@ -12,29 +15,10 @@
 namespace thalweg {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr int kExifMarker = JPEG_APP0 + 1;
 constexpr int kProfileMarker = JPEG_APP0 + 2;
-
-/// From the TIFF structure in an EXIF block; 1 if it gives none that is valid.
-int exif_orientation(std::string_view tiff) {
-    const auto number = [&](std::size_t at, std::size_t bytes) {
-        std::size_t value = 0;
-        for (std::size_t i = 0; i < bytes && at + bytes <= tiff.size(); ++i)
-            value = value << 8 | static_cast<std::uint8_t>(tiff[at + (tiff[0] == 'M' ? i : bytes - 1 - i)]);
-        return value;
-    };
-    constexpr std::size_t kOrientationTag = 274, kLongType = 4, kEntryBytes = 12;
-    const std::size_t directory = number(4, 4);
-    for (std::size_t i = 0; i < number(directory, 2); ++i) {
-        const std::size_t entry = directory + 2 + i * kEntryBytes;
-        if (number(entry, 2) != kOrientationTag) continue;
-        const std::size_t value = number(entry + 8, number(entry + 2, 2) == kLongType ? 4 : 2);
-        if (value >= 1 && value <= 8) return static_cast<int>(value);
-    }
-    return 1;
-}
+/// Each scan passes over the whole picture, and may take a few bytes. Editors write about ten.
+constexpr int kMostScans = 100;
 
 class JpegPicture : public PictureFile {
 public:
@@ -49,12 +33,19 @@ public:
         guarded([&] {
             jpeg_create_decompress(&jpeg_);
             jpeg_.src = &source_;
-            jpeg_save_markers(&jpeg_, kExifMarker, 0xffff);
-            jpeg_save_markers(&jpeg_, kProfileMarker, 0xffff);
+            jpeg_.progress = &progress_;
+            // Not jpeg_save_markers, whose time grows with the square of their number.
+            jpeg_set_marker_processor(&jpeg_, kExifMarker, on_marker);
+            jpeg_set_marker_processor(&jpeg_, kProfileMarker, on_marker);
             jpeg_read_header(&jpeg_, TRUE);
         });
         set_size(jpeg_.image_width, jpeg_.image_height);
-        read_markers();
+        read_exif(exif_);
+        inked() ? note_inks() : check_profile(profile_);
+        // A file of several scans is held whole, as coefficients.
+        if (jpeg_has_multiple_scans(&jpeg_) == 0) return;
+        for (const jpeg_component_info& part : std::span(jpeg_.comp_info, jpeg_.num_components))
+            working_bytes += sizeof(JBLOCK) * part.width_in_blocks * part.height_in_blocks;
     }
 
     void read(Grid<Pixel>& pixels) override {
@@ -62,7 +53,7 @@ public:
         jpeg_.dct_method = JDCT_ISLOW;  // The one that gives the same bits on every machine.
         guarded([&] {
             jpeg_start_decompress(&jpeg_);
-            for (int y = 0; y < size.height; ++y) {
+            for (int y = 0; y < height; ++y) {
                 auto* row = reinterpret_cast<JSAMPROW>(pixels.row(y));
                 jpeg_read_scanlines(&jpeg_, &row, 1);
             }
@@ -79,15 +70,24 @@ public:
 private:
     bool inked() const { return jpeg_.num_components == 4; }
 
-    void read_markers() {
-        std::string profile;
-        for (jpeg_saved_marker_ptr marker = jpeg_.marker_list; marker != nullptr; marker = marker->next) {
-            const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
-            if (data.starts_with("Exif\0\0"sv) && orientation == 1)
-                orientation = exif_orientation(data.substr(6));
-            if (data.starts_with("ICC_PROFILE")) profile += data;
-        }
-        inked() ? note_inks() : check_profile(profile);
+    static JpegPicture& self_of(j_decompress_ptr jpeg) {
+        return *static_cast<JpegPicture*>(jpeg->client_data);
+    }
+
+    static boolean on_marker(j_decompress_ptr jpeg) {
+        JpegPicture& self = self_of(jpeg);
+        const int high = next_byte(jpeg);
+        self.marker_.resize(std::max((high << 8 | next_byte(jpeg)) - 2, 0));
+        for (char& byte : self.marker_) byte = static_cast<char>(next_byte(jpeg));
+        if (self.marker_.starts_with(kExifLabel) && self.exif_.empty()) self.exif_ = self.marker_;
+        if (self.marker_.starts_with("ICC_PROFILE") && self.profile_.size() < kLongestProfile)
+            self.profile_ += self.marker_;
+        return TRUE;
+    }
+
+    static void on_progress(j_common_ptr jpeg) {
+        if (static_cast<JpegPicture*>(jpeg->client_data)->jpeg_.input_scan_number > kMostScans)
+            on_error(jpeg);
     }
 
     [[noreturn]] static void on_error(j_common_ptr jpeg) {
@@ -104,7 +104,7 @@ private:
     }
 
     static boolean fill(j_decompress_ptr jpeg) {
-        auto& self = *static_cast<JpegPicture*>(jpeg->client_data);
+        JpegPicture& self = self_of(jpeg);
         jpeg->src->next_input_byte = self.bytes_.data();
         jpeg->src->bytes_in_buffer =
             std::fread(self.bytes_.data(), 1, self.bytes_.size(), self.stream_.get());
@@ -112,12 +112,14 @@ private:
         return TRUE;
     }
 
+    static int next_byte(j_decompress_ptr jpeg) {
+        if (jpeg->src->bytes_in_buffer == 0) fill(jpeg);
+        --jpeg->src->bytes_in_buffer;
+        return *jpeg->src->next_input_byte++;
+    }
+
     static void skip(j_decompress_ptr jpeg, long count) {
-        for (; count > 0; --count) {
-            if (jpeg->src->bytes_in_buffer == 0) fill(jpeg);
-            ++jpeg->src->next_input_byte;
-            --jpeg->src->bytes_in_buffer;
-        }
+        for (; count > 0; --count) next_byte(jpeg);
     }
 
     /// An error jumps out of `calls`, which must therefore own nothing.
@@ -128,6 +130,8 @@ private:
     }
 
     [[noreturn]] void refuse() {
+        if (jpeg_.input_scan_number > kMostScans)
+            refuse_variant(fmt::format("a JPEG past the limit of {} scans", kMostScans));
         if (errors_.msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
         if (errors_.msg_code == JERR_IMAGE_TOO_BIG) {
             set_size(jpeg_.image_width, jpeg_.image_height);
@@ -137,17 +141,19 @@ private:
             refuse_variant("a 12-bit, lossless or damaged JPEG");
         std::array<char, JMSG_LENGTH_MAX> message{};
         errors_.format_message(reinterpret_cast<j_common_ptr>(&jpeg_), message.data());
-        refuse_damaged("JPEG", message.data());
+        refuse_damaged(path_, "JPEG", message.data());
     }
 
-    Stream stream_ = open_stream();
+    Stream stream_ = open_stream(path_);
     /// Given 512 bytes or more at once, libjpeg-turbo takes a short cut that lets bad Huffman codes pass.
     std::array<JOCTET, 500> bytes_{};
     jpeg_source_mgr source_{
         nullptr, 0, [](j_decompress_ptr) {}, fill, skip, jpeg_resync_to_restart, [](j_decompress_ptr) {}};
+    jpeg_progress_mgr progress_{.progress_monitor = on_progress};
     jpeg_error_mgr errors_{};
     jpeg_decompress_struct jpeg_{};
     std::jmp_buf escape_{};
+    std::string marker_, exif_, profile_;
 };
 
 }  // namespace

@@ -6,7 +6,6 @@
 
 #include "core/parallel.hpp"
 #include "io/picture_file.hpp"
-#include "io/raster.hpp"
 
 namespace thalweg {
 namespace {
@@ -44,16 +43,27 @@ constexpr std::array<OtherFormat, 21> kOtherFormats{{
     {0, "qoif", "a QOI picture"},
 }};
 
+using Opener = std::unique_ptr<PictureFile> (*)(const fs::path&);
+
+std::string read_start(const fs::path& path) {
+    return read_signature(path, "painting", 64);
+}
+
+/// Null if it starts as none of the formats does.
+Opener opener_for(std::string_view start) {
+    if (start.starts_with("\x89PNG")) return open_png_picture;
+    if (start.starts_with("\xff\xd8")) return open_jpeg_picture;
+    if (start.starts_with("RIFF") && start.substr(8, 4) == "WEBP") return open_webp_picture;
+    return is_tiff(start) ? open_tiff_picture : nullptr;
+}
+
 std::unique_ptr<PictureFile> open_picture(const fs::path& path) {
-    const std::string start = read_signature(path, "painting", 64);
+    const std::string start = read_start(path);
+    if (const Opener open = opener_for(start)) return open(path);
+
     const auto holds = [&](std::size_t offset, std::string_view text) {
         return start.compare(offset, text.size(), text) == 0;
     };
-    if (holds(0, "\x89PNG")) return open_png_picture(path);
-    if (holds(0, "\xff\xd8")) return open_jpeg_picture(path);
-    if (holds(0, "RIFF") && holds(8, "WEBP")) return open_webp_picture(path);
-    if (is_tiff(start)) return open_tiff_picture(path);
-
     constexpr std::string_view kCure = "Export it from your editor as PNG";
     for (const OtherFormat& other : kOtherFormats) {
         if (holds(other.offset, other.signature))
@@ -66,7 +76,11 @@ std::unique_ptr<PictureFile> open_picture(const fs::path& path) {
 }
 
 PaintingSize upright_size(const PictureFile& file) {
-    return file.orientation >= 5 ? PaintingSize{file.size.height, file.size.width} : file.size;
+    const std::uint64_t grid_bytes = sizeof(Pixel) * file.width * file.height;
+    const std::uint64_t peak_bytes =
+        grid_bytes + file.working_bytes + (file.orientation != 1 ? grid_bytes : 0);
+    if (file.orientation >= 5) return {file.height, file.width, peak_bytes};
+    return {file.width, file.height, peak_bytes};
 }
 
 Grid<Pixel> turn_upright(const Context& ctx, const PictureFile& file, const Grid<Pixel>& stored) {
@@ -88,7 +102,7 @@ PaintingSize inspect_painting(const fs::path& path) {
 
 Painting read_painting(const Context& ctx, const fs::path& path) {
     const std::unique_ptr<PictureFile> file = open_picture(path);
-    Grid<Pixel> pixels(file->size.width, file->size.height);
+    Grid<Pixel> pixels(file->width, file->height);
     file->read(pixels);
     if (file->orientation != 1) {
         pixels = turn_upright(ctx, *file, pixels);
@@ -96,6 +110,10 @@ Painting read_painting(const Context& ctx, const fs::path& path) {
             fmt::format("it was turned upright, as its orientation tag ({}) asks", file->orientation));
     }
     return {std::move(pixels), std::move(file->notes)};
+}
+
+bool is_picture(const fs::path& path) {
+    return opener_for(read_start(path)) != nullptr;
 }
 
 }  // namespace thalweg

@@ -2,6 +2,7 @@
 // docs/paintings.md.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -15,6 +16,8 @@ namespace thalweg {
 struct PaintingSize {
     int width = 0;
     int height = 0;
+    /// The most memory that `read_painting` will need, its result included.
+    std::uint64_t peak_bytes = 0;
 };
 
 struct Painting {
@@ -28,5 +31,8 @@ struct Painting {
 /// the limits.
 PaintingSize inspect_painting(const std::filesystem::path& path);
 Painting read_painting(const Context& ctx, const std::filesystem::path& path);
+
+/// Whether it begins as one of these formats does.
+bool is_picture(const std::filesystem::path& path);
 
 }  // namespace thalweg

@@ -2,28 +2,32 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
-
-#include "io/elevation.hpp"
-#include "io/raster.hpp"
-
 namespace thalweg {
 
-PictureFile::Stream PictureFile::open_stream() const {
-    Stream stream(std::fopen(path_.c_str(), "rb"), [](std::FILE* file) { return std::fclose(file); });
-    if (!stream) refuse_file(path_, std::generic_category().message(errno), "Check its permissions");
-    return stream;
+void PictureFile::set_size(std::int64_t columns, std::int64_t rows) {
+    check_image_size(path_, columns, rows, "Scale the painting down: the world's size does not depend on it");
+    if (columns < 1 || rows < 1) refuse_file(path_, "the picture has no pixels", kFetchAgain);
+    width = static_cast<int>(columns);
+    height = static_cast<int>(rows);
 }
 
-void PictureFile::set_size(std::int64_t width, std::int64_t height) {
-    if (width > kMaxImageSide || height > kMaxImageSide || width * height > kMaxImagePixels) {
-        refuse_file(path_,
-                    fmt::format("{} x {} pixels is past the limit of {} a side and 1 Gpx in all", width,
-                                height, kMaxImageSide),
-                    "Scale the painting down: the world's size does not depend on it");
+void PictureFile::read_exif(std::string_view exif) {
+    // It is a TIFF structure, which a JPEG must label and other formats may.
+    const std::string_view tiff = exif.substr(exif.starts_with(kExifLabel) ? kExifLabel.size() : 0);
+    const auto number = [&](std::size_t at, std::size_t bytes) {
+        std::size_t value = 0;
+        for (std::size_t i = 0; i < bytes && at + bytes <= tiff.size(); ++i)
+            value = value << 8 | static_cast<std::uint8_t>(tiff[at + (tiff[0] == 'M' ? i : bytes - 1 - i)]);
+        return value;
+    };
+    constexpr std::size_t kOrientationTag = 274, kLongType = 4, kEntryBytes = 12;
+    const std::size_t directory = number(4, 4);
+    for (std::size_t i = 0; i < number(directory, 2); ++i) {
+        const std::size_t entry = directory + 2 + i * kEntryBytes;
+        if (number(entry, 2) != kOrientationTag) continue;
+        const std::size_t value = number(entry + 8, number(entry + 2, 2) == kLongType ? 4 : 2);
+        if (value >= 1 && value <= 8) orientation = static_cast<int>(value);
     }
-    if (width < 1 || height < 1) refuse_file(path_, "the picture has no pixels", kFetchAgain);
-    size = {static_cast<int>(width), static_cast<int>(height)};
 }
 
 void PictureFile::check_profile(std::string_view profile) {
@@ -47,10 +51,6 @@ void PictureFile::note_colour_space(std::string_view space) {
 void PictureFile::note_inks() {
     notes.emplace_back(
         "it is CMYK, so its colours are only approximate; if some go unmatched, export it as RGB");
-}
-
-void PictureFile::refuse_damaged(std::string_view format, std::string_view detail) const {
-    refuse_file(path_, fmt::format("this {} file is cut short or damaged ({})", format, detail), kFetchAgain);
 }
 
 void PictureFile::refuse_variant(std::string_view variant) const {

@@ -8,7 +8,6 @@
 #include "core/math.hpp"
 #include "detail/stored_limits.hpp"
 #include "io/crs.hpp"
-#include "io/elevation.hpp"
 #include "io/mercator.hpp"
 
 namespace thalweg {
@@ -24,6 +23,7 @@ constexpr double kNegligibleDrift = 0.1;
 constexpr double kScaleTolerance = 0.0075;
 constexpr double kHighestLatitudeDeg = 85.0;
 constexpr double kWorstMercatorScale = 1.5;
+constexpr int kMostResampledSide = 1 << 20;
 
 /// The file's samples in its own map coordinates.
 struct Footprint {
@@ -228,6 +228,13 @@ Projection choose_projection(const fs::path& path, const RasterHeader& header, c
     const std::optional<Crs> crs = Crs::parse(header.crs);
     if (!crs) refuse_file(path, "its coordinate system cannot be read", "Correct or remove its .prj file");
     placement.height_unit_m = crs->height_unit_m();
+    placement.depths = crs->has_depths();
+    if (crs->has_westings()) {
+        notes.push_back(fmt::format(
+            "{} counts westward, so north is not up in this world. To turn it, project the file to its UTM "
+            "zone with gdalwarp.",
+            crs->name()));
+    }
     if (crs->is_geographic()) return project_to_mercator(path, *crs, f, notes);
 
     const double error = crs->is_projected() ? scale_error(*crs, f) : 0.0;
@@ -266,7 +273,7 @@ void choose_samples(const fs::path& path, const Footprint& f, const Projection& 
     const double cell_m = size > 0 ? 2 * std::max(half_m.x, half_m.y) / (size - 1) : projection.pixel_m;
     const double columns = std::max(std::round(2 * half_m.x / cell_m), 1.0) + 1;
     const double rows = std::max(std::round(2 * half_m.y / cell_m), 1.0) + 1;
-    if (!std::isnormal(cell_m) || (size == 0 && std::max(columns, rows) > 16 * kMaxImageSide)) {
+    if (!std::isnormal(cell_m) || (size == 0 && std::max(columns, rows) > kMostResampledSide)) {
         refuse_file(path, "its pixels are too far from square to keep its resolution",
                     "Choose one with --size");
     }

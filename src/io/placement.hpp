@@ -22,6 +22,8 @@ struct Placement {
     double map_unit_m = 1.0;
     /// Metres in its unit of height, if its coordinate system says.
     std::optional<double> height_unit_m;
+    /// Whether its vertical axis points down.
+    bool depths = false;
     std::vector<std::string> notes;
 };
 

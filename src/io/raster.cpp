@@ -2,51 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
-#include <fstream>
-
-#include "core/error.hpp"
-#include "io/elevation.hpp"
+#include <cmath>
+#include <sstream>
 
 namespace thalweg {
 
 namespace fs = std::filesystem;
-using namespace std::string_view_literals;
-
-std::string read_signature(const fs::path& path, std::string_view kind, std::size_t bytes) {
-    std::error_code error;
-    const fs::file_status status = fs::status(path, error);
-    if (status.type() == fs::file_type::not_found) {
-        refuse_file(path, "there is no such file",
-                    fmt::format("Give the path of the {} on this machine", kind));
-    }
-    if (error) refuse_file(path, error.message(), "Check the path and its permissions");
-    if (!fs::is_regular_file(status))
-        refuse_file(path, "this is not a plain file", fmt::format("Name the {} itself", kind));
-    std::ifstream file(path, std::ios::binary);
-    if (!file) refuse_file(path, std::generic_category().message(errno), "Check its permissions");
-    std::string signature(bytes, '\0');
-    file.read(signature.data(), std::ssize(signature));
-    if (file.gcount() == 0) refuse_file(path, "the file is empty", kFetchAgain);
-    return signature;
-}
-
-bool is_tiff(std::string_view signature) {
-    const std::string_view start = signature.substr(0, 4);
-    return start == "II*\0"sv || start == "MM\0*"sv || start == "II+\0"sv || start == "MM\0+"sv;
-}
-
-void refuse_file(const fs::path& path, std::string_view fault, std::string_view cure) {
-    throw InputError(fmt::format("{}: {}. {}.", path.string(), fault, cure));
-}
 
 void set_raster_size(RasterHeader& header, const fs::path& path, std::int64_t width, std::int64_t height) {
-    if (width > kMaxImageSide || height > kMaxImageSide || width * height > kMaxImagePixels) {
-        refuse_file(path,
-                    fmt::format("{} x {} samples is past the limit of {} a side and 1 Gpx in all", width,
-                                height, kMaxImageSide),
-                    "Crop or shrink it first, with gdal_translate for one");
-    }
+    check_image_size(path, width, height, "Crop or shrink it first, with gdal_translate for one");
     if (width < 2 || height < 2) {
         refuse_file(path, fmt::format("{} x {} samples cover no ground", width, height),
                     "Export a larger area");
@@ -55,12 +19,21 @@ void set_raster_size(RasterHeader& header, const fs::path& path, std::int64_t wi
     header.height = static_cast<int>(height);
 }
 
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower) {
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+void read_prj(RasterHeader& header, const fs::path& path) {
+    const std::string text = read_sidecar(path, ".prj").text;
+    if (header.crs.empty()) header.crs = text;
+    // ArcInfo's older form names the unit of height, which GDAL passes over.
+    std::istringstream words(lower_case(text));
+    for (std::string word, unit; header.height_unit.empty() && words >> word;) {
+        if (word == "zunits" && words >> unit && unit != "no") header.height_unit = unit;
     }
-    return lower;
+}
+
+void require_grey(const fs::path& path, double first, double second, double white) {
+    constexpr double kTolerance = 0.012;
+    if (std::abs(first - second) <= kTolerance * white) return;
+    refuse_file(path, "this is a colour picture, not heights",
+                "Export the heights as 16-bit grey or as a GeoTIFF");
 }
 
 std::unique_ptr<RasterFile> open_raster(const fs::path& path) {
@@ -74,7 +47,7 @@ std::unique_ptr<RasterFile> open_raster(const fs::path& path) {
     if (extension == ".r32") return open_raw(path, 32);
 
     if (is_tiff(signature)) return open_with_gdal(path, GdalFormat::tiff);
-    if (signature == "\x89PNG") return open_with_gdal(path, GdalFormat::png);
+    if (signature == "\x89PNG") return open_png_raster(path);
     if (signature == "v/1\x01") return open_exr(path);
     if (signature.starts_with("PK\x03\x04") || signature.starts_with("\x1f\x8b")) {
         refuse_file(path, "this is an archive", "Unpack it, and name the elevation file inside");

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/grid.hpp"
+#include "io/reading.hpp"
 
 namespace thalweg {
 
@@ -34,6 +35,8 @@ struct RasterHeader {
     double white = 0.0;
     /// Whether the samples were stored with a scale or an offset.
     bool scaled = false;
+    /// The memory that reading takes, besides its result.
+    std::uint64_t working_bytes = 0;
 };
 
 class RasterFile {
@@ -48,25 +51,21 @@ public:
 /// Chooses among the formats below.
 std::unique_ptr<RasterFile> open_raster(const std::filesystem::path& path);
 
-enum class GdalFormat { tiff, png, hgt, bil };
+enum class GdalFormat { tiff, hgt, bil };
 std::unique_ptr<RasterFile> open_with_gdal(const std::filesystem::path& path, GdalFormat format);
 std::unique_ptr<RasterFile> open_ascii_grid(const std::filesystem::path& path);
 std::unique_ptr<RasterFile> open_raw(const std::filesystem::path& path, int sample_bits);
+std::unique_ptr<RasterFile> open_png_raster(const std::filesystem::path& path);
 std::unique_ptr<RasterFile> open_exr(const std::filesystem::path& path);
-
-/// A file's first `bytes`, padded with zeros. Refuses one that is missing or empty, calling it a `kind`.
-std::string read_signature(const std::filesystem::path& path, std::string_view kind, std::size_t bytes);
-bool is_tiff(std::string_view signature);
-
-/// Throws the InputError "PATH: FAULT. CURE."
-[[noreturn]] void refuse_file(const std::filesystem::path& path, std::string_view fault,
-                              std::string_view cure);
-constexpr std::string_view kFetchAgain = "Download or export it again";
 
 /// Refuses a size that is past the limits, and otherwise sets it.
 void set_raster_size(RasterHeader& header, const std::filesystem::path& path, std::int64_t width,
                      std::int64_t height);
 
-std::string lower_case(std::string_view text);
+/// Takes the coordinate system from the .prj file beside `path`, if the header has none and there is one.
+void read_prj(RasterHeader& header, const std::filesystem::path& path);
+
+/// Refuses a picture in which two channels of a pixel differ by more than colour management explains.
+void require_grey(const std::filesystem::path& path, double first, double second, double white);
 
 }  // namespace thalweg

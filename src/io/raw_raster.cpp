@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t kLongestSidecar = 4096;
+constexpr std::size_t kLongestSidecar = 4096;
 
 struct RawLayout {
     std::int64_t width;
@@ -22,10 +22,9 @@ struct RawLayout {
 };
 
 /// Empty if there is no such file, or it is something else of the same name, such as a manifest.
-std::optional<RawLayout> read_sidecar(const fs::path& sidecar, int sample_bits) {
-    std::error_code error;
-    if (fs::file_size(sidecar, error) > kLongestSidecar || error) return std::nullopt;
-    const auto json = nlohmann::json::parse(std::ifstream(sidecar), nullptr, false, true);
+std::optional<RawLayout> stated_layout(const Sidecar& sidecar, int sample_bits) {
+    if (sidecar.text.size() > kLongestSidecar) return std::nullopt;
+    const auto json = nlohmann::json::parse(sidecar.text, nullptr, false, true);
     const auto whole = [&](const char* key) -> std::int64_t {
         const bool usable = json.contains(key) && json[key].is_number_unsigned() && json[key] < 1 << 30;
         return usable ? json[key].get<std::int64_t>() : 0;
@@ -34,7 +33,7 @@ std::optional<RawLayout> read_sidecar(const fs::path& sidecar, int sample_bits) 
     // Epic's guide spells the key "bbp".
     const std::int64_t bits = std::max(whole("bpp"), whole("bbp"));
     if (bits != 0 && bits != 8 && bits != 16 && bits != 32) {
-        refuse_file(sidecar, fmt::format("bpp is {}", bits), "Give 8, 16, or 32 for floats");
+        refuse_file(sidecar.path, fmt::format("bpp is {}", bits), "Give 8, 16, or 32 for floats");
     }
     return RawLayout{whole("width"), whole("height"), bits != 0 ? static_cast<int>(bits) : sample_bits};
 }
@@ -60,8 +59,8 @@ public:
     RawRaster(const fs::path& path, int sample_bits) : path_(path) {
         std::error_code error;
         const auto bytes = static_cast<std::int64_t>(fs::file_size(path, error));
-        const fs::path sidecar = fs::path(path).replace_extension(".json");
-        const std::optional<RawLayout> stated = read_sidecar(sidecar, sample_bits);
+        const Sidecar sidecar = read_sidecar(path, ".json");
+        const std::optional<RawLayout> stated = stated_layout(sidecar, sample_bits);
         const std::int64_t side = std::llround(std::sqrt(static_cast<double>(bytes) * 8 / sample_bits));
         const RawLayout layout = stated.value_or(RawLayout{side, side, sample_bits});
         sample_bytes_ = layout.sample_bits / 8;
@@ -72,7 +71,7 @@ public:
                         fmt::format("{} bytes are not {} {}-bit samples", bytes, shape, layout.sample_bits),
                         fmt::format(R"(If it is cut short, export it again; if not, describe it in {} as )"
                                     R"({{"width": W, "height": H, "bpp": 8 or 16}})",
-                                    sidecar.filename().string()));
+                                    sidecar.path.filename().string()));
         }
         set_raster_size(header, path, layout.width, layout.height);
         header.integers = layout.sample_bits < 32;

@@ -1,5 +1,6 @@
 #include <tiffio.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -20,19 +21,23 @@ public:
     explicit TiffPicture(const std::filesystem::path& path) : PictureFile(path) {
         const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                                    TIFFOpenOptionsFree);
+        if (!options) throw std::bad_alloc();
         TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
         TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
         tiff_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));
         if (fault_.starts_with(path.string() + ": ")) fault_.erase(0, path.string().size() + 2);
-        if (!tiff_) refuse_damaged("TIFF", fault_);
+        if (!tiff_) refuse_damaged(path_, "TIFF", fault_);
         set_size(field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
         orientation = std::clamp<int>(field<std::uint16_t>(TIFFTAG_ORIENTATION), 1, 8);
         read_layout();
+        measure_blocks();
 
         std::uint32_t length = 0;
         const char* profile = nullptr;
         TIFFGetField(tiff_.get(), TIFFTAG_ICCPROFILE, &length, &profile);
-        model_ == PHOTOMETRIC_SEPARATED ? note_inks() : check_profile({profile, length});
+        model_ == PHOTOMETRIC_SEPARATED
+            ? note_inks()
+            : check_profile({profile, std::min<std::size_t>(length, kLongestProfile)});
     }
 
     void read(Grid<Pixel>& pixels) override {
@@ -68,13 +73,16 @@ private:
 
     void check(bool ok) const {
         if (!ok || !fault_.empty())
-            refuse_damaged("TIFF", fault_.empty() ? "its layout makes no sense" : fault_);
+            refuse_damaged(path_, "TIFF", fault_.empty() ? "its layout makes no sense" : fault_);
     }
 
     void read_layout() {
         bits_ = field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
         samples_ = field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
-        model_ = field<std::uint16_t>(TIFFTAG_PHOTOMETRIC);
+        // The tag is required, and has no default. This is the guess of libtiff's own RGBA interface.
+        std::uint16_t model = samples_ < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
+        TIFFGetField(tiff_.get(), TIFFTAG_PHOTOMETRIC, &model);
+        model_ = model;
         planar_ = field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
         const int format = field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
         if (bits_ < 1 || bits_ > 16 || (format != SAMPLEFORMAT_UINT && format != SAMPLEFORMAT_VOID))
@@ -88,13 +96,33 @@ private:
         if (samples_ < colours_ || samples_ > 16) refuse_variant("a TIFF with an odd set of channels");
         if (model_ == PHOTOMETRIC_PALETTE &&
             TIFFGetField(tiff_.get(), TIFFTAG_COLORMAP, &reds_, &greens_, &blues_) == 0)
-            refuse_damaged("TIFF", "its palette is missing");
+            refuse_damaged(path_, "TIFF", "its palette is missing");
+        // Writers widen a byte by 256 or by 257, and its high byte is right for both. Some do not widen it.
+        for (const std::uint16_t* map : {reds_, greens_, blues_}) {
+            if (map != nullptr && *std::max_element(map, map + (1 << bits_)) > 255) palette_shift_ = 8;
+        }
 
         // An extra channel of no stated kind is a saved selection, not transparency.
         std::uint16_t extras = 0;
         const std::uint16_t* kinds = nullptr;
         TIFFGetField(tiff_.get(), TIFFTAG_EXTRASAMPLES, &extras, &kinds);
         if (extras > 0 && samples_ > colours_) alpha_kind_ = kinds[0];
+    }
+
+    /// A block is a tile or a strip.
+    void measure_blocks() {
+        const bool tiled = TIFFIsTiled(tiff_.get()) != 0;
+        const std::int64_t columns = tiled ? field<std::uint32_t>(TIFFTAG_TILEWIDTH) : width;
+        const std::int64_t rows =
+            tiled ? field<std::uint32_t>(TIFFTAG_TILELENGTH)
+                  : std::min<std::int64_t>(field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), height);
+        if (columns < 1 || rows < 1) refuse_damaged(path_, "TIFF", "its layout makes no sense");
+        check_tile_size(path_, width, height, columns, rows);
+        block_width_ = static_cast<int>(columns);
+        block_height_ = static_cast<int>(rows);
+        // A block is held both as it is stored and unpacked.
+        const std::uint64_t block_bytes = (columns * samples_ * bits_ + 7) / 8 * rows;
+        working_bytes = block_bytes + std::min<std::uint64_t>(block_bytes, std::filesystem::file_size(path_));
     }
 
     /// YCbCr and Lab.
@@ -104,7 +132,7 @@ private:
             refuse_variant("a TIFF in an unusual colour model");
         auto* words = reinterpret_cast<std::uint32_t*>(pixels.data());
         // Asking for the file's own orientation leaves the rows as they are stored.
-        check(TIFFReadRGBAImageOriented(tiff_.get(), size.width, size.height, words, orientation, 1) != 0);
+        check(TIFFReadRGBAImageOriented(tiff_.get(), width, height, words, orientation, 1) != 0);
         for (Pixel& pixel : pixels) {
             std::uint32_t abgr = 0;
             std::memcpy(&abgr, &pixel, sizeof abgr);
@@ -112,28 +140,21 @@ private:
         }
     }
 
-    /// A block is a tile or a strip.
     void read_blocks(Grid<Pixel>& pixels) {
         const bool tiled = TIFFIsTiled(tiff_.get()) != 0;
-        const std::int64_t width = tiled ? field<std::uint32_t>(TIFFTAG_TILEWIDTH) : size.width;
-        const std::int64_t height =
-            tiled ? field<std::uint32_t>(TIFFTAG_TILELENGTH)
-                  : std::min<std::int64_t>(field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), size.height);
-        constexpr int kMostPadding = 4096;
-        check(width > 0 && height > 0 && width <= size.width + kMostPadding &&
-              height <= size.height + kMostPadding);
-        const std::int64_t row_bytes = (width * (planar_ ? 1 : samples_) * bits_ + 7) / 8;
-        const std::int64_t plane_bytes = row_bytes * height;
+        const std::int64_t row_bytes =
+            (std::int64_t{block_width_} * (planar_ ? 1 : samples_) * bits_ + 7) / 8;
+        const std::int64_t plane_bytes = row_bytes * block_height_;
         const int planes = planar_ ? channels() : 1;
         Buffer<std::uint8_t> block(plane_bytes * planes + 2);  // `sample` reads ahead.
 
-        for (int top = 0; top < size.height; top += static_cast<int>(height)) {
-            const auto rows = std::min<std::int64_t>(height, size.height - top);
-            for (int left = 0; left < size.width; left += static_cast<int>(width)) {
+        for (int top = 0; top < height; top += block_height_) {
+            const int rows = std::min(block_height_, height - top);
+            for (int left = 0; left < width; left += block_width_) {
                 for (int plane = 0; plane < planes; ++plane)
                     read_block(left, top, plane, &block[plane * plane_bytes],
                                tiled ? plane_bytes : rows * row_bytes);
-                const auto columns = static_cast<int>(std::min<std::int64_t>(width, size.width - left));
+                const int columns = std::min(block_width_, width - left);
                 for (int y = 0; y < rows; ++y)
                     convert_row(&block[y * row_bytes], plane_bytes, columns, pixels.row(top + y) + left);
             }
@@ -181,9 +202,8 @@ private:
         if (model_ == PHOTOMETRIC_SEPARATED)
             return {from_inks(value(0), value(1), value(2), value(3)), alpha};
         if (model_ == PHOTOMETRIC_PALETTE) {
-            // Writers widen a byte by 256 or by 257; its high byte is right for both.
             const auto entry = [&](const std::uint16_t* map) {
-                return static_cast<std::uint8_t>(map[stored[0]] >> 8);
+                return static_cast<std::uint8_t>(map[stored[0]] >> palette_shift_);
             };
             return {{entry(reds_), entry(greens_), entry(blues_)}, alpha};
         }
@@ -204,6 +224,9 @@ private:
     const std::uint16_t* reds_ = nullptr;
     const std::uint16_t* greens_ = nullptr;
     const std::uint16_t* blues_ = nullptr;
+    int palette_shift_ = 0;
+    int block_width_ = 0;
+    int block_height_ = 0;
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include "pipeline/detail_stage.hpp"
 
-#include "io/painting.hpp"
 #include "paint/overlay.hpp"
 #include "pipeline/class_rules.hpp"
+#include "pipeline/load_painting.hpp"
 #include "runtime/recipe.hpp"
 
 namespace thalweg {
@@ -35,7 +35,7 @@ decltype(MapSettings::marks) read_marks(const Context& ctx, const Manifest& mani
                                         const Frame& frame) {
     if (!manifest.painted() || manifest.planet.overlay.empty()) return {};
     const auto marks = std::make_shared<const Grid<std::uint8_t>>(
-        classify_marks(ctx, read_painting(ctx, manifest.planet.overlay).pixels, manifest.marks).marks);
+        classify_marks(ctx, load_painting(ctx, manifest.planet.overlay).pixels, manifest.marks).marks);
     return [=](const SampleWindow& window) {
         return sample_marks(
             *marks, geology,

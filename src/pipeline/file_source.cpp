@@ -66,9 +66,9 @@ bool describes(const fs::path& name, const fs::path& main) {
     // Beside any other kind of file, a .json of the same name is likelier to be its manifest.
     const std::string kind = lower_case(main.extension().string());
     const bool raw = kind == ".r16" || kind == ".r32" || kind == ".raw";
-    if (raw && name == fs::path(main).replace_extension(".json")) return true;
-    for (const char* ending : {".hdr", ".prj", ".stx", ".tfw", ".tifw", ".blw", ".bilw", ".pgw", ".pngw",
-                               ".wld", ".aux.xml", ".msk"}) {
+    if (raw && lowered == lower_case(main.stem().string()) + ".json") return true;
+    for (const char* ending : {".hdr", ".prj", ".stx", ".tfw", ".tifw", ".tiffw", ".blw", ".bilw", ".pgw",
+                               ".pngw", ".wld", ".aux.xml", ".msk"}) {
         if (lowered == lower_case(main.stem().string()) + ending) return true;
         if (lowered == lower_case(main.string()) + ending) return true;
     }

@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "io/painting.hpp"
 #include "pipeline/costs.hpp"
 #include "pipeline/file_source.hpp"
+#include "pipeline/load_painting.hpp"
 #include "pipeline/map_stream.hpp"
 #include "pipeline/text.hpp"
 
@@ -50,7 +50,7 @@ public:
           wraps_(planet.width_km <= 0),
           across_m_(1000 * (wraps_ ? planet.circumference_km : planet.width_km)) {}
 
-    double pixels() const { return static_cast<double>(size_.width) * size_.height; }
+    double reading_bytes() const { return painting_bytes(size_); }
 
     Frame with_cell(double cell_m) const {
         const Frame frame = with_cells_across(whole_cells(across_m_ / cell_m));
@@ -110,7 +110,7 @@ Layout lay_out_painting(const Manifest& manifest, int threads, double bytes_per_
     }
     const auto cells = static_cast<double>(layout.geology.size());
     layout.peak_bytes = cost::kFixedBytes +
-                        std::max(cost::kBytesPerPixel * canvas.pixels() + cells,
+                        std::max(canvas.reading_bytes() + cells,
                                  bytes_per_cell * cells + stream_bytes(manifest, layout.final_grid, threads));
     return layout;
 }
@@ -139,6 +139,10 @@ Layout within(const Manifest& manifest, const MemoryLimit& limit, const Lay& lay
     const auto fits = [&](const Layout& layout) {
         return layout.peak_bytes <= limit.bytes && layout.geology.size() <= kMostGeologyCells;
     };
+    if (manifest.painted()) {
+        check_painting_memory(manifest.planet.painting, limit);
+        if (!manifest.planet.overlay.empty()) check_painting_memory(manifest.planet.overlay, limit);
+    }
     const Layout layout = lay(manifest);
     refuse_large_final_grid(manifest, layout.final_grid);
     if (fits(layout)) return layout;

@@ -41,12 +41,18 @@ bool escapes_are_valid(std::string_view body) {
     return true;
 }
 
-/// Copies the string that `rest` starts with, and returns its length; 0 if its line does not close it.
-std::size_t copy_string(std::string_view rest, std::string& out) {
+/// Of the closing quote of the string that `rest` starts with, or of the end of its line.
+std::size_t end_of_string(std::string_view rest) {
     std::size_t end = 1;
     while (end < rest.size() && rest[end] != '"' && rest[end] != '\n') {
         end += rest[end] == '\\' && !rest.substr(end + 1).starts_with('\n') ? 2 : 1;
     }
+    return std::min(end, rest.size());
+}
+
+/// Copies the string that `rest` starts with, and returns its length; 0 if its line does not close it.
+std::size_t copy_string(std::string_view rest, std::string& out) {
+    const std::size_t end = end_of_string(rest);
     if (end >= rest.size() || rest[end] != '"') return 0;
 
     const std::string_view body = rest.substr(1, end - 1);
@@ -103,7 +109,8 @@ std::string_view suggest_cure(std::string_view complaint, std::string_view line)
     const auto shows = [&](std::string_view words) { return line.find(words) != kNone; };
     if (says("unexpected end of input")) return "The text ends too soon: is a } or ] missing?";
     if (says("overflow")) return "The number is too large.";
-    if (shows("“") || shows("”") || shows("'")) return "Keys and text take straight double quotes (\").";
+    if (shows("“") || shows("”") || shows("‘") || shows("'"))
+        return "Keys and text take straight double quotes (\").";
     if (says("expected end of input")) return "Something follows the last }: is there one } too many?";
     if (says("object separator")) return "A colon goes between a key and its value.";
     if (says("object key")) return "A key in double quotes belongs here. Decimals take a point, as in 0.5.";
@@ -226,12 +233,36 @@ bool is_comment_key(std::string_view key) {
     return key.starts_with('_') || key == "$schema";
 }
 
+std::string straighten_quotes(std::string_view text) {
+    std::string out;
+    bool in_curly = false;
+    while (!text.empty()) {
+        const bool curly = text.starts_with("“") || text.starts_with("”") || text.starts_with("„");
+        std::size_t length = curly ? 3 : 1;
+        if (in_curly) {
+            in_curly = !curly && text[0] != '"' && text[0] != '\n';
+            if (text.starts_with("\\\"") || text.starts_with("\\\\")) length = 2;
+        } else if (text.starts_with("//")) {
+            length = text.find('\n');
+        } else if (text.starts_with("/*")) {
+            length = std::min(text.find("*/", 2), text.size()) + 2;
+        } else if (text[0] == '"') {
+            length = end_of_string(text) + 1;
+        } else {
+            in_curly = curly;
+        }
+        out += curly ? "\"" : text.substr(0, length);
+        text.remove_prefix(std::min(length, text.size()));
+    }
+    return out;
+}
+
 Json parse_lenient_json(std::string_view bytes, const std::string& name) {
     if (bytes.size() > kMostJsonBytes) {
         throw InputError(fmt::format("{}: larger than the limit of {} MB. Is this the right file?", name,
                                      kMostJsonBytes >> 20));
     }
-    const std::string text = make_strict(decode_text(bytes), name);
+    const std::string text = make_strict(straighten_quotes(decode_text(bytes)), name);
     if (text.find_first_not_of(kBlank) == kNone) return Json::object();
     return TreeBuilder(text, name).build();
 }

@@ -110,6 +110,12 @@ struct Entry {
 /// Binds the document's own keys, and returns its list called `key`.
 const Json& bind_document(const Json& document, const std::string& name, const std::string& key,
                           std::vector<Param> params) {
+    const Json* list = document.find(key);
+    if (list && std::cmp_greater(list->items.size(), kMostClasses)) {
+        throw InputError(fmt::format("{}: {} {} are more than the limit of {}. Merge some.",
+                                     place_of(list->items[kMostClasses], name), list->items.size(), key,
+                                     kMostClasses));
+    }
     // Declared only so that a slip of the pen is led to it.
     std::string unused;
     params.push_back({key, &unused, {}});
@@ -118,15 +124,9 @@ const Json& bind_document(const Json& document, const std::string& name, const s
     Places places;
     bind_json(rest, name, params, places);
 
-    const Json* list = document.find(key);
     if (!list || list->kind != Json::Kind::array) {
         throw InputError(fmt::format(R"({}: it needs a list, "{}": [{{"name": ..., "color": ...}}, ...].)",
                                      place_of(list ? *list : document, name), key));
-    }
-    if (std::cmp_greater(list->items.size(), kMostClasses)) {
-        throw InputError(fmt::format("{}: {} {} are more than the limit of {}. Merge some.",
-                                     place_of(list->items[kMostClasses], name), list->items.size(), key,
-                                     kMostClasses));
     }
     return *list;
 }

@@ -11,6 +11,7 @@
 #include "pipeline/load_legend.hpp"
 #include "pipeline/presets.hpp"
 #include "pipeline/text.hpp"
+#include "pipeline/written_path.hpp"
 
 namespace thalweg {
 namespace {
@@ -50,24 +51,6 @@ void add_layers(const Json& document, const std::string& name, Manifest& manifes
             refuse(layer, fmt::format("more layers than the limit of {}.", kMostLayers));
         }
     }
-}
-
-/// A path as Windows writes it. JSON reads the "\t" of "maps\terrain.tif" as a tab, so that is undone too.
-std::string with_forward_slashes(std::string_view path) {
-    constexpr std::string_view kEscaped = "\b\f\n\r\t";
-    std::string result;
-    for (const char letter : path) {
-        const std::size_t escape = kEscaped.find(letter);
-        result += letter == '\\' || escape != std::string_view::npos ? '/' : letter;
-        if (escape != std::string_view::npos) result += "bfnrt"[escape];
-    }
-    return result;
-}
-
-std::string resolve_path(const fs::path& folder, const std::string& written) {
-    std::error_code ignored;
-    const bool as_written = fs::exists(folder / written, ignored);
-    return (folder / (as_written ? written : with_forward_slashes(written))).string();
 }
 
 /// Follows up a planet block that has just been bound.

@@ -1,10 +1,15 @@
 #include "pipeline/memory.hpp"
 
+#include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace thalweg {
 namespace {
@@ -58,6 +63,20 @@ MemoryLimit memory_limit() {
         consider(static_cast<double>(limit.rlim_cur), "ulimit -d");
     }
     return least;
+}
+
+void spare_address_space() {
+#ifdef __GLIBC__
+    rlimit limit{};
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
+    constexpr rlim_t kBytesPerHeap = 1'000'000'000;
+    mallopt(M_ARENA_MAX, static_cast<int>(std::clamp<rlim_t>(limit.rlim_cur / kBytesPerHeap, 1, 1024)));
+    pthread_attr_t usual;
+    pthread_attr_init(&usual);
+    pthread_attr_setstacksize(&usual, std::size_t{2} << 20);
+    pthread_setattr_default_np(&usual);
+    pthread_attr_destroy(&usual);
+#endif
 }
 
 double peak_memory_bytes() {

@@ -19,6 +19,10 @@ MemoryLimit memory_limit();
 /// for "/".
 std::optional<double> cgroup_memory_bytes(const std::filesystem::path& root);
 
+/// For the start of a program. Under `ulimit -v`, each thread's stack and each of malloc's heaps counts in
+/// full, at 72 MB a thread, however little of it is used. This makes them fewer and smaller.
+void spare_address_space();
+
 /// The most that the process has held at once.
 double peak_memory_bytes();
 

@@ -8,7 +8,7 @@
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/resample.hpp"
-#include "io/painting.hpp"
+#include "pipeline/load_painting.hpp"
 #include "pipeline/memory.hpp"
 #include "pipeline/overlay_json.hpp"
 #include "pipeline/solve_landmasses.hpp"
@@ -28,7 +28,7 @@ void note_about(const std::string& file, const std::vector<std::string>& sentenc
 
 Classified read_classes(const Context& ctx, const Manifest& manifest, bool wraps, RunLog& log) {
     const std::string& file = manifest.planet.painting;
-    const Painting painting = read_painting(ctx, file);
+    const Painting painting = load_painting(ctx, file);
     note_about(file, painting.notes, log);
     Classified classified = classify(ctx, painting.pixels, manifest.legend, wraps);
     note_about(file, describe(classified.report, manifest.legend), log);
@@ -38,7 +38,7 @@ Classified read_classes(const Context& ctx, const Manifest& manifest, bool wraps
 MarkSheet read_marks(const Context& ctx, const Manifest& manifest, RunLog& log) {
     const std::string& file = manifest.planet.overlay;
     if (file.empty()) return {};
-    const Painting painting = read_painting(ctx, file);
+    const Painting painting = load_painting(ctx, file);
     note_about(file, painting.notes, log);
     MarkSheet sheet = classify_marks(ctx, painting.pixels, manifest.marks);
     note_about(file, describe(sheet, manifest.marks), log);

@@ -48,33 +48,6 @@ constexpr int kTilesPerTask = 4;
 /// Bounds the memory for coded tiles.
 constexpr int kTilesPerBatch = 256;
 
-// The tags and keys of OGC GeoTIFF.
-constexpr std::uint32_t kPixelScaleTag = 33550;
-constexpr std::uint32_t kTiePointTag = 33922;
-constexpr std::uint32_t kKeyDirectoryTag = 34735;
-constexpr std::uint32_t kKeyNumbersTag = 34736;
-constexpr std::uint32_t kKeyTextTag = 34737;
-constexpr int kModelTypeKey = 1024;
-constexpr int kRasterTypeKey = 1025;
-constexpr int kCitationKey = 1026;
-constexpr int kGeographicCrsKey = 2048;
-constexpr int kDatumKey = 2050;
-constexpr int kAngularUnitKey = 2054;
-constexpr int kEllipsoidKey = 2056;
-constexpr int kSemiMajorKey = 2057;
-constexpr int kSemiMinorKey = 2058;
-constexpr int kProjectedCrsKey = 3072;
-constexpr int kProjectedCitationKey = 3073;
-constexpr int kLinearUnitKey = 3076;
-constexpr int kProjectedModel = 1;
-constexpr int kGeographicModel = 2;
-constexpr int kPixelIsArea = 1;
-constexpr int kPixelIsPoint = 2;
-constexpr int kMetre = 9001;
-constexpr int kDegree = 9102;
-constexpr int kWgs84 = 4326;
-constexpr int kUserDefined = 32767;
-
 /// The samples that a tile covers. The tile itself is always whole, padded with zeros.
 struct TileWindow {
     int x, y, width, height;
@@ -252,54 +225,6 @@ bool has_our_layout(TIFF* tiff) {
            is(TIFFTAG_PREDICTOR, kPredictor<Stored>);
 }
 
-void declare_geotiff_tags(TIFF* tiff) {
-    static std::string name = "GeoTIFF";
-    const auto field = [](std::uint32_t tag, TIFFDataType type) {
-        return TIFFFieldInfo{tag,
-                             TIFF_VARIABLE,
-                             TIFF_VARIABLE,
-                             type,
-                             FIELD_CUSTOM,
-                             1,
-                             static_cast<unsigned char>(type != TIFF_ASCII),
-                             name.data()};
-    };
-    const std::array fields{field(kPixelScaleTag, TIFF_DOUBLE), field(kTiePointTag, TIFF_DOUBLE),
-                            field(kKeyDirectoryTag, TIFF_SHORT), field(kKeyNumbersTag, TIFF_DOUBLE),
-                            field(kKeyTextTag, TIFF_ASCII)};
-    TIFFMergeFieldInfo(tiff, fields.data(), fields.size());
-}
-
-struct WholeSphere {
-    double radius_m;
-};
-
-void set_georeference(TIFF* tiff, const Frame& frame, WholeSphere sphere) {
-    const bool earth = sphere.radius_m == 6371e3;
-    std::vector<std::uint16_t> keys{1, 1, 0, 0};
-    const auto add = [&](std::uint16_t key, std::uint16_t value, std::uint16_t location = 0) {
-        keys.insert(keys.end(), {key, location, 1, value});
-        ++keys[3];
-    };
-    add(kModelTypeKey, kGeographicModel);
-    add(kRasterTypeKey, kPixelIsArea);
-    add(kGeographicCrsKey, earth ? kWgs84 : kUserDefined);
-    if (!earth) {
-        add(kDatumKey, kUserDefined);
-        add(kAngularUnitKey, kDegree);
-        add(kEllipsoidKey, kUserDefined);
-        add(kSemiMajorKey, 0, kKeyNumbersTag);
-        add(kSemiMinorKey, 0, kKeyNumbersTag);
-    }
-    const std::array scale{360.0 / frame.width, 180.0 / frame.height, 0.0};
-    const std::array tie{0.0, 0.0, 0.0, -180.0, 90.0, 0.0};
-    declare_geotiff_tags(tiff);
-    TIFFSetField(tiff, kPixelScaleTag, static_cast<int>(scale.size()), scale.data());
-    TIFFSetField(tiff, kTiePointTag, static_cast<int>(tie.size()), tie.data());
-    TIFFSetField(tiff, kKeyDirectoryTag, static_cast<int>(keys.size()), keys.data());
-    if (!earth) TIFFSetField(tiff, kKeyNumbersTag, 1, &sphere.radius_m);
-}
-
 /// `batch_of(first, count)` gives those tiles, coded.
 template <class Stored, class Place, class Batch>
 void write_tiles(const fs::path& path, const Frame& frame, const Place& place, const Batch& batch_of) {
@@ -418,42 +343,6 @@ void detail::set_tiff_layout(TIFF* tiff, const Frame& frame) {
 template void detail::set_tiff_layout<float>(TIFF*, const Frame&);
 template void detail::set_tiff_layout<std::uint8_t>(TIFF*, const Frame&);
 
-void detail::set_georeference(TIFF* tiff, const Frame& frame, const Georeference& place) {
-    std::vector<std::uint16_t> keys{1, 1, 0, 0};
-    std::string text;
-    const auto add = [&](int key, std::size_t location, std::size_t count, std::size_t value) {
-        for (const std::size_t word : {static_cast<std::size_t>(key), location, count, value}) {
-            keys.push_back(static_cast<std::uint16_t>(word));
-        }
-        ++keys[3];
-    };
-    const auto add_code = [&](int key, int code) { add(key, 0, 1, code); };
-    const auto add_text = [&](int key, std::string_view value) {
-        add(key, kKeyTextTag, value.size() + 1, text.size());
-        text.append(value).append("|");
-    };
-
-    add_code(kModelTypeKey, place.epsg != 0 ? kProjectedModel : kUserDefined);
-    add_code(kRasterTypeKey, kPixelIsPoint);
-    if (place.epsg != 0) {
-        add_code(kProjectedCrsKey, place.epsg);
-    } else if (!place.wkt.empty()) {
-        // How ArcGIS and GDAL carry a system that has no code.
-        add_text(kProjectedCitationKey, "ESRI PE String = " + place.wkt);
-    } else {
-        add_text(kCitationKey, kLocalGridName);
-    }
-    add_code(kLinearUnitKey, kMetre);
-
-    const std::array scale{frame.cell_m, frame.cell_m, 0.0};
-    const std::array tie{0.0, 0.0, 0.0, place.easting_m, place.northing_m, 0.0};
-    declare_geotiff_tags(tiff);
-    TIFFSetField(tiff, kPixelScaleTag, static_cast<int>(scale.size()), scale.data());
-    TIFFSetField(tiff, kTiePointTag, static_cast<int>(tie.size()), tie.data());
-    TIFFSetField(tiff, kKeyDirectoryTag, static_cast<int>(keys.size()), keys.data());
-    if (!text.empty()) TIFFSetField(tiff, kKeyTextTag, text.c_str());
-}
-
 template <class T>
 std::vector<Bytes> detail::encode_tiff_tiles(const Context& ctx, const Grid<T>& values, int rows) {
     const Frame frame{values.width(), rows};
@@ -479,7 +368,7 @@ void write_byte_geotiff(const Context& ctx, const fs::path& path, const Frame& f
 
 void write_globe_geotiff(const Context& ctx, const fs::path& path, double radius_m,
                          const Grid<float>& values) {
-    write_grid<float>(ctx, path, {values.width(), values.height()}, WholeSphere{radius_m}, values);
+    write_grid<float>(ctx, path, {values.width(), values.height()}, detail::WholeSphere{radius_m}, values);
 }
 
 PackedField pack_field(const Context& ctx, const Frame& frame, const Grid<float>& values) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "core/context.hpp"
@@ -15,6 +16,9 @@ namespace thalweg::detail {
 
 constexpr int kTiffTileSide = 256;
 
+/// The name of the system to which a survey in degrees is projected.
+constexpr std::string_view kLocalMercatorName = "Thalweg local Mercator";
+
 using Tiff = std::unique_ptr<::tiff, void (*)(::tiff*)>;
 
 /// Null on failure. libtiff's messages stay off the console, and its process-wide handlers are left alone.
@@ -24,6 +28,11 @@ template <class T>
 void set_tiff_layout(::tiff* tiff, const Frame& frame);
 
 void set_georeference(::tiff* tiff, const Frame& frame, const Georeference& place);
+
+struct WholeSphere {
+    double radius_m;
+};
+void set_georeference(::tiff* tiff, const Frame& frame, WholeSphere sphere);
 
 /// The tiles of the first `rows` rows of `values`, coded, row by row.
 template <class T>

@@ -34,11 +34,19 @@ struct Splice {
     std::string text;
 };
 
+/// A file whose quotes are curly is written anew, in UTF-8.
+std::string with_straight_quotes(std::string_view bytes) {
+    const std::string text = decode_text(bytes);
+    const std::string straight = straighten_quotes(text);
+    return straight == text ? std::string(bytes) : straight;
+}
+
 /// A file's bytes, and beside them one letter for each code unit, on which the syntax is read whatever the
 /// encoding.
 class Text {
 public:
-    explicit Text(std::string_view bytes) : bytes_(bytes) {
+    explicit Text(std::string_view file) : bytes_(with_straight_quotes(file)) {
+        const std::string_view bytes = bytes_;
         // As `decode_text` tells them.
         big_endian_ = bytes.starts_with("\xfe\xff") || (bytes.size() >= 2 && bytes[0] == 0);
         unit_ = big_endian_ || bytes.starts_with("\xff\xfe") || (bytes.size() >= 2 && bytes[1] == 0) ? 2 : 1;
@@ -161,7 +169,7 @@ private:
         return out;
     }
 
-    std::string_view bytes_;
+    std::string bytes_;
     bool big_endian_ = false;
     std::size_t unit_ = 1;
     std::string letters_;

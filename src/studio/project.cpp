@@ -7,13 +7,13 @@
 #include <fstream>
 
 #include "core/parallel.hpp"
-#include "io/painting.hpp"
 #include "paint/classify.hpp"
 #include "paint/overlay.hpp"
 #include "pipeline/layout.hpp"
 #include "pipeline/lenient_json.hpp"
 #include "pipeline/load_legend.hpp"
 #include "pipeline/load_manifest.hpp"
+#include "pipeline/load_painting.hpp"
 #include "pipeline/load_palette.hpp"
 #include "store/file_batch.hpp"
 
@@ -188,7 +188,7 @@ void Project::read_sheets(const Manifest& manifest) {
     };
     {
         File& file = files_[kPainting];
-        const Painting painting = read_painting(ctx_, file.path);
+        const Painting painting = load_painting(ctx_, file.path);
         Classified read = classify(ctx_, painting.pixels, manifest.legend, manifest.planet.width_km <= 0);
         note(file, painting.notes);
         note(file, describe(read.report, manifest.legend));
@@ -198,7 +198,7 @@ void Project::read_sheets(const Manifest& manifest) {
     }
     File& file = files_[kOverlay];
     if (file.path.empty()) return;
-    const Painting painting = read_painting(ctx_, file.path);
+    const Painting painting = load_painting(ctx_, file.path);
     const MarkSheet read = classify_marks(ctx_, painting.pixels, manifest.marks);
     note(file, describe(read, manifest.marks));
     const Frame sheet{saved_.classes->width(), saved_.classes->height()};

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <httplib.h>
 
+#include <algorithm>
 #include <charconv>
 #include <random>
 #include <thread>
@@ -10,6 +11,7 @@
 
 #include "core/embedded.hpp"
 #include "core/error.hpp"
+#include "pipeline/memory.hpp"
 
 namespace thalweg {
 
@@ -57,8 +59,11 @@ bool same_secret(std::string_view given, std::string_view secret) {
 }
 
 std::size_t most_bytes(std::string_view path) {
-    if (path == "/api/start") return kMostFileBytes;
-    return path == "/api/sheet" || path == "/view/api/textures/set" ? kMostSheetBytes : kMostOtherBytes;
+    const bool is_sheet = path == "/api/sheet" || path == "/view/api/textures/set";
+    if (path != "/api/start" && !is_sheet) return kMostOtherBytes;
+    // A body is held whole, in a string that doubles as it grows.
+    const auto room = static_cast<std::size_t>(memory_limit().bytes / 3);
+    return std::clamp(room, kMostOtherBytes, is_sheet ? kMostSheetBytes : kMostFileBytes);
 }
 
 std::optional<Refusal> check_size(const httplib::Request& request) {

@@ -10,8 +10,8 @@
 #include "core/parallel.hpp"
 #include "core/resample.hpp"
 #include "io/elevation.hpp"
-#include "io/painting.hpp"
 #include "io/png.hpp"
+#include "io/reading.hpp"
 #include "pipeline/describe_manifest.hpp"
 #include "pipeline/draft_files.hpp"
 #include "pipeline/draft_painting.hpp"
@@ -21,6 +21,7 @@
 #include "pipeline/lenient_json.hpp"
 #include "pipeline/load_legend.hpp"
 #include "pipeline/load_manifest.hpp"
+#include "pipeline/load_painting.hpp"
 #include "pipeline/text.hpp"
 #include "store/file_batch.hpp"
 #include "store/flush.hpp"
@@ -153,10 +154,13 @@ Grid<std::uint8_t> trace_classes(const Context& ctx, const Geology& geology) {
 
 /// Heights are grey, with many levels in use. A land mask is grey too, but has two, and a fringe.
 bool shows_heights(const Context& ctx, const fs::path& file) {
+    if (!is_picture(file)) return true;
     Painting painting;
     try {
-        painting = read_painting(ctx, file);
+        painting = load_painting(ctx, file);
     } catch (const InputError&) {
+        // Of the formats of paintings, TIFF alone can hold what only an elevation file may.
+        if (!is_tiff(read_signature(file, "file", 4))) throw;
         return true;
     }
     std::array<std::size_t, 256> counts{};
@@ -243,7 +247,7 @@ void start_from_file(const Context& ctx, const fs::path& folder, const std::stri
                      std::string_view bytes, std::string_view as) {
     // The name stays, since that of an SRTM tile says where it lies.
     check_name(name, "file");
-    if (name.ends_with(".json"))
+    if (lower_case(std::string_view(name)).ends_with(".json"))
         throw InputError(fmt::format("{} is no picture. Drop a painting or an elevation file.", name));
     write_file(folder / name, bytes);
     if (as == "elevation" || (as != "painting" && shows_heights(ctx, folder / name))) {

@@ -7,7 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/hash.hpp"
-#include "io/painting.hpp"
+#include "pipeline/load_painting.hpp"
 #include "view/session.hpp"
 
 namespace thalweg::view {
@@ -59,12 +59,12 @@ private:
 Grid<Pixel> read_map(const Context& ctx, std::string_view name, std::string_view bytes) {
     const Draft draft(bytes);
     try {
-        const auto [width, height] = inspect_painting(draft.path());
+        const auto [width, height, peak_bytes] = inspect_painting(draft.path());
         if (std::min(width, height) < kLeastSide || std::max(width, height) > kMostSide) {
             throw InputError(fmt::format("it is {} x {} pixels. Give one of {} to {} a side.", width, height,
                                          kLeastSide, kMostSide));
         }
-        return read_painting(ctx, draft.path()).pixels;
+        return load_painting(ctx, draft.path()).pixels;
     } catch (const InputError& error) {
         std::string_view fault = error.what();
         if (const std::string place = fmt::format("{}: ", draft.path().string()); fault.starts_with(place))

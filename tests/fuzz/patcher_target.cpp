@@ -6,6 +6,7 @@
 
 #include "fuzz/targets.hpp"
 #include "pipeline/lenient_json.hpp"
+#include "pipeline/text.hpp"
 #include "studio/json_patch.hpp"
 
 namespace thalweg::fuzz {
@@ -102,6 +103,10 @@ bool run(std::string_view head, std::string_view body) {
         tree = parse_lenient_json(body, "body");
     });
     if (!parsed || change.items.empty()) return false;
+    // A file with curly quotes is written anew, and its bytes are kept from then on.
+    const std::string text = decode_text(body);
+    const std::string straight = straighten_quotes(text);
+    if (straight != text) body = straight;
     JsonPath path;
     for (const Json& step : change.items[0].items) {
         if (is_comment_key(step.text)) return false;  // The tree has none to compare.

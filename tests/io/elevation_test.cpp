@@ -158,6 +158,14 @@ TEST_F(ElevationFile, DegreesGetTrueScale) {
     EXPECT_THAT(refusal(make(plane_grid(), kUtm, "EPSG:4326")), HasSubstr("not on the globe"));
 }
 
+TEST_F(ElevationFile, ALocalMercatorIsStoredInStandardKeys) {
+    const Elevation result =
+        expect_plane_in_place(make(plane_grid(), {-110, 0.001, 0, 40, 0, -0.001}, "EPSG:4269"), 1.0, 0.1);
+    EXPECT_THAT(read_bytes(scratch / "stored.tif"), testing::Not(HasSubstr("ESRI PE String")));
+    EXPECT_TRUE(OSRIsSame(GDALGetSpatialRef(open_dataset(scratch / "stored.tif").get()),
+                          system_named(crs_name(result.place)).get()));
+}
+
 TEST_F(ElevationFile, WebMercatorIsHalfItsSizeAtSixtyDegrees) {
     const Frame frame =
         expect_plane_in_place(make(plane_grid(), {1e6, 10, 0, 8399938, 0, -10}, "EPSG:3857")).frame;
@@ -194,6 +202,73 @@ TEST_F(ElevationFile, ScaleAndOffsetApply) {
     GDALSetRasterScale(GDALGetRasterBand(open_dataset(path, GA_Update).get(), 1), 0.5);
     GDALSetRasterOffset(GDALGetRasterBand(open_dataset(path, GA_Update).get(), 1), -20);
     EXPECT_EQ(read(path).height_m(0, 0), 30.0F);
+}
+
+TEST_F(ElevationFile, DepthsBecomeHeightsAndWestingsAreNoted) {
+    EXPECT_EQ(read(make(plane_grid(), kUtm, "EPSG:32611+5715")).height_m(0, 0), -100.0F);
+    EXPECT_THAT(read(make(plane_grid(), {5e4, -10, 0, 2.9e6, 0, 10}, "EPSG:2053")).notes,
+                Contains(HasSubstr("north is not up")));
+}
+
+TEST_F(ElevationFile, TheFilesBesideATiffAreRead) {
+    const fs::path path = scratch / "a.tif";
+    GDALClose(GDALCreate(GDALGetDriverByName("GTiff"), path.c_str(), 9, 9, 1, GDT_Float32, nullptr));
+    const std::string world = "10\r\n0\r\n0\r\n-10\r\n500000\r\n4000000\r\n";
+    write_bytes(scratch / "a.tfw", world);
+    write_bytes(scratch / "a.PRJ",
+                "\xef\xbb\xbfProjection UTM\nZone 11\nDatum WGS84\nZunits FEET\nUnits METERS\n");
+    write_bytes(scratch / "a.tif.aux.xml",
+                R"(<PAMDataset><PAMRasterBand band="1"><Offset>100</Offset></PAMRasterBand></PAMDataset>)");
+    const Elevation result = read(path);
+    EXPECT_EQ(result.place, (Georeference{32611, "", 500000, 4000000}));
+    EXPECT_FLOAT_EQ(result.height_m(0, 0), 30.48F);
+    write_bytes(scratch / "a.tfw", "\xef\xbb\xbf" + world);
+    EXPECT_THAT(refusal(path), HasSubstr("a.tfw: it starts with a byte-order mark"));
+}
+
+TEST_F(ElevationFile, AHeaderThatGdalMayMisreadIsNotPassedInSilence) {
+    const fs::path bil = make(plane_grid(), kUtm, "EPSG:32611", GDT_Int16, "EHdr", "a.bil");
+    const std::string header = read_bytes(scratch / "a.hdr");
+    ASSERT_THAT(header, testing::StartsWith("BYTEORDER"));
+    write_bytes(scratch / "a.hdr", "\xef\xbb\xbf" + header);
+    EXPECT_THAT(refusal(bil), HasSubstr("a.hdr: it starts with a byte-order mark"));
+    write_bytes(scratch / "a.hdr", header.substr(header.find('\n') + 1));
+    EXPECT_THAT(read(bil).notes, Contains(HasSubstr("BYTEORDER I")));
+}
+
+TEST_F(ElevationFile, UnusualTiffSamplesKeepTheirMeaning) {
+    const auto copy = [&](const fs::path& from, const char* option) {
+        const std::array<const char*, 2> settings{option, nullptr};
+        GDALClose(GDALCreateCopy(GDALGetDriverByName("GTiff"), (scratch / "b.tif").c_str(),
+                                 open_dataset(from).get(), 0, settings.data(), nullptr, nullptr));
+        return scratch / "b.tif";
+    };
+    Grid<float> bytes(9, 9, 251.0F);
+    bytes(4, 4) = 128;
+    const fs::path path = copy(make(std::move(bytes), kUtm, "EPSG:32611", GDT_Byte), "PIXELTYPE=SIGNEDBYTE");
+    GDALSetRasterNoDataValue(GDALGetRasterBand(open_dataset(path, GA_Update).get(), 1), -128);
+    EXPECT_NEAR(read(path).height_m(4, 4), -5, 1e-3);
+
+    const Grid<std::uint16_t> codes(40, 40, 1000);
+    write_png({}, scratch / "a.png", {40, 40, PngFormat::grey16},
+              std::as_bytes(std::span(codes.data(), codes.size())));
+    options.elevation_m = {0, 65535};
+    EXPECT_EQ(read(copy(scratch / "a.png", "PHOTOMETRIC=MINISWHITE")).height_m(4, 4), 64535.0F);
+}
+
+TEST_F(ElevationFile, GreyPngsOfEveryDepthAreWhatGdalReads) {
+    const fs::path folder = THALWEG_SOURCE_DIR "/../shared/data/pngsuite";
+    if (!fs::exists(folder)) GTEST_SKIP() << folder << " is absent";
+    options.canvas = {32, 32, 1.0};
+    for (const int bits : {1, 2, 4, 8, 16}) {
+        options.elevation_m = {0, (1 << bits) - 1.0};
+        const std::string ending = (bits < 10 ? "0g0" : "0g") + std::to_string(bits) + ".png";
+        // GDAL 3.6 swaps the bytes of an interlaced file of 16 bits, so it gets the plain twin.
+        const Grid<float> expected = read_with_gdal(open_dataset(folder / ("basn" + ending)));
+        for (const char* start : {"basn", "basi"})
+            EXPECT_TRUE(read(folder / (start + ending)).height_m == expected) << start << ending;
+    }
+    EXPECT_THAT(read(folder / "basi4a16.png").notes, Contains(HasSubstr("void samples")));
 }
 
 TEST_F(ElevationFile, SizeSetsTheLongerSideAndAverages) {
@@ -250,7 +325,7 @@ TEST_F(ElevationFile, AnAsciiGridReadsHoweverItWasSaved) {
     std::string utf16 = "\xff\xfe";
     for (const char letter : kAsc) utf16 += {letter, 0};
     for (const std::string& text :
-         {kAsc, "\xef\xbb\xbf" + kAsc, utf16, asc_with("\n", "\r\n"), asc_with("\n", "\r"),
+         {kAsc, "\xef\xbb\xbf" + kAsc, utf16, utf16.substr(2), asc_with("\n", "\r\n"), asc_with("\n", "\r"),
           asc_with(" ", "\t "), asc_with("\\.", ","), asc_with("ncols", "NCOLS"), asc_with("NODATA.*\n", ""),
           asc_with("25\n", "25"), asc_with("xllcorner 100", "xllcenter 101.25")}) {
         const Elevation result = read(write_bytes(scratch / "a.asc", text));

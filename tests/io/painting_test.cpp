@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 #include <tiffio.h>
 #include <webp/encode.h>
+#include <zlib.h>
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
@@ -79,6 +80,17 @@ Picture read_with_gdal(const fs::path& path) {
         return Pixel{bands < 3 ? Colour{byte(0), byte(0), byte(0)} : Colour{byte(0), byte(1), byte(2)},
                      bands % 2 == 0 ? byte(bands - 1) : keyed[y * width + x]};
     });
+}
+
+std::string big_endian(std::size_t value) {
+    return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
+            static_cast<char>(value)};
+}
+
+std::string with_chunk(std::string png, const std::string& name_and_data) {
+    constexpr std::size_t kAfterHeader = 33;
+    const auto sum = crc32(0, reinterpret_cast<const Bytef*>(name_and_data.data()), name_and_data.size());
+    return png.insert(kAfterHeader, big_endian(name_and_data.size() - 4) + name_and_data + big_endian(sum));
 }
 
 class PaintingFile : public testing::Test {
@@ -197,6 +209,49 @@ TEST_F(PaintingFile, ExifTurnsAJpegUpright) {
         EXPECT_EQ(upright(right * (upright.width() - 1), bottom * (upright.height() - 1)), stored(0, 0))
             << +turn;
     }
+}
+
+TEST_F(PaintingFile, ExifTurnsAPngAndAWebpToo) {
+    const std::string half_turn = "MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x03\0\0\0\0\0\0"s;
+    const Picture stored = ramps(false);
+    std::string webp = "WEBPVP8X\x0a\0\0\0\x08\0\0\0\x2c\0\0\x24\0\0"s +
+                       read_bytes(save_webp(stored)).substr(12) + "EXIF\x1a\0\0\0"s + half_turn;
+    const std::string length = big_endian(webp.size());
+    webp.insert(0, "RIFF" + std::string(length.rbegin(), length.rend()));
+    const std::string png = with_chunk(read_bytes(save_with_gdal(stored, "PNG", 8)), "eXIf" + half_turn);
+    for (const std::string& file : {png, webp}) EXPECT_EQ(read(save(file))(44, 36), stored(0, 0));
+}
+
+TEST_F(PaintingFile, APngsTextIsSkippedAndItsColourSpaceNoted) {
+    const std::string plain = read_bytes(save_with_gdal(ramps(true), "PNG", 8));
+    const auto notes = [&](const std::string& chunk) {
+        const Painting painting = read_painting({}, save(with_chunk(plain, chunk)));
+        EXPECT_EQ(worst_difference(painting.pixels, ramps(true)), 0);
+        return painting.notes;
+    };
+    const auto profile = [](const std::string& text) {
+        std::string packed(100, 0);
+        uLongf length = packed.size();
+        compress(reinterpret_cast<Bytef*>(packed.data()), &length,
+                 reinterpret_cast<const Bytef*>(text.data()), text.size());
+        return "iCCPname\0\0"s + packed.substr(0, length);
+    };
+    for (const std::string& chunk : {"iTXt" + std::string(9 << 20, 'x'), profile("sRGB IEC61"),
+                                     "gAMA" + big_endian(45455), "cICP\x01\x0d\0\x01"s})
+        EXPECT_THAT(notes(chunk), testing::IsEmpty());
+    for (const std::string& chunk :
+         {profile("Display P3"), "gAMA" + big_endian(100000), "cICP\x0c\x0d\0\x01"s})
+        EXPECT_THAT(notes(chunk), testing::ElementsAre(HasSubstr("not sRGB")));
+}
+
+TEST_F(PaintingFile, CarelessTiffsReadAsLibtiffsOwnToolsReadThem) {
+    const auto no_model = [](TIFF* tiff) { TIFFUnsetField(tiff, TIFFTAG_PHOTOMETRIC); };
+    EXPECT_EQ(read(save_tiff(1, PHOTOMETRIC_RGB, 3, 8, "\x10\x20\x30", no_model))[0].colour, rgb(0x102030));
+    const auto narrow_palette = [](TIFF* tiff) {
+        std::array<std::uint16_t, 2> low{0, 0x10}, high{0, 0xf0};
+        TIFFSetField(tiff, TIFFTAG_COLORMAP, low.data(), high.data(), low.data());
+    };
+    EXPECT_EQ(read(save_tiff(1, PHOTOMETRIC_PALETTE, 1, 1, "\x80", narrow_palette))[0].colour, rgb(0x10f010));
 }
 
 TEST_F(PaintingFile, OnlyAProfileThatIsNotSrgbIsNoted) {

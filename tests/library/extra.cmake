@@ -7,3 +7,7 @@ else()
     set(program ${THALWEG_PROGRAM})
 endif()
 target_compile_definitions(library_tests PRIVATE THALWEG_PROGRAM="${program}")
+
+# For scripts/prove-saved-files.
+add_executable(host_in_locale EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/host_in_locale.cpp)
+target_link_libraries(host_in_locale PRIVATE thalweg::library)

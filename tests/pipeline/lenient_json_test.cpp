@@ -47,6 +47,16 @@ TEST(LenientJson, GivesTheSameTextInEveryEncoding) {
     }
 }
 
+TEST(LenientJson, TakesCurlyQuotesRoundTextAndKeepsThoseInIt) {
+    const std::string clean = R"({"a": "x//y", "b": "z"})";
+    EXPECT_EQ(reread("{“a”: „x//y“, /* “ */ ”b\": “z”} // “"), clean);
+    EXPECT_EQ(reread("{\x93"
+                     "a\x94: \x93x//y\x94, \"b\": \"z\"}"),
+              clean);
+    EXPECT_EQ(reread(R"({"a": "the “Alps” \" „"})"), R"({"a": "the “Alps” \" „"})");
+    EXPECT_THAT(refusal("{\n“level”: “a,\n}"), AllOf(HasSubstr("m.json:2:"), HasSubstr("closing quote")));
+}
+
 TEST(LenientJson, CountsLinesWhateverEndsThem) {
     for (const std::string end : {"\n", "\r\n", "\r"}) {
         std::string text;

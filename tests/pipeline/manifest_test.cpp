@@ -11,6 +11,8 @@
 #include "pipeline/describe_manifest.hpp"
 #include "pipeline/loading.hpp"
 #include "pipeline/presets.hpp"
+#include "pipeline/scratch.hpp"
+#include "pipeline/written_path.hpp"
 
 namespace thalweg {
 namespace {
@@ -93,6 +95,19 @@ TEST(Manifest, PathsStartWhereTheyWereWritten) {
     }
     EXPECT_EQ(load(R"({"source": {"path": "new\up\N46.hgt"}})").source.path, "maps/new/up/N46.hgt");
     EXPECT_EQ(load(R"({"source": {"path": "a.tif"}})", {{"source.path", "b.tif"}}).source.path, "b.tif");
+}
+
+TEST(Manifest, PathsAreFoundAsWindowsAndMacOsFindThem) {
+    const test::Scratch here;
+    const auto found = [&](const std::string& written) {
+        return resolve_path(here.path(), written).substr(here.path().string().size() + 1);
+    };
+    for (const char* name : {"Maps/I\u0302le.PNG", "Maps/\xe9t\xe9.png", "Maps/Twin.png", "Maps/TWIN.png"})
+        here.write(name, "");
+    EXPECT_EQ(found("maps\\\u00eele.png"), "Maps/I\u0302le.PNG");
+    EXPECT_EQ(found("MAPS/\u00c9t\u00e9.png"), "Maps/\xe9t\xe9.png");
+    EXPECT_EQ(found("maps/Twin.png"), "Maps/Twin.png");
+    for (const char* unknown : {"maps/ile.png", "maps/twin.png"}) EXPECT_EQ(found(unknown), unknown);
 }
 
 TEST(Manifest, DefaultsFollowTheSourceAndYieldToTheUser) {

@@ -66,6 +66,11 @@ TEST(JsonPatch, ChangesOnlyWhatItMust) {
     EXPECT_THROW(with_value(kCommented, JsonPath{"list", 5U}, 1), InputError);
 }
 
+TEST(JsonPatch, StraightensCurlyQuotes) {
+    EXPECT_EQ(with_value("{“a”: “x, y”, “b”: 1} // “c”", JsonPath{"b"}, 2),
+              R"({"a": "x, y", "b": 2} // “c”)");
+}
+
 TEST(JsonPatch, RemovesAKeyAndKeepsItsComment) {
     EXPECT_EQ(without_value(kCommented, JsonPath{"seed"}), replaced(kCommented, "\"seed\": 7,      ", ""));
     EXPECT_EQ(without_value(kCommented, JsonPath{"list", 1U}),
