@@ -92,7 +92,7 @@ public:
                  .memory_bytes = 14,
                  .cache_bytes = 20 + 56 * parcels,
                  .operations = (two ? 64 : 39) + 12 * parcels,
-                 .accesses = 5 * parcels},
+                 .accesses = 7 * parcels},
                 {.name = named("Coefficients"),
                  .ns = ns[2],
                  .memory_bytes = 24,

@@ -1,5 +1,6 @@
 #include "core/buffer.hpp"
 
+#include <atomic>
 #include <cstdint>
 #include <cstring>
 #include <new>
@@ -23,6 +24,19 @@ std::size_t whole_pages(std::size_t bytes) {
     return (bytes + kHugePage - 1) / kHugePage * kHugePage;
 }
 
+/// Grids that all began on a page's boundary would have each cell at the same low bits of its address. They
+/// would then crowd the same sets of the caches, and a load from one would wait for a store to another. So
+/// each starts further in, where its last page has room.
+std::size_t next_stagger(std::size_t bytes) {
+    static std::atomic<std::size_t> count = 0;
+    const std::size_t stagger = count.fetch_add(1, std::memory_order_relaxed) % 64 * (4096 + 11 * 64);
+    return bytes + stagger <= whole_pages(bytes) ? stagger : 0;
+}
+
+void* first_page(void* memory) {
+    return static_cast<char*>(memory) - reinterpret_cast<std::uintptr_t>(memory) % kHugePage;
+}
+
 /// Whole, aligned huge pages. Faulting small ones in and unmapping them is slow, and mostly on one thread.
 void* map_pages(std::size_t bytes) {
     const std::size_t length = whole_pages(bytes);
@@ -35,7 +49,7 @@ void* map_pages(std::size_t bytes) {
     if (lead > 0) munmap(mapped, lead);
     munmap(start + length, kHugePage - lead);
     madvise(start, length, MADV_HUGEPAGE);  // Only advice.
-    return start;
+    return start + next_stagger(bytes);
 }
 #endif
 
@@ -50,14 +64,14 @@ void* allocate_zeroed(std::size_t bytes) {
 
 void use_small_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
 #ifdef THALWEG_MAP_PAGES
-    if (bytes >= kMapFromBytes) madvise(memory, whole_pages(bytes), MADV_NOHUGEPAGE);
+    if (bytes >= kMapFromBytes) madvise(first_page(memory), whole_pages(bytes), MADV_NOHUGEPAGE);
 #endif
 }
 
 void ReleaseZeroed::operator()(void* memory) const {
 #ifdef THALWEG_MAP_PAGES
     if (bytes >= kMapFromBytes) {
-        munmap(memory, whole_pages(bytes));
+        munmap(first_page(memory), whole_pages(bytes));
         return;
     }
 #endif

@@ -74,11 +74,10 @@ void route_one(const Domain& domain, const Grid<float>& height_m, int y, Route* 
     const float* height = height_m.data();
     const float* coming = next_row(height_m, y + 1);
     const std::uint8_t* inside = domain.inside().data();
-    const std::uint8_t* next_inside = next_row(domain.inside(), y);
     for_span<float>(domain, y, [=](auto d, Place at) HWY_ATTR {
         const hn::RebindToSigned<decltype(d)> di;
         hwy::Prefetch(coming + at.x);
-        hwy::Prefetch(next_inside + at.x);
+        hwy::Prefetch(inside + at.index + at.south);
         const auto best = steepest_neighbour(d, height, at);
         const auto direction = best & hn::Set(di, 7);
         const auto share = hn::IfThenElseZero(hn::TestBit(best, hn::Set(di, 1)), hn::Set(di, kWholeShare));
@@ -91,10 +90,9 @@ void route_two(const Domain& domain, const Grid<float>& height_m, int y, Route* 
     const float* height = height_m.data();
     const float* coming = next_row(height_m, y + 1);
     const std::uint8_t* inside = domain.inside().data();
-    const std::uint8_t* next_inside = next_row(domain.inside(), y);
     for_span<float>(domain, y, [=](auto d, Place at) HWY_ATTR {
         hwy::Prefetch(coming + at.x);
-        hwy::Prefetch(next_inside + at.x);
+        hwy::Prefetch(inside + at.index + at.south);
         const hn::RebindToSigned<decltype(d)> di;
         const auto zero = hn::Zero(d);
         const auto h = hn::LoadU(d, height + at.index);

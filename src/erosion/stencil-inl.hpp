@@ -131,7 +131,7 @@ HWY_INLINE auto shares_of(D d, V ways) {
     return hn::ConvertTo(d, share) * hn::Set(d, 1.0F / kWholeShare);
 }
 
-/// Row `y + 1` of `grid`, or the last: what to prefetch during row `y`.
+/// Row `y + 1` of `grid`, or the last. Kernels prefetch it: left to itself, the processor falls behind them.
 template <class T>
 HWY_INLINE const T* next_row(const Grid<T>& grid, int y) {
     return grid.row(std::min(y + 1, grid.height() - 1));

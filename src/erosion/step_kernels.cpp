@@ -37,6 +37,10 @@ HWY_INLINE auto laplacian(D d, const float* height, Place at) {
     return (axes - four * h) * four + (diagonals - four * h);
 }
 
+const float* next_row_or_ones(const StepTerms& terms, const Grid<float>& grid, int y) {
+    return grid.empty() ? terms.ones : next_row(grid, y);
+}
+
 template <class D>
 HWY_INLINE void prefetch_slots(D /*d*/, const std::uint64_t* slots) {
     hwy::Prefetch(slots);
@@ -50,8 +54,7 @@ void start_kernel(const StepTerms& terms, const std::array<const Route*, 3>& rou
     const float load_unit = terms.load_unit;
     std::uint64_t* slots = cells.slots.data();
     std::uint32_t* sediment = cells.sediment.data();
-    const std::uint64_t* next_slots = next_row(cells.slots, y);
-    const std::uint32_t* next_sediment = sediment != nullptr ? next_row(cells.sediment, y) : nullptr;
+    const float* next_rain = next_row_or_ones(terms, terms.forcing->rainfall, y);
     for_span<float>(*terms.domain, y, [=](auto d, Place at) HWY_ATTR {
         const hn::RebindToSigned<decltype(d)> di;
         // A neighbour's bit for the direction that leads here.
@@ -65,19 +68,27 @@ void start_kernel(const StepTerms& terms, const std::array<const Route*, 3>& rou
             hn::AndNot(awaited, load_as(di, routes[1] + at.x) | hn::Set(di, kComplete - kDrains));
         const auto area = hn::ConvertTo(di, hn::LoadU(d, rain + at.x) * hn::Set(d, area_unit));
         store_slots(state, area, di, slots + at.index);
-        prefetch_slots(d, next_slots + at.x);
+        hwy::Prefetch(next_rain + at.x);
+        prefetch_slots(d, slots + at.index + at.south);
         if (sediment == nullptr) return;
         const auto exact = load_as(d, sediment + at.index) * hn::Set(d, load_unit);
         store_as(hn::ConvertTo(di, hn::Floor(exact + hn::Set(d, 0.5F))), di, sediment + at.index);
-        hwy::Prefetch(next_sediment + at.x);
+        hwy::Prefetch(sediment + at.index + at.south);
     });
 }
 
-void creep_kernel(const StepTerms& terms, const float* height, int y, float* out) {
+void creep_kernel(const StepTerms& terms, const Grid<float>& height_m, int y, float* out) {
+    const float* height = height_m.data();
+    const float* coming = next_row(height_m, y + 1);
+    const float* next_soil = next_row_or_ones(terms, terms.forcing->soil, y);
     const float* soil = row_or_ones(terms, terms.forcing->soil, y);
     const std::uint8_t* inside = terms.domain->inside().data();
     const float creep = terms.creep;
     for_span<float>(*terms.domain, y, [=](auto d, Place at) HWY_ATTR {
+        hwy::Prefetch(coming + at.x);
+        hwy::Prefetch(next_soil + at.x);
+        hwy::Prefetch(inside + at.index + at.south);
+        hwy::Prefetch(out + at.index + at.south);
         const auto rate = hn::LoadU(d, soil + at.x) * hn::ConvertTo(d, load_bytes(d, inside + at.index));
         const auto change = laplacian(d, height, at) * rate * hn::Set(d, creep);
         hn::StoreU(hn::LoadU(d, height + at.index) + change, d, out + at.index);
@@ -110,17 +121,18 @@ void update_terms(const StepTerms& shared, const Grid<float>& height, const floa
     const std::vector<float> drop_row =
         terms.n != 1.0F ? drops(*terms.domain, height, slots, y) : std::vector<float>();
     const float* drop = drop_row.data();
-    // The ground's last row is an edge, so a row with a span has another after it.
-    const std::ptrdiff_t width = height.width();
-    const float* coming = crept + std::min(y + 2, height.height() - 1) * width;
+    const ForcingGrids& forcing = *terms.forcing;
+    const std::array<const float*, 5> coming{
+        crept + height.index(0, std::min(y + 2, height.height() - 1)), next_row(forcing.uplift_mm_yr, y),
+        next_row_or_ones(terms, forcing.erodibility, y), next_row_or_ones(terms, forcing.hillslope_area, y),
+        next_row_or_ones(terms, forcing.soil, y)};
     const float channel_head = kChannelHeadCells * terms.area_unit;
 
     for_span<float>(*terms.domain, y, [=](auto d, Place at) HWY_ATTR {
         const hn::RebindToSigned<decltype(d)> di;
         const auto one = hn::Set(d, 1.0F);
-        hwy::Prefetch(coming + at.x);
-        hwy::Prefetch(uplift + at.x + width);
-        prefetch_slots(d, slots + at.index + width);
+        for (const float* row : coming) hwy::Prefetch(row + at.x);
+        prefetch_slots(d, slots + at.index + at.south);
         auto ways = hn::Zero(di);
         auto area_sum = hn::Zero(di);
         load_slots(di, slots + at.index, ways, area_sum);
@@ -130,6 +142,7 @@ void update_terms(const StepTerms& shared, const Grid<float>& height, const floa
                       (hn::LoadU(d, uplift + at.x) * hn::Set(d, terms.uplift) +
                        laplacian(d, crept, at) * hn::LoadU(d, soil + at.x) * hn::Set(d, terms.creep));
         if (sediment != nullptr) {
+            hwy::Prefetch(sediment + at.index + at.south);
             const auto load_sum = load_as(di, sediment + at.index);
             store_as(source, d, sediment + at.index);
             source = source +
@@ -198,6 +211,9 @@ std::uint64_t erosion_kernel(const Domain& domain, const float* height, int y, s
     std::uint64_t sum = 0;
     for_span<float>(domain, y, [&](auto d, Place at) HWY_ATTR {
         const hn::RebindToSigned<decltype(d)> di;
+        hwy::Prefetch(sediment + at.index + at.south);
+        hwy::Prefetch(height + at.index + at.south);
+        hwy::Prefetch(inside + at.index + at.south);
         auto depth = load_as(d, sediment + at.index) - hn::LoadU(d, height + at.index);
         depth = hn::IfThenElseZero(hn::RebindMask(d, load_bytes(d, inside + at.index) > hn::Zero(di)),
                                    hn::Min(hn::Max(depth, hn::Set(d, -deepest)), hn::Set(d, deepest)));
@@ -227,7 +243,7 @@ void start_sums(Simd simd, const StepTerms& terms, const std::array<const Route*
 }
 
 void creep_row(Simd simd, const StepTerms& terms, const Grid<float>& height_m, int y, Grid<float>& out_m) {
-    THALWEG_DISPATCH(simd, creep_kernel)(terms, height_m.data(), y, out_m.data());
+    THALWEG_DISPATCH(simd, creep_kernel)(terms, height_m, y, out_m.data());
 }
 
 void prepare_update(Simd simd, const StepTerms& terms, const Grid<float>& height_m,

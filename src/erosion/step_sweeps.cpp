@@ -20,6 +20,10 @@ using Wide = hn::ScalableTag<std::int32_t>;
 using Ints = hn::Vec<Wide>;
 constexpr std::size_t kLanes = hn::MaxLanes(Wide());
 static_assert(kLanes <= FlowOrder::kSlack);
+/// How far ahead the list is fetched, and the receivers of parcels: long rivers leave the rows that are in
+/// cache.
+constexpr std::size_t kListAhead = 2048;
+constexpr std::size_t kParcelsAhead = 128;
 
 HWY_INLINE Ints load_ways(const Way* ways) {
     return hn::PromoteTo(Wide(), hn::LoadU(hn::Rebind<Way, Wide>(), ways));
@@ -89,6 +93,7 @@ public:
         std::uint32_t* loads = loads_;
 #pragma GCC unroll 4
         for (std::size_t i = 0; i < count; ++i) {
+            fetch(slots, loads, to[i + kParcelsAhead]);
             const std::int32_t cell = to[i];
             sums[i] = slots[cell] += sums[i];
             if constexpr (Loaded) parcel_loads[i] = loads[cell] += parcel_loads[i];
@@ -104,12 +109,7 @@ public:
             ready.add(d, hn::And(open, hn::FirstN(d, count - i)), cells, sums + i, parcel_loads + i);
         }
         send(ready);
-
-        // The oldest parcels are of rivers that have left the rows in cache.
-        for (std::size_t i = 0; i < std::min<std::size_t>(parcels_, 64); ++i) {
-            hwy::Prefetch(slots + to[i]);
-            if constexpr (Loaded) hwy::Prefetch(loads + to[i]);
-        }
+        for (std::size_t i = 0; i < std::min(parcels_, kParcelsAhead); ++i) fetch(slots, loads, to[i]);
     }
 
     std::size_t parcels() const {
@@ -146,12 +146,17 @@ private:
         }
     };
 
+    static HWY_INLINE void fetch(const std::uint64_t* slots, const std::uint32_t* loads, std::int32_t cell) {
+        hwy::Prefetch(slots + cell);
+        if constexpr (Loaded) hwy::Prefetch(loads + cell);
+    }
+
     Ready no_ready() {
         return {cells_ + listed_, ways_ + listed_, ready_areas_.data(), ready_loads_.data()};
     }
 
     void make_room(std::size_t ready) {
-        const std::size_t needed = parcels_ + 2 * ready + 2 * kLanes;
+        const std::size_t needed = parcels_ + 2 * ready + 2 * kLanes + kParcelsAhead;
         if (to_.size() >= needed) return;
         for (auto* values : {&to_, &ready_areas_, &ready_loads_}) values->resize(2 * needed);
         parcel_sums_.resize(2 * needed);
@@ -171,6 +176,8 @@ private:
             if constexpr (Loaded) store_as(load, d, loads + parcels);
         };
         for (std::size_t i = 0; i < ready.count; i += kLanes) {
+            hwy::Prefetch(ready.cells + i + kListAhead);
+            hwy::Prefetch(ready.ways + i + kListAhead);
             const Ints cells = hn::LoadU(d, ready.cells + i);
             const Ints ways = load_ways(ready.ways + i);
             Ints area = hn::LoadU(d, ready.areas + i);
@@ -249,7 +256,8 @@ void shut_row(const Domain& domain, int y, Grid<std::uint64_t>& slots) {
 template <bool Two, bool Loaded>
 std::size_t take_turn(Simd simd, const StepTerms& terms, const Grid<float>& height_m,
                       const FlowOrder::Turn& turn, StepCells& cells, FlowList& list) {
-    // Narrow rows wait for each other, to fill the vectors.
+    // The water keeps close behind the newest row, but a few parcels wait for more, to fill the vectors.
+    constexpr int kMostAdvances = 4;
     constexpr std::size_t kLeastParcels = 128;
     Front<Two, Loaded> front(terms, turn, cells, list);
     if (turn.round == 0) {
@@ -262,7 +270,7 @@ std::size_t take_turn(Simd simd, const StepTerms& terms, const Grid<float>& heig
             if (y < turn.first + 2) continue;
             front.open_until(y);
             front.take_row(y - 1);
-            if (front.parcels() >= kLeastParcels) front.advance();
+            for (int i = 0; i < kMostAdvances && front.parcels() >= kLeastParcels; ++i) front.advance();
         }
     } else {
         for (const int y : {turn.first, turn.end - 1}) shut_row(*terms.domain, y, cells.slots);
@@ -316,7 +324,6 @@ void settle_run(const WaySteps steps, const float* greatest_rise, const std::uin
                 hn::Store(shares_of(df, way), df, share + i);
             }
         }
-#pragma GCC unroll 4
         for (auto i = static_cast<std::ptrdiff_t>(length) - 1; i >= 0; --i) {
             hwy::Prefetch(slots + cells[next + i]);
             hwy::Prefetch(height + cells[next + i]);

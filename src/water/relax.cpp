@@ -39,7 +39,14 @@ void relax_row(const Domain& domain, const Grid<float>& rock_m, const Grid<float
     const auto lanes = static_cast<int>(hn::Lanes(d));
     const int width = frame.width;
     int x = 1;
-    for (; x + lanes < width; x += lanes) relax(d, x, x - 1, x + 1);
+    const std::ptrdiff_t coming = next_row(top_m, y + 1) - top;
+    for (; x + lanes < width; x += lanes) {
+        hwy::Prefetch(top + coming + x);
+        hwy::Prefetch(rock + coming + x);
+        hwy::Prefetch(inside + south + x);
+        hwy::Prefetch(out + south + x);
+        relax(d, x, x - 1, x + 1);
+    }
     for (; x <= width; ++x) {
         const int column = x < width ? x : 0;
         relax(hn::CappedTag<float, 1>(), column, frame.column(column - 1), frame.column(column + 1));
