@@ -5,6 +5,7 @@
 #include "erosion/drainage.hpp"
 #include "erosion/flow_tree.hpp"
 #include "erosion/routing.hpp"
+#include "erosion/stepper.hpp"
 #include "support/contexts.hpp"
 #include "support/forcing.hpp"
 
@@ -94,21 +95,38 @@ TEST(FlowTree, FillingOnlyRaisesAndBreachingOnlyLowers) {
     }
 }
 
-TEST(FlowOrder, FollowsARiverThatCrossesEveryCutManyTimes) {
-    // One channel winds north and south across the whole grid, between walls.
-    const Frame frame{161, 300, 1};
-    const Grid<float> height_m = make_grid({}, frame, [&](int x, int y) {
+/// One channel winds north and south across the whole grid, between walls.
+Grid<float> winding_river_m(const Frame& frame) {
+    return make_grid({}, frame, [&](int x, int y) {
         const int lane = x / 2;
         const bool gap = y == (lane % 2 == 0 ? 1 : frame.height - 2);
         if (x == 0 && y == 1) return 0.0F;
         if (frame.on_edge(x, y) || (x % 2 == 0 && !gap)) return 1e6F;
         return static_cast<float>(lane * frame.height + (lane % 2 == 0 ? y : frame.height - y) + x % 2);
     });
+}
+
+TEST(FlowOrder, FollowsARiverThatCrossesEveryCutManyTimes) {
+    const Frame frame{161, 300, 1};
+    const Grid<float> height_m = winding_river_m(frame);
     const Drainage alone = trace_drainage({}, frame, height_m, Mask(frame, 1));
     EXPECT_EQ(alone.area_m2(0, 1), 159 * 298 + 1);
     for (const Context& ctx : test::every_context()) {
         EXPECT_TRUE(trace_drainage(ctx, frame, height_m, Mask(frame, 1)).area_m2 == alone.area_m2)
             << test::describe(ctx);
+    }
+}
+
+TEST(FlowOrder, AStepPassesOnEachCellOfThatRiverOnce) {
+    const Frame frame{161, 300, 1};
+    const Grid<float> height_m = winding_river_m(frame);
+    const ForcingGrids forcing{Mask(frame, 1), Grid<float>(frame)};
+    const Domain domain({}, frame, forcing.land);
+    for (const Context& ctx : test::every_context()) {
+        for (const int receivers : {1, 2}) {
+            Stepper stepper(ctx, domain, forcing, {.diffusion_m2_yr = 0, .receivers = receivers}, 1);
+            EXPECT_EQ(stepper.ledger(height_m).area_m2(0, 1), 159 * 298) << test::describe(ctx);
+        }
     }
 }
 
