@@ -24,3 +24,7 @@ add_executable(thalweg_bench_environment environment.cpp)
 target_include_directories(thalweg_bench_environment PRIVATE ../tests)
 target_link_libraries(thalweg_bench_environment PRIVATE thalweg::static thalweg_options)
 set_target_properties(thalweg_bench_environment PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_executable(thalweg_bench_detail detail.cpp)
+target_link_libraries(thalweg_bench_detail PRIVATE thalweg_bench_limits thalweg::io thalweg::tectonics)
+set_target_properties(thalweg_bench_detail PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

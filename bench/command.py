@@ -1,6 +1,7 @@
 """Time and memory of whole commands. Each figure is the median of runs that take turns."""
 
 import statistics
+import time
 from typing import Any
 
 from product import generated, run_record, tiled
@@ -11,6 +12,7 @@ CASES = {
     "fluvial": ["--stage", "fluvial", "--threads", "2"],
     "fluvial, 10 x the cells": ["--stage", "fluvial", "--threads", "2", "--size", "5648"],
     "whole world": ["--threads", "2"],
+    "whole world, a tenth of the samples": ["--threads", "2", "--size", "2258"],
     "whole world, --size 1009": ["--threads", "2", "--size", "1009"],
 }
 
@@ -19,8 +21,10 @@ def main() -> None:
     records: dict[str, list[Any]] = {name: [] for name in CASES}
     for _ in range(REPEATS):
         for name, arguments in CASES.items():
+            start = time.perf_counter()
             with generated(*arguments) as world:
-                records[name].append(run_record(world))
+                # run.json is written before the world is flushed and moved into place.
+                records[name].append(run_record(world) | {"seconds": time.perf_counter() - start})
 
     figures = {}
     for name, runs in records.items():
@@ -39,6 +43,12 @@ def main() -> None:
     print(
         f"Ten times the cells take {large[0] / solve:.1f} times as long to solve, "
         f"{large[1] / seconds:.1f} times as long in all, and {large[2] / memory:.1f} times the memory."
+    )
+    _, seconds, memory = figures["whole world, a tenth of the samples"]
+    large = figures["whole world"]
+    print(
+        f"A whole world of ten times the samples takes {large[1] / seconds:.1f} times as long, "
+        f"and {large[2] / memory:.1f} times the memory."
     )
 
     for side in (565, 1786):

@@ -18,10 +18,10 @@ def report(name: str, runs: list[Any]) -> None:
     print("   ", ", ".join(f"{key} {stage['seconds']:.2f}" for key, stage in runs[-1]["stages"].items()))
 
 
-def highest_tile(world: Path, factor: float) -> str:
+def highest_tile(world: Path, factor: float, cells: int) -> str:
     """The tile with the greatest mean height above the sea, which is the most work."""
     land = np.maximum(geology(world), 0)
-    side = round(TILE_CELLS / factor)
+    side = round(cells / factor)
     sums = np.add.reduceat(
         np.add.reduceat(land, range(0, land.shape[0], side)), range(0, land.shape[1], side), 1
     )
@@ -35,10 +35,12 @@ def main(manifest: str) -> None:
         world = Path(folder, "world")
         baked = result_of("bake", manifest, "--out", str(world))
         report("bake", [baked["run"]])
-        tile = highest_tile(world, baked["geology"]["cell_m"] / baked["final"]["cell_m"])
-        size = ["--tile-cells", str(TILE_CELLS)]
-        report(f"tile {tile}", [tiled(world, *size, "--only", tile) for _ in range(3)])
-        report("all tiles", [tiled(world, *size)])
+        for cells in (TILE_CELLS, round(TILE_CELLS * 10**0.5)):
+            tile = highest_tile(world, baked["geology"]["cell_m"] / baked["final"]["cell_m"], cells)
+            one = ["--tile-cells", str(cells), "--only", tile, "--out"]
+            runs = [tiled(world, *one, f"{folder}/tile_{cells}_{run}") for run in range(3)]
+            report(f"tile {tile} of {cells} cells a side", runs)
+        report("all tiles", [tiled(world, "--tile-cells", str(TILE_CELLS))])
 
 
 if __name__ == "__main__":

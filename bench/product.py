@@ -3,6 +3,7 @@
 import json
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -40,8 +41,10 @@ def result_of(*arguments: str) -> Any:
 
 
 def tiled(world: Path, *arguments: str) -> Any:
-    """Makes a world's tiles and returns the run's record."""
-    return result_of("tiles", str(world), *arguments)["run"]
+    """Makes a world's tiles and returns the run's record, with the seconds of the whole process."""
+    start = time.perf_counter()
+    run = result_of("tiles", str(world), *arguments)["run"]
+    return run | {"seconds": time.perf_counter() - start}
 
 
 def geology(world: Path) -> Heights:

@@ -226,11 +226,12 @@ void Detailer::stream(const Context& ctx, const SampleWindow& window, DetailScra
     wave.add("upsampling", area, {}, [&](const SampleWindow& strip) {
         base.lay(strip, sheet);
         if (traits) traits->lay(eroded.rows(strip.y, strip.end_y()), sheet);
-        if (weathered && droplet_reach(plan.params.particle) > 0) return;
-        for (auto* plane : {&sheet.visits, &sheet.wear_m, &sheet.deposit_m})
-            sheet.set(shaped.rows(strip.y, strip.end_y()), *plane, 0.0F);
     });
-    if (weathered) plan.add_weather(land, sheet, wave);
+    if (weathered) {
+        plan.add_weather(land, sheet, wave);
+    } else {
+        add_no_droplets(land, sheet, wave);
+    }
     wave.begin_stage(kMapRows);
     wave.add("shore and water", shaped, {},
              [&](const SampleWindow& strip) { plan.finish(strip, memory.carved_m, sheet); });

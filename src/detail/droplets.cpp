@@ -3,6 +3,8 @@
 #include <cmath>
 #include <memory>
 
+#include "detail/fetching.hpp"
+#include "detail/shower.hpp"
 #include "detail/swarm.hpp"
 #include "detail/tally.hpp"
 
@@ -12,8 +14,6 @@ namespace {
 constexpr double kStatedSamples = 7141.0 * 7141.0;
 /// A droplet stands for this many that take its path.
 constexpr float kCrowd = 4.0F;
-/// Droplets start in blocks of this many samples a side, which lie on the world's grid, not the window's.
-constexpr int kBlock = 4;
 /// Few enough that a pass after the last round finds them in the cache.
 constexpr int kSettledRows = 4;
 
@@ -53,57 +53,6 @@ void fence(const SampleWindow& ground, const SampleWindow& strip, Sheet& sheet) 
           SampleWindow{ground.end_x() - 2, ground.y, 2, ground.height}}) {
         sheet.set(side.rows(strip.y, strip.end_y()), sheet.spare_a, -1.0F);
     }
-}
-
-/// Starts one round's droplets over `ground`, spread evenly: each block has its share, at hashed places.
-void spawn(const ParticleParams& params, Seed seed, const SampleWindow& ground, Sheet& sheet) {
-    Swarm swarm(params, ground, sheet);
-    const auto share_with = [&, usual = droplet_density(params)](float more) {
-        return (usual + more) / params.rounds * kBlock * kBlock;
-    };
-    const double share = share_with(sheet.most_more_droplets);
-    std::vector<Index> row_starts;
-    for (int y = ground.y; y < ground.end_y(); ++y) row_starts.push_back(sheet.index(0, y));
-    const auto unit = [](std::uint64_t bits) { return static_cast<float>(bits & 0xffffU) * 0x1p-16F; };
-    const auto release = [&](int x, int y, int columns) {
-        const std::uint64_t key = (std::uint64_t{static_cast<std::uint32_t>(y)} << 32) |
-                                  static_cast<std::uint32_t>(sheet.named_column(x));
-        std::uint64_t bits = mix(seed.bits() ^ key);
-        const float chance = unit(bits >> 48);
-        for (int k = 0, count = static_cast<int>(share + chance); k < count; ++k, bits = mix(bits)) {
-            const auto across = static_cast<int>((bits >> 32) % kBlock);
-            const int at_x = x + across;
-            const int at_y = y + static_cast<int>((bits >> 40) % kBlock);
-            if (across >= columns || at_x < ground.x || at_x >= ground.end_x() || at_y < ground.y ||
-                at_y >= ground.end_y()) {
-                continue;
-            }
-            const Index cell = row_starts[at_y - ground.y] + at_x;
-            // A block has the same series of droplets at any density, and takes as many as it needs.
-            if (!sheet.more_droplets.empty() &&
-                k >= static_cast<int>(share_with(sheet.more_droplets[cell]) + chance))
-                continue;
-            if (sheet.spare_a[cell] >= 0.0F) swarm.add(at_x, cell, unit(bits), unit(bits >> 16));
-        }
-    };
-
-    // Column by column, so that a swarm stays within ground that the cache holds.
-    Runs land(sheet.runs());
-    for (int y = ground.y; y < ground.end_y(); ++y) land.add(sheet.land_in(y));
-    // The margin round the land is as wide as a block.
-    const auto has_land = [&](int x) { return land.has((std::max(x, ground.x) - sheet.area.x) / kRun); };
-    const auto into_block = [](int place) { return (place % kBlock + kBlock) % kBlock; };
-    for (int x = ground.x - into_block(sheet.named_column(ground.x)); x < ground.end_x();) {
-        // The last block before a cylinder's seam may be narrow.
-        const int columns =
-            sheet.frame.wraps ? std::min(kBlock, sheet.frame.width - sheet.named_column(x)) : kBlock;
-        if (has_land(x)) {
-            for (int y = ground.y - into_block(ground.y); y < ground.end_y(); y += kBlock)
-                release(x, y, columns);
-        }
-        x += columns;
-    }
-    swarm.run();
 }
 
 /// Turns a round's tallies into heights, within limits that keep every way down open. Its three steps follow
@@ -154,10 +103,11 @@ private:
 
     /// Calls `body(i)` for the land in row `y` of the part and `margin` beyond, counting from the part's
     /// side.
-    template <class Body>
-    void sweep(int y, int margin, const Body& body) const {
+    /// Meanwhile it fetches the `cold` rows, for the next turn.
+    template <class Body, class... Cold>
+    void sweep(int y, int margin, const Body& body, const Cold*... cold) const {
         sheet_->for_land(part_.grown(margin), y, [&](int first, int end) {
-            wide_for(sheet_->simd, first - part_.x, end - part_.x, body);
+            fetching_for(sheet_->simd, first - part_.x, end - part_.x, body, cold...);
         });
     }
 
@@ -174,50 +124,58 @@ private:
     }
 
     void propose(int y) {
+        const Index below = sheet_->index(part_.x, y + 1);
         const Index row = sheet_->index(part_.x, y);
-        sweep(y, 1,
-              [h = &sheet_->height_m[row], softness = &sheet_->spare_b[row], slope = &sheet_->base_slope[row],
-               channel = &sheet_->channel_m[row], cuts = brush(cut_, y), fills = fill_[y], next = next_m_[y],
-               n = sheet_->down(y, -1), s = sheet_->down(y, 1), cell_m = sheet_->cell_m(),
-               unit_m = unit_m_](Index i) {
-                  // However large the crowd, a round cuts no deeper than the ground falls in a cell or
-                  // two.
-                  const float wanted = cuts(i) * unit_m;
-                  const float room = 1.5F * slope[i] * cell_m;
-                  const float cut = wanted * room / (std::sqrt(wanted * wanted + room * room) + 1e-9F);
+        sweep(
+            y, 1,
+            [h = &sheet_->height_m[row], softness = &sheet_->spare_b[row], slope = &sheet_->base_slope[row],
+             channel = &sheet_->channel_m[row], cuts = brush(cut_, y), fills = fill_[y], next = next_m_[y],
+             n = sheet_->down(y, -1), s = sheet_->down(y, 1), cell_m = sheet_->cell_m(),
+             unit_m = unit_m_](Index i) {
+                // However large the crowd, a round cuts no deeper than the ground falls in a cell or
+                // two.
+                const float wanted = cuts(i) * unit_m;
+                const float room = 1.5F * slope[i] * cell_m;
+                const float cut = wanted * room / (std::sqrt(wanted * wanted + room * room) + 1e-9F);
 
-                  // A deposit fills a hollow but builds no mound, and a stream carries it off rather
-                  // than be dammed.
-                  const auto pair = [=](Index to, Index from) {
-                      return (h[i + to] - h[i]) + (h[i + from] - h[i]);
-                  };
-                  const float hollow =
-                      (4 * (pair(1, -1) + pair(s, n)) + pair(s + 1, n - 1) + pair(s - 1, n + 1)) * 0.05F;
-                  const float most = greater(0.5F * hollow + 0.15F * slope[i] * cell_m, 0.0F);
-                  const float fill = lesser(fills[i] * unit_m, most) * ramp(500.0F, 150.0F, channel[i]);
-                  const float change = fill - cut;
-                  next[i] = h[i] + (softness[i] < 0.0F ? 0.0F : change);
-              });
+                // A deposit fills a hollow but builds no mound, and a stream carries it off rather
+                // than be dammed.
+                const auto pair = [=](Index to, Index from) {
+                    return (h[i + to] - h[i]) + (h[i + from] - h[i]);
+                };
+                const float hollow =
+                    (4 * (pair(1, -1) + pair(s, n)) + pair(s + 1, n - 1) + pair(s - 1, n + 1)) * 0.05F;
+                const float most = greater(0.5F * hollow + 0.15F * slope[i] * cell_m, 0.0F);
+                const float fill = lesser(fills[i] * unit_m, most) * ramp(500.0F, 150.0F, channel[i]);
+                const float change = fill - cut;
+                next[i] = h[i] + (softness[i] < 0.0F ? 0.0F : change);
+            },
+            &sheet_->spare_b[below], &sheet_->base_slope[below], &sheet_->channel_m[below],
+            &sheet_->tally[sheet_->index(part_.x, y + 2)]);
     }
 
     /// `dilution(i)` is the usual density of droplets over that of the sample, where that is more.
     template <class Dilution>
     void accept(int y, const Dilution& dilution) {
+        const Index below = sheet_->index(part_.x, y + 1);
         const Index row = sheet_->index(part_.x, y);
-        sweep(y, 0,
-              [dilution, per_visit = per_visit_, h = &sheet_->height_m[row], visits = &sheet_->visits[row],
-               yield = &sheet_->spare_a[row], softness = &sheet_->spare_b[row], passed = brush(visits_, y),
-               north = next_m_[y - 1], next = next_m_[y], south = next_m_[y + 1]](Index i) {
-                  // A cut stops short of digging a pit.
-                  const auto lowest_of = [=](const float* at) {
-                      return lesser(lesser(at[i - 1], at[i + 1]), at[i]);
-                  };
-                  const float lowest =
-                      lesser(lesser(lowest_of(north), lowest_of(south)), lesser(next[i - 1], next[i + 1]));
-                  h[i] = greater(next[i], lesser(lowest + 0.01F, h[i]));
-                  visits[i] += passed(i);
-                  yield[i] = yield_to(visits[i] * per_visit * dilution(i), softness[i]);
-              });
+        sweep(
+            y, 0,
+            [dilution, per_visit = per_visit_, h = &sheet_->height_m[row], visits = &sheet_->visits[row],
+             yield = &sheet_->spare_a[row], softness = &sheet_->spare_b[row], passed = brush(visits_, y),
+             north = next_m_[y - 1], next = next_m_[y], south = next_m_[y + 1]](Index i) {
+                // A cut stops short of digging a pit.
+                const auto lowest_of = [=](const float* at) {
+                    return lesser(lesser(at[i - 1], at[i + 1]), at[i]);
+                };
+                const float lowest =
+                    lesser(lesser(lowest_of(north), lowest_of(south)), lesser(next[i - 1], next[i + 1]));
+                h[i] = greater(next[i], lesser(lowest + 0.01F, h[i]));
+                visits[i] += passed(i);
+                yield[i] = yield_to(visits[i] * per_visit * dilution(i), softness[i]);
+            },
+            &sheet_->visits[below], &sheet_->spare_a[below],
+            &sheet_->height_m[sheet_->index(part_.x, y + 3)]);
     }
 
     void accept(int y) {
@@ -246,9 +204,15 @@ int droplet_reach(const ParticleParams& params) {
     return params.droplets > 0 ? params.rounds * round_reach(params) : 0;
 }
 
+void add_no_droplets(const SampleWindow& part, Sheet& sheet, Wave& wave) {
+    wave.add("no droplets", part, {}, [&sheet](const SampleWindow& strip) {
+        for (auto* plane : {&sheet.visits, &sheet.wear_m, &sheet.deposit_m}) sheet.set(strip, *plane, 0.0F);
+    });
+}
+
 void add_droplets(const ParticleParams& params, Seed seed, const SampleWindow& part, Sheet& sheet,
                   Wave& wave) {
-    if (params.droplets <= 0) return;
+    if (params.droplets <= 0) return add_no_droplets(part, sheet, wave);
     const SampleWindow all = part.grown(droplet_reach(params));
     wave.add("yield", all, {}, [=, &sheet](const SampleWindow& strip) {
         prepare(params, strip, sheet);
@@ -261,8 +225,9 @@ void add_droplets(const ParticleParams& params, Seed seed, const SampleWindow& p
         const SampleWindow ground = all.grown(-round * reach);
         const SampleWindow kept = ground.grown(-reach);
         wave.begin_stage(Wave::kStripRows);
-        wave.add("droplets", ground, {reach, reach},
-                 [=, &sheet](const SampleWindow& strip) { spawn(params, seed[round], strip, sheet); });
+        wave.add("droplets", ground, {reach, reach}, [=, &sheet](const SampleWindow& strip) {
+            shower(params, droplet_density(params), seed[round], strip, sheet);
+        });
         wave.begin_stage(kSettledRows);
         wave.add("settling", kept.grown(2), {.north = 2},
                  [settler = std::make_shared<Settler>(params, round, kept, sheet)](

@@ -18,4 +18,7 @@ int droplet_reach(const ParticleParams& params);
 void add_droplets(const ParticleParams& params, Seed seed, const SampleWindow& part, Sheet& sheet,
                   Wave& wave);
 
+/// Only sets those three to 0.
+void add_no_droplets(const SampleWindow& part, Sheet& sheet, Wave& wave);
+
 }  // namespace thalweg

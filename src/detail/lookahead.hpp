@@ -23,15 +23,16 @@ public:
     /// A swarm started between these columns, and the next will probably be as wide.
     void follow(int first_column, int last_column) {
         first_ = std::max(end_, last_column);
-        const int wanted =
-            std::min({2 * last_column - first_column + range_, first_ + kWidest, sheet_->area.end_x()});
+        const int wanted = std::min(
+            {2 * last_column - first_column + range_ + kSpare, first_ + kWidest, sheet_->area.end_x()});
         end_ = first_ + std::max(wanted - first_ + kRun - 1, 0) / kRun * kRun;
-        next_row_ = 0;
+        next_row_ = parts_done_ = 0;
     }
 
-    /// Asks for one of `parts` parts of that ground, so that the waits are spread over the swarm's steps.
+    /// Asks for one of `parts` parts of that ground. Only so many loads can wait on memory at once, so the
+    /// parts are best asked for between loops that need none.
     void fetch(int parts) {
-        const std::size_t end_row = std::min(next_row_ + rows_.size() / parts + 1, rows_.size());
+        const std::size_t end_row = ++parts_done_ * rows_.size() / parts;
         for (; next_row_ < end_row; ++next_row_) {
             const Row row = rows_[next_row_];
             for (Index i = row.start + first_; i < row.start + end_; i += kRun) {
@@ -45,7 +46,8 @@ public:
     }
 
 private:
-    static constexpr int kWidest = 8 * kRun;
+    static constexpr int kWidest = 16 * kRun;
+    static constexpr int kSpare = 2 * kRun;
 
     struct Row {
         /// The index of column 0.
@@ -53,7 +55,7 @@ private:
         bool counts_droplets;
     };
 
-    static void touch(const void* place) { __builtin_prefetch(place, 0, 2); }
+    static void touch(const void* place) { __builtin_prefetch(place); }
 
     const Sheet* sheet_;
     int range_;
@@ -62,6 +64,7 @@ private:
     int first_ = 0;
     int end_;
     std::size_t next_row_ = 0;
+    std::size_t parts_done_ = 0;
 };
 
 }  // namespace thalweg

@@ -87,28 +87,31 @@ void derive_surface(const Sheet& sheet, double density, DetailMaps& maps) {
     // Droplets range too little to count a stream's area, but they do show where in its valley it runs.
     const float least_share = visits_per_m2 > 0 ? 0.02F : 1.0F;
     const float per_cell = 1.0F / (sheet.cell_m() * sheet.cell_m());
-    for_window_rows(sheet, maps.window, [&](int /*y*/, Index first, Index out) {
-        wide_for(sheet.simd, 0, maps.window.width,
-                 [=, dry = &sheet.dry[first], visits = &sheet.visits[first],
-                  channel = &sheet.channel_m[first], cut = &sheet.wear_m[first],
-                  laid = &sheet.deposit_m[first], bare = &sheet.bare[first], flow = &maps.flow_m2[out],
-                  wear = &maps.wear_m[out], deposit = &maps.deposit_m[out], rock = &maps.bare_rock[out],
-                  more = varies ? &sheet.more_droplets[first] : zeros.data()](Index i) {
-                     // A class with few droplets has too few to show that, and takes the geology's streams.
-                     const float rain = 1.0F + more[i] * per_droplet;
-                     const float near_m2 = visits[i] * m2_per_visit / greater(rain, 0.25F);
-                     const float share = greater(ramp(30.0F, 200.0F, near_m2 * per_cell),
-                                                 greater(least_share, ramp(0.4F, 0.05F, rain)));
-                     const float area_m2 = greater(near_m2, share * channel[i] * channel[i]);
-                     const float uncovered = held(bare[i], 0.0F, 1.0F) * ramp(0.6F, 0.1F, laid[i]);
-                     const float cut_m = cut[i];
-                     const float laid_m = laid[i];
-                     const bool on_land = dry[i] > 0.0F;
-                     flow[i] = on_land ? area_m2 : 0.0F;
-                     wear[i] = on_land ? cut_m : 0.0F;
-                     deposit[i] = on_land ? laid_m : 0.0F;
-                     rock[i] = on_land ? uncovered : 0.0F;
-                 });
+    for_window_rows(sheet, maps.window, [&](int y, Index first, Index out) {
+        for (auto* map : {&maps.flow_m2, &maps.wear_m, &maps.deposit_m, &maps.bare_rock})
+            std::fill_n(&(*map)[out], maps.window.width, 0.0F);
+        sheet.sweep_land_row(
+            maps.window, y, maps.window.x,
+            [=, dry = &sheet.dry[first], visits = &sheet.visits[first], channel = &sheet.channel_m[first],
+             cut = &sheet.wear_m[first], laid = &sheet.deposit_m[first], bare = &sheet.bare[first],
+             flow = &maps.flow_m2[out], wear = &maps.wear_m[out], deposit = &maps.deposit_m[out],
+             rock = &maps.bare_rock[out],
+             more = varies ? &sheet.more_droplets[first] : zeros.data()](Index i) {
+                // A class with few droplets has too few to show that, and takes the geology's streams.
+                const float rain = 1.0F + more[i] * per_droplet;
+                const float near_m2 = visits[i] * m2_per_visit / greater(rain, 0.25F);
+                const float share = greater(ramp(30.0F, 200.0F, near_m2 * per_cell),
+                                            greater(least_share, ramp(0.4F, 0.05F, rain)));
+                const float area_m2 = greater(near_m2, share * channel[i] * channel[i]);
+                const float uncovered = held(bare[i], 0.0F, 1.0F) * ramp(0.6F, 0.1F, laid[i]);
+                const float cut_m = cut[i];
+                const float laid_m = laid[i];
+                const bool on_land = dry[i] > 0.0F;
+                flow[i] = on_land ? area_m2 : 0.0F;
+                wear[i] = on_land ? cut_m : 0.0F;
+                deposit[i] = on_land ? laid_m : 0.0F;
+                rock[i] = on_land ? uncovered : 0.0F;
+            });
     });
 }
 

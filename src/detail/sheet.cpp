@@ -6,9 +6,8 @@ namespace thalweg {
 
 void Sheet::hold(int most_rows) {
     rows = std::min(most_rows, area.height);
-    const std::array planes{&height_m, &base_m,        &base_slope,    &dry,         &hillside,   &channel_m,
-                            &hardness, &bare,          &visits,        &wear_m,      &deposit_m,  &spare_a,
-                            &spare_b,  &more_droplets, &more_contrast, &more_soil_m, &more_rock_m};
+    const std::array planes{&height_m, &base_m, &base_slope, &dry,     &channel_m, &hardness,     &bare,
+                            &visits,   &wear_m, &deposit_m,  &spare_a, &spare_b,   &more_droplets};
     // Planes begin three cache lines apart within a page, or a sweep over many would crowd one cache set.
     constexpr std::size_t kPage = 1024;
     const auto length = static_cast<std::size_t>(size() + kRun);
@@ -19,6 +18,10 @@ void Sheet::hold(int most_rows) {
         memory = Buffer<float>(planes.size() * tally.size());
     }
     for (std::size_t i = 0; i < planes.size(); ++i) *planes[i] = {&memory[i * pitch], length};
+    hillside = wear_m;
+    more_contrast = deposit_m;
+    more_soil_m = visits;
+    more_rock_m = spare_b;
 
     x_m.clear();
     for (int x = area.x; x < area.end_x() + kRun; ++x)

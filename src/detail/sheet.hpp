@@ -41,8 +41,6 @@ struct Sheet {
     Plane base_m, base_slope;
     /// 1 out of the sea, 0 in it.
     Plane dry;
-    /// 1 on hillsides, 0 on sediment, in channels and at the waterline: where the ground may be reshaped.
-    Plane hillside;
     /// The root of the area that the geology drains through the sample.
     Plane channel_m;
     /// From 0, soft, to 1. Ordinary rock is at a half.
@@ -53,11 +51,18 @@ struct Sheet {
     Plane visits, wear_m, deposit_m;
     /// Any pass may overwrite these.
     Plane spare_a, spare_b;
-    /// What the painted classes add to droplets a sample, to the strata's contrast and to the two amplitudes
-    /// of the noise. One is empty where it would be all 0.
-    Plane more_droplets, more_contrast, more_soil_m, more_rock_m;
-    /// None of `more_droplets` is above this.
+    /// What the painted classes add to droplets a sample. It is empty where it would be all 0, and never
+    /// above the most.
+    Plane more_droplets;
     float most_more_droplets = 0.0F;
+
+    // These last only until the droplets begin, whose planes share their memory.
+
+    /// 1 on hillsides, 0 on sediment, in channels and at the waterline: where the ground may be reshaped.
+    Plane hillside;
+    /// What the classes add to the strata's contrast and to the two amplitudes of the noise, or empty.
+    Plane more_contrast, more_soil_m, more_rock_m;
+
     /// See tally.hpp.
     Buffer<std::uint64_t> tally;
     /// Of all the planes.
@@ -105,10 +110,13 @@ struct Sheet {
     /// The same, but for open sea.
     template <class Body>
     void sweep_land(const SampleWindow& part, const Body& body) const {
-        for (int y = part.y; y < part.end_y(); ++y) {
-            const Index row = index(0, y);
-            for_land(part, y, [&](int first, int end) { wide_for(simd, row + first, row + end, body); });
-        }
+        for (int y = part.y; y < part.end_y(); ++y) sweep_land_row(part, y, -index(0, y), body);
+    }
+
+    /// The same for row `y` alone, where `i` counts the columns from `origin`.
+    template <class Body>
+    void sweep_land_row(const SampleWindow& part, int y, Index origin, const Body& body) const {
+        for_land(part, y, [&](int first, int end) { wide_for(simd, first - origin, end - origin, body); });
     }
 
     void set(const SampleWindow& part, Plane plane, float value) const;

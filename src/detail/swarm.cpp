@@ -8,6 +8,9 @@
 namespace thalweg {
 
 void Swarm::run() {
+    const auto stride = static_cast<std::int32_t>(sheet_->stride());
+    const auto size = static_cast<std::int32_t>(sheet_->size());
+    for (int i = 0; i < count_; ++i) lanes_.below[i] = in_ring(lanes_.cell[i] + stride, size);
     lookahead_.follow(first_column_, last_column_);
     for (auto* zero : {&lanes_.push_x, &lanes_.push_y, &lanes_.heading_x, &lanes_.heading_y, &lanes_.descent,
                        &lanes_.load})
@@ -15,9 +18,10 @@ void Swarm::run() {
     lanes_.alive.fill(1.0F);
     float water = 1.0F;
     for (int step = 0; step < lifetime_; ++step, water *= physics_.kept) {
-        lookahead_.fetch(lifetime_);
         read_ground();
+        lookahead_.fetch(2 * lifetime_);
         steer();
+        lookahead_.fetch(2 * lifetime_);
         // Each lets go of its load over its last steps, so that none is dropped in a heap.
         carry(water * lesser(1.0F, static_cast<float>(lifetime_ - 1 - step) / 8));
         advance();
@@ -103,9 +107,16 @@ void Swarm::advance() {
 
 void Swarm::record() {
     std::uint64_t* sums = sheet_->tally.data();
-#pragma GCC unroll 4
-    for (Index i = 0, count = count_; i < count; ++i)
-        sums[lanes_.nearest[i]] += tally::join(&lanes_.tally[2 * i]);
+    // A few places are found before any is added to, or each would wait to learn where the last was stored.
+    constexpr Index kAtOnce = 8;
+    const Index count = count_;
+    Index i = 0;
+    for (; i + kAtOnce <= count; i += kAtOnce) {
+        std::array<std::uint64_t*, kAtOnce> places{};
+        for (Index k = 0; k < kAtOnce; ++k) places[k] = sums + lanes_.nearest[i + k];
+        for (Index k = 0; k < kAtOnce; ++k) *places[k] += tally::join(&lanes_.tally[2 * (i + k)]);
+    }
+    for (; i < count; ++i) sums[lanes_.nearest[i]] += tally::join(&lanes_.tally[2 * i]);
 }
 
 }  // namespace thalweg

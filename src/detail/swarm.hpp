@@ -24,13 +24,11 @@ public:
           lookahead_(strip, static_cast<int>(static_cast<float>(params.lifetime) * kDropletStep), sheet),
           sheet_(&sheet) {}
 
-    /// Droplets should come from west to east. `column` is that of the cell.
+    /// Droplets should come from west to east. `column` is near that of the cell.
     void add(int column, Index cell, float x, float y) {
         if (count_ == 0) first_column_ = column;
         last_column_ = column;
         lanes_.cell[count_] = static_cast<std::int32_t>(cell);
-        lanes_.below[count_] = in_ring(lanes_.cell[count_] + static_cast<std::int32_t>(sheet_->stride()),
-                                       static_cast<std::int32_t>(sheet_->size()));
         lanes_.x[count_] = x;
         lanes_.y[count_] = y;
         if (++count_ == kLanes) run();
@@ -38,6 +36,11 @@ public:
 
     /// Lets the droplets added so far live out their lives.
     void run();
+
+    /// For an index that has run off the end of the sheet's ring of `size` samples.
+    static std::int32_t in_ring(std::int32_t index, std::int32_t size) {
+        return index - (index >= size ? size : 0);
+    }
 
 private:
     static constexpr std::size_t kLanes = 128;
@@ -68,11 +71,6 @@ private:
         /// The low half of each droplet's, then the high.
         std::array<std::uint32_t, 2 * kLanes> tally;
     };
-
-    /// For an index that has run off the end of the sheet's ring of `size` samples.
-    static std::int32_t in_ring(std::int32_t index, std::int32_t size) {
-        return index - (index >= size ? size : 0);
-    }
 
     void read_ground();
     void steer();

@@ -53,6 +53,7 @@ Wave::Watcher::~Watcher() {
 
 void Wave::add(std::string_view name, const SampleWindow& part, Reach reach, Work work) {
     if (part.size() == 0) return;
+    if (stages_.empty()) begin_stage(kStripRows);
     stages_.back().passes.push_back({name, part, std::move(work), trail_ + reach.south});
     trail_ += reach.south + reach.north;
 }

@@ -33,8 +33,8 @@ constexpr double kSolveSecondsPerLandCell = 1.1e-6;
 constexpr double kSolveSecondsPerFrameCell = 0.12e-6;
 /// All that follows the solver, for each cell of the geology grid.
 constexpr double kFinishSecondsPerCell = 0.4e-6;
-constexpr double kTileSecondsPerLandSample = 0.27e-6;
-constexpr double kTileSecondsPerSeaSample = 0.05e-6;
+constexpr double kTileSecondsPerLandSample = 0.16e-6;
+constexpr double kTileSecondsPerSeaSample = 0.035e-6;
 /// The share of a bake that more threads do not speed up.
 constexpr double kSerialShare = 0.08;
 

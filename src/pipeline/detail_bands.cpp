@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "core/parallel.hpp"
+#include "detail/wave.hpp"
 
 namespace thalweg {
 namespace {
@@ -13,6 +14,8 @@ using Clock = std::chrono::steady_clock;
 constexpr double kBandBytes = 128e6;
 /// In smaller windows, the halo would be most of the work.
 constexpr int kLeastWindow = 256;
+/// In a wider one, the rows in hand would take too much memory.
+constexpr int kWidestWindow = 8200;
 
 int x_of(const BandCut& cut, int column) {
     return cut.area.x + static_cast<int>(std::int64_t{cut.area.width} * column / cut.columns);
@@ -24,6 +27,10 @@ int y_of(const BandCut& cut, int row) {
 
 }  // namespace
 
+bool BandCut::one_column_serves(int width, int threads) {
+    return width <= kWidestWindow && threads <= Wave::kMostThreads;
+}
+
 BandCut BandCut::of(const SampleWindow& area, std::size_t sample_bytes, int threads) {
     const auto parts = [](int length, int side) { return std::max(1, (length + side * 3 / 4) / side); };
     const double band_rows = kBandBytes / (static_cast<double>(sample_bytes) * area.width);
@@ -31,6 +38,7 @@ BandCut BandCut::of(const SampleWindow& area, std::size_t sample_bytes, int thre
     const int side = threads == 1 ? 2 * kDetailWindow : kDetailWindow;
     BandCut cut{area, parts(area.width, side),
                 parts(area.height, static_cast<int>(std::clamp<double>(band_rows, kLeastWindow, side)))};
+    if (one_column_serves(area.width, threads)) return {area, 1, cut.rows, 1, threads > 1};
     while (cut.columns * cut.rows < threads) {
         const int width = area.width / (cut.columns + 1);
         const int height = area.height / (cut.rows + 1);
@@ -69,7 +77,7 @@ DetailBands::DetailBands(const Frame& frame, int margin, DetailerFor detailer_fo
     : frame_(frame), margin_(margin), detailer_for_(std::move(detailer_for)) {}
 
 void DetailBands::run(const Context& ctx, const BandCut& cut, const BandWork& work) {
-    const Context serial{nullptr, ctx.simd};
+    const Context own{cut.shared ? ctx.executor : nullptr, ctx.simd};
     std::mutex reporting;
     int windows_done = 0;
     for (int step = 0; step <= cut.bands(); ++step) {
@@ -92,7 +100,7 @@ void DetailBands::run(const Context& ctx, const BandCut& cut, const BandWork& wo
                 work.drain(step - 1, job < first_window ? 0 : job - windows);
             } else {
                 compute(
-                    serial, *detailer, cut.window(step, job - first_window),
+                    own, *detailer, cut.window(step, job - first_window),
                     [&](const SampleWindow& strip, const DetailMaps& maps) { work.fill(step, strip, maps); });
                 const std::scoped_lock lock(reporting);
                 ctx.progress(++windows_done / (cut.columns * cut.rows + 1.0));

@@ -18,6 +18,11 @@ struct BandCut {
     int columns = 1;
     int rows = 1;
     int rows_per_band = 1;
+    /// Whether the threads work on each window together.
+    bool shared = false;
+
+    /// Whether one window as wide as `width` has work for the threads, and is small enough.
+    static bool one_column_serves(int width, int threads);
 
     /// For about `threads` threads, and bands that keep `sample_bytes` for each sample.
     static BandCut of(const SampleWindow& area, std::size_t sample_bytes, int threads);

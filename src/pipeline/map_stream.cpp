@@ -21,18 +21,16 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// In a wider window, the rows in hand would take too much memory.
-constexpr int kWidestWindow = 8200;
 /// With more cutouts in one window, too many files would be open at once.
 constexpr std::size_t kMostCutoutsInWindow = 4;
 /// Estimates of `DetailScratch`: for each of its samples, its rows before those that threads add, and the
 /// halo to either side of them.
-constexpr double kWorkBytesPerSample = 80;
+constexpr double kWorkBytesPerSample = 72;
 constexpr int kWorkRows = 400;
 constexpr int kUsualHalo = 200;
 
 bool is_one_window(int width, std::size_t cutouts, int threads) {
-    return width <= kWidestWindow && cutouts <= kMostCutoutsInWindow && threads <= Wave::kMostThreads;
+    return cutouts <= kMostCutoutsInWindow && BandCut::one_column_serves(width, threads);
 }
 
 struct Band {

@@ -51,7 +51,7 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(const void* bytes, std::size_t size) {
-    constexpr std::size_t kFlushBytes = std::size_t{4} << 20;
+    constexpr std::size_t kFlushBytes = std::size_t{1} << 20;
     unflushed_bytes_ += size;
     const auto* next = static_cast<const char*>(bytes);
     while (size > 0) {

@@ -85,6 +85,22 @@ TEST(Windows, EqualTheWholeWhenEachPassUsesAllItsReach) {
     expect_windows_equal_whole({101, 81, 8}, 2, params, DetailMode::full);
 }
 
+// Runs begin at a window's own side, so each window passes over other parts of the sea.
+TEST(Windows, EqualTheWholeAmongSteepIslets) {
+    const Noise noise(Seed(2), {.wavelength_m = 300, .octaves = 2});
+    const SmallWorld world({300, 50, 8}, [&](double x, double y) { return 60 * (noise.at(x, y) - 1); });
+    const Frame frame = world.final_frame();
+    const Detailer detailer(world.source(), frame, {}, Seed(5));
+    const DetailMaps all = fill(detailer, all_of(frame));
+    ASSERT_GT(std::ranges::max(all.wear_m), 0.1F);
+    DetailScratch scratch;
+    for (const int inset : {3, 22, 41}) {
+        const DetailMaps part =
+            fill({nullptr, best_simd_level()}, detailer, all_of(frame).grown(-inset), scratch);
+        EXPECT_EQ(differences(frame, all, part), 0) << inset;
+    }
+}
+
 TEST(Windows, HaveTheSameBitsAtEverySimdLevel) {
     const SmallWorld world = hills({61, 61, 8});
     const Frame frame = world.final_frame();
