@@ -155,6 +155,7 @@ void Shelter::read_tops(Vec2 first, int width, std::span<float> out_m) const {
 void Shelter::keep(Keeper& keeper) {
     keeper(placed_, last_id_, revision_);
     if (!keeper.restoring()) return;
+    keeper.require(last_id_ <= INT32_MAX);
     near_.clear();
     std::uint32_t before = 0;
     for (Placed& placed : placed_) {

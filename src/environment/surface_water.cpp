@@ -336,7 +336,7 @@ bool SurfaceWater::remove_source(std::uint32_t id) {
 
 void SurfaceWater::keep(Keeper& keeper) {
     keeper(sources_, last_id_, runoff_mm_);
-    keeper.require(runoff_mm_ >= 0);
+    keeper.require(runoff_mm_ >= 0 && last_id_ <= INT32_MAX);
     for (std::int64_t* total : {&weather_.rain, &weather_.melt, &weather_.infiltration, &weather_.evaporation,
                                 &sourced_, &inflow_, &sunk_, &outflow_}) {
         keeper(*total);

@@ -122,7 +122,7 @@ struct Waves::State {
 
     void keep(Keeper& keeper) {
         keeper(cascades, bodies, last_id, steps, owed_s);
-        keeper.require(std::abs(owed_s) <= kStepS);
+        keeper.require(std::abs(owed_s) <= kStepS && last_id <= INT32_MAX);
         std::uint32_t before = 0;
         for (const Afloat& afloat : bodies) {
             keeper.require(possible(afloat.body) && afloat.id > before && afloat.id <= last_id);

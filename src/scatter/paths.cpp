@@ -351,7 +351,7 @@ void Paths::keep(Keeper& keeper) {
     }
     keeper(last_id_, ids, paths);
     if (!keeper.restoring()) return;
-    keeper.require(ids.size() == paths.size());
+    keeper.require(ids.size() == paths.size() && last_id_ <= INT32_MAX);
     paths_.clear();
     for (std::size_t i = 0; i < ids.size(); ++i) {
         keeper.require(paths[i].fault() == nullptr && ids[i] > 0 && ids[i] <= last_id_);

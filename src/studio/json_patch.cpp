@@ -54,6 +54,7 @@ public:
             const bool ascii = unit_ == 1 || bytes[i + (big_endian_ ? 0 : 1)] == 0;
             letters_ += ascii ? bytes[i + (big_endian_ ? 1 : 0)] : '\xff';
         }
+        if (letters_.ends_with('\x1a')) letters_.pop_back();  // The end-of-file mark of DOS stays last.
         const std::size_t first = letters_.find_first_of(kLineEnds);
         if (first != kNone)
             line_end_ = letters_.substr(first, letters_.compare(first, 2, "\r\n") == 0 ? 2 : 1);

@@ -9,6 +9,7 @@ target_link_libraries(thalweg_fuzz PUBLIC thalweg::studio thalweg::io)
 thalweg_precompile(thalweg_fuzz fuzz)
 
 if(THALWEG_FUZZ)
-    add_executable(fuzzer fuzzer.cpp)
+    target_sources(thalweg PRIVATE fmt_for_clang.cpp)
+    add_executable(fuzzer fuzzer.cpp fmt_for_clang.cpp)
     target_link_libraries(fuzzer PRIVATE thalweg::fuzz -fsanitize=fuzzer)
 endif()

@@ -58,10 +58,11 @@ void add_words(const std::vector<Param>& params, Texts& words) {
 }
 
 Texts json_words() {
-    return {"true",     "false",        "null",     "{}",    "[]",          "[0, 0]",         "\"\"",
-            "\"auto\"", "\"min\"",      "\"max\"",  "\"_\"", "// c\n",      "/* c */",        "/*\n*/",
-            "\r\n",     "\r",           ",",        "\\\\",  "\\u0000",     "\\ud83d",        "\\\"",
-            "\xc2\xa0", "\xef\xbb\xbf", "\xff\xfe", "\xe9",  "\"$schema\"", "\"C:\\maps\\a\""};
+    return {
+        "true",    "false",   "null",    "{}",      "[]",      "[0, 0]",      "\"\"",           "\"auto\"",
+        "\"min\"", "\"max\"", "\"_\"",   "// c\n",  "/* c */", "/*\n*/",      "\r\n",           "\r",
+        ",",       "\\\\",    "\\u0000", "\\ud83d", "\\\"",    "\xc2\xa0",    "\xef\xbb\xbf",   "\xff\xfe",
+        "\xe9",    "“",       "”",       "\x93",    "\x1a",    "\"$schema\"", "\"C:\\maps\\a\""};
 }
 
 bool leads_outside(const Json& manifest) {
