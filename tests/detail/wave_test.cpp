@@ -2,7 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <chrono>
 #include <stdexcept>
+#include <thread>
 
 #include "detail/shedding.hpp"
 #include "detail/talus.hpp"
@@ -13,11 +15,16 @@ namespace {
 
 constexpr int kRows = 1000;
 
+/// Gives the other threads a chance to overtake.
+void dawdle() {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+}
+
 /// Each pass adds to a row what the last one left three rows further south.
 std::vector<int> sums_down_a_ring(int threads) {
     constexpr int kPasses = 5;
     constexpr int kReach = 3;
-    std::vector<int> ring, sums;
+    std::vector<int> ring, sums(kRows);
     const auto at = [&](int y) -> int& { return ring[y % ring.size()]; };
     Wave wave({make_thread_pool(threads)});
     const auto add = [&](int rows, int south, auto row) {
@@ -30,7 +37,10 @@ std::vector<int> sums_down_a_ring(int threads) {
         wave.begin_stage(1 << pass);
         add(kRows + (kPasses - pass) * kReach, kReach, [&](int y) { at(y) += at(y + kReach); });
     }
-    add(kRows, 0, [&](int y) { sums.push_back(at(y)); });
+    add(kRows, 0, [&](int y) {
+        if (y % 200 == 0) dawdle();
+        sums.at(y) = at(y);
+    });
     ring.resize(wave.rows());
     wave.run();
     return sums;
@@ -47,7 +57,9 @@ TEST(Wave, LetsEveryThreadGoWhenAPassThrows) {
     int last_row = 0;
     wave.add("", {0, 0, 1, kRows}, {}, [&](const SampleWindow& strip) {
         last_row = strip.y;
-        if (strip.end_y() > kRows / 2) throw std::runtime_error("the disk is full");
+        if (strip.end_y() <= kRows / 2) return;
+        dawdle();
+        throw std::runtime_error("the disk is full");
     });
     EXPECT_THROW(wave.run(), std::runtime_error);
     EXPECT_LE(last_row, kRows / 2);
