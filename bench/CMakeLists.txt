@@ -16,6 +16,10 @@ add_executable(thalweg_bench_chunks chunks.cpp)
 target_link_libraries(thalweg_bench_chunks PRIVATE thalweg::static thalweg_options)
 set_target_properties(thalweg_bench_chunks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+add_executable(thalweg_bench_chunk_loops chunk_loops.cpp)
+target_link_libraries(thalweg_bench_chunk_loops PRIVATE thalweg::runtime thalweg_bench_limits)
+set_target_properties(thalweg_bench_chunk_loops PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 add_executable(thalweg_bench_marks marks.cpp)
 target_link_libraries(thalweg_bench_marks PRIVATE thalweg::environment benchmark::benchmark_main)
 set_target_properties(thalweg_bench_marks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

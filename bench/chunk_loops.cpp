@@ -78,8 +78,8 @@ private:
     std::map<std::string, Sum> sums_;
 };
 
-double columns_in(const Runs& runs) {
-    return static_cast<double>(runs.size() * kRun);
+double columns_in(const PlaneRuns& runs) {
+    return static_cast<double>(runs.size() * kRunLength);
 }
 
 Work work_of(const RiverFinder::Search& search) {
@@ -149,7 +149,7 @@ void time_loops(Workbench& bench, Chunk& chunk, Tally& tally) {
     time("knots spread over a plane", spreading + Work{.bytes = 4, .operations = kDownOps} * worked,
          [&] { bench.plane_of([spread = bench.spread(Trait::slope)](Column i) { return spread[i]; }); });
 
-    const std::vector<float> heights(context.samples.size() + 2 * std::size_t{kRun}, 1);
+    const std::vector<float> heights(context.samples.size() + 2 * std::size_t{kRunLength}, 1);
     Slab<float> spare;
     time("stored heights, upsampled",
          Work{.operations = kAcrossOps} * (context.base_y.lines * kMostPlaces) +

@@ -67,6 +67,16 @@ void report(const std::string& name, std::vector<Time> times) {
     std::printf("\n");
 }
 
+/// Unlike getrusage, this leaves out the process that started ours.
+double peak_mb() {
+    std::ifstream status("/proc/self/status");
+    double peak_kb = 0;
+    for (std::string word; status >> word;) {
+        if (word == "VmHWM:") status >> peak_kb;
+    }
+    return peak_kb * 1024 / 1e6;
+}
+
 bool is_land(const World& world, double x_m, double y_m) {
     float height_m = 0;
     require(world.coarse_height(x_m, y_m, height_m));
@@ -115,6 +125,10 @@ void time_chunks(std::span<char*> folders) {
                 }
             }
         }
+        if (folder != folders.front()) continue;
+        report("the first world alone", all);
+        std::printf("  It has %.0f square km, and took %.0f MB at the peak\n",
+                    facts.width_m * facts.height_m / 1e6, peak_mb());
     }
     report("land chunks", all);
     for (thalweg_family family = 0; thalweg_family_name(family) != nullptr; ++family)
@@ -212,14 +226,8 @@ void cross(const char* folder) {
             require(world.height(x * kSide, best_row * kSide, ground_m));
         }
     });
-    // Unlike getrusage, this leaves out the process that started ours.
-    std::ifstream status("/proc/self/status");
-    double peak_kb = 0;
-    for (std::string word; status >> word;) {
-        if (word == "VmHWM:") status >> peak_kb;
-    }
     std::printf("crossed %.1f km in %.2f s (processor %.2f s), with %.0f MB at the peak\n",
-                facts.width_m / 1000, time.wall_ms / 1000, time.processor_ms / 1000, peak_kb * 1024 / 1e6);
+                facts.width_m / 1000, time.wall_ms / 1000, time.processor_ms / 1000, peak_mb());
 }
 
 }  // namespace

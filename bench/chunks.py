@@ -1,4 +1,4 @@
-"""The runtime on one thread: chunks of every family, first answers, rays, and the crossing of a planet."""
+"""The runtime on one thread: chunks and their hot loops, first answers, rays, and crossing a planet."""
 
 import subprocess
 import sys
@@ -9,6 +9,8 @@ from pathlib import Path
 from product import BINARY, generated, result_of
 
 PRESETS = ("default", "fjords", "desert")
+# Samples a side, for a tenth of the presets' area.
+TENTH_SIDE = 2259
 
 
 def measure(title: str, mode: str, *worlds: Path) -> None:
@@ -20,6 +22,10 @@ def main() -> None:
     with ExitStack() as stack:
         worlds = [stack.enter_context(generated("--preset", preset)) for preset in PRESETS]
         measure(", ".join(PRESETS), "chunks", *worlds)
+        tenth = stack.enter_context(generated("--set", f"vertices_per_side={TENTH_SIDE}"))
+        measure("default at a tenth of the area", "chunks", tenth)
+        print("-- default: the hot loops", flush=True)
+        subprocess.run([BINARY.with_name("thalweg_bench_chunk_loops"), worlds[0]], check=True)
         measure("default, with stored heights", "first", worlds[0])
         measure("default, with stored heights", "rays", worlds[0])
     with generated("--stage", "coast") as bare:

@@ -60,7 +60,9 @@ Shares share_out(Workbench& bench) {
     });
     Shares shares{owner, strength};
     std::array<Stake, kFamilies> stakes;
+    // That plane, and each claim that has a stake.
     std::size_t held_planes = 1;
+    // The runs in which a column is still free.
     PlaneRuns open = kWorkedRows;
     for (int k = 0; k < kFamilies && !open.empty(); ++k) {
         const Family family = kOrder[k]->family;

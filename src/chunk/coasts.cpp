@@ -35,22 +35,41 @@ inline float terrace(float level, float riser) {
     return lesser(through / riser, (1 - through) / (1 - riser)) - 0.5F;
 }
 
+constexpr float kMostPatch = 2.5F;
+
+/// Knots of a claim before it is frayed, and of the noise that it was made with.
+struct Margin {
+    const float* knots;
+    const float* patches;
+};
+
+/// From `margin(knot, patch)`, which is greatest at `kMostPatch`; or none, if the claim would come to
+/// nothing.
+template <class Of>
+std::optional<Margin> find_margin(Workbench& bench, const Texture& texture, const Of& margin) {
+    const auto is_void = [&](const float* knots) { return bench.most(knots) <= kNoClaim - 0.5F; };
+    if (is_void(bench.knots_of([=](Index i) { return margin(i, kMostPatch); }))) return std::nullopt;
+    const float* patches = bench.knot_noise(texture);
+    const float* knots =
+        bench.knots_of([=](Index i) { return margin(i, held(patches[i], -kMostPatch, kMostPatch)); });
+    if (is_void(knots)) return std::nullopt;
+    return Margin{knots, patches};
+}
+
 bool claim_fjord(Workbench& bench, float* claim) {
     if (!is_within(bench, 90, 195) || bench.most(bench.knots(Trait::backshore_m)) < 50) return false;
     const float* prevails = bench.prevalence(Family::fjord_wall);
     if (bench.most(prevails) < 0.2F) return false;
-    const float* patches = bench.knot_noise({"trimline", 90, 3, 0.6});
-    const float* knots =
-        bench.knots_of([=, high_m = bench.knots(Trait::backshore_m), sea_m = bench.knots(Trait::sea_m),
-                        hillside = bench.knots(Trait::slope)](Index i) {
-            const float patch = held(patches[i], -2.5F, 2.5F);
-            const float walled = lesser(30 * (prevails[i] - 0.3F), (high_m[i] - 70 + 4 * patch) * 0.2F);
-            const float steep = 12 * (hillside[i] - 0.5F + 0.03F * patch + 0.35F * ramp(35, 5, sea_m[i]));
-            const float strip = 0.16F * lesser(sea_m[i] + 58 + 4 * patch, 125 + 20 * patch - sea_m[i]);
-            return lesser(lesser(walled, steep), strip);
-        });
-    if (bench.most(knots) <= kNoClaim - 0.5F) return false;
-    bench.sweep([=, margin = bench.spread(knots), fray = bench.fray()](Column i) {
+    const auto at_knot = [=, high_m = bench.knots(Trait::backshore_m), sea_m = bench.knots(Trait::sea_m),
+                          hillside = bench.knots(Trait::slope)](Index i, float patch) {
+        const float walled = lesser(30 * (prevails[i] - 0.3F), (high_m[i] - 70 + 4 * patch) * 0.2F);
+        const float steep = 12 * (hillside[i] - 0.5F + 0.03F * patch + 0.35F * ramp(35, 5, sea_m[i]));
+        const float strip = 0.16F * lesser(sea_m[i] + 58 + 4 * patch, 125 + 20 * patch - sea_m[i]);
+        return lesser(lesser(walled, steep), strip);
+    };
+    const auto found = find_margin(bench, {"trimline", 90, 3, 0.6}, at_knot);
+    if (!found) return false;
+    bench.sweep([=, margin = bench.spread(found->knots), fray = bench.fray()](Column i) {
         claim[i] = margin[i] + 0.12F * held(fray[i], -3, 3);
     });
     return true;
@@ -101,20 +120,18 @@ inline float rockiness(float cliff_m, float hillside) {
 
 bool claim_cliff(Workbench& bench, float* claim) {
     if (!is_within(bench, 70, 90)) return false;
-    const float* patches = bench.knot_noise({"platforms", 60, 3, 0.6});
     const float* cliff_m = bench.knots(Trait::cliff_m);
-    const float* knots =
-        bench.knots_of([=, sea_m = bench.knots(Trait::sea_m), open = bench.knots(Trait::exposure),
-                        hillside = bench.knots(Trait::slope)](Index i) {
-            const float patch = held(patches[i], -2.5F, 2.5F);
-            const float rocky = rockiness(cliff_m[i], hillside[i]) + 0.5F * patch;
-            const float wide = ramp(-1, 6, rocky);
-            const float strip = lesser(sea_m[i] + wide * (22 + 14 * open[i] + 6 * patch) + 6,
-                                       20 + lesser(0.7F * cliff_m[i], 36) + 5 * patch - sea_m[i]);
-            return lesser(rocky, 0.2F * strip);
-        });
-    if (bench.most(knots) <= kNoClaim - 0.5F) return false;
-    bench.sweep([=, margin = bench.spread(knots), base = bench.base_m(), slope = bench.slope(),
+    const auto at_knot = [=, sea_m = bench.knots(Trait::sea_m), open = bench.knots(Trait::exposure),
+                          hillside = bench.knots(Trait::slope)](Index i, float patch) {
+        const float rocky = rockiness(cliff_m[i], hillside[i]) + 0.5F * patch;
+        const float wide = ramp(-1, 6, rocky);
+        const float strip = lesser(sea_m[i] + wide * (22 + 14 * open[i] + 6 * patch) + 6,
+                                   20 + lesser(0.7F * cliff_m[i], 36) + 5 * patch - sea_m[i]);
+        return lesser(rocky, 0.2F * strip);
+    };
+    const auto found = find_margin(bench, {"platforms", 60, 3, 0.6}, at_knot);
+    if (!found) return false;
+    bench.sweep([=, margin = bench.spread(found->knots), base = bench.base_m(), slope = bench.slope(),
                  fray = bench.fray(), sea_m = sea_level_m(bench)](Column i) {
         // It ends at the brink, where the slope eases.
         const float face = greater(4.5F * (slope[i] - 0.42F), 0.6F * (sea_m + 4.5F - base[i]));
@@ -178,21 +195,20 @@ Shape shape_cliff(Workbench& bench, const float* strength) {
 
 bool claim_beach(Workbench& bench, float* claim) {
     if (!is_within(bench, 95, 78)) return false;
-    const float* patches = bench.knot_noise({"backshore", 140, 4, 0.5});
     const float* open = bench.knots(Trait::exposure);
-    const float* knots =
-        bench.knots_of([=, sea_m = bench.knots(Trait::sea_m), cliff_m = bench.knots(Trait::cliff_m),
-                        hillside = bench.knots(Trait::slope)](Index i) {
-            const float patch = held(patches[i], -2.5F, 2.5F);
-            const float rocky = rockiness(cliff_m[i], hillside[i]);
-            const float strip = lesser(sea_m[i] + 76, 22 + 22 * open[i] + 6 * patch - sea_m[i]);
-            return lesser(0.7F * (3.5F - rocky), 0.16F * strip);
-        });
-    if (bench.most(knots) <= kNoClaim - 0.5F) return false;
+    const auto at_knot = [=, sea_m = bench.knots(Trait::sea_m), cliff_m = bench.knots(Trait::cliff_m),
+                          hillside = bench.knots(Trait::slope)](Index i, float patch) {
+        const float rocky = rockiness(cliff_m[i], hillside[i]);
+        const float strip = lesser(sea_m[i] + 76, 22 + 22 * open[i] + 6 * patch - sea_m[i]);
+        return lesser(0.7F * (3.5F - rocky), 0.16F * strip);
+    };
+    const auto found = find_margin(bench, {"backshore", 140, 4, 0.5}, at_knot);
+    if (!found) return false;
     // Storm waves run higher up an open shore.
-    const Spread run_up_m = bench.spread(bench.knots_of(
-        [=](Index i) { return 2.2F + 1.8F * open[i] + 0.35F * held(patches[i], -2.5F, 2.5F); }));
-    bench.sweep([=, margin = bench.spread(knots), base = bench.base_m(), fray = bench.fray(),
+    const Spread run_up_m = bench.spread(bench.knots_of([=, patches = found->patches](Index i) {
+        return 2.2F + 1.8F * open[i] + 0.35F * held(patches[i], -kMostPatch, kMostPatch);
+    }));
+    bench.sweep([=, margin = bench.spread(found->knots), base = bench.base_m(), fray = bench.fray(),
                  sea_m = sea_level_m(bench)](Column i) {
         const float over_m = base[i] - sea_m;
         claim[i] = lesser(margin[i], lesser(1.6F * (run_up_m[i] - over_m), 0.5F * (over_m + 9))) +

@@ -87,38 +87,37 @@ struct alignas(64) Nearest {
 }  // namespace river_search
 
 struct RiverFinder::Search {
-    Search() : piece(integers_.take()), family(integers_.take()) {
-        for (float*& plane : planes) plane = floats_.take();
+    Search() {
+        for (float*& plane : planes) plane = floats.take();
     }
 
     void make_room(Index pieces) {
         count = pieces;
-        facts_ = fact_room_.at_least(count * river_search::from_of(river_search::kMembers));
+        first_fact = fact_room.at_least(count * river_search::from_of(river_search::kMembers));
         const Index words = (count + 31) / 32 * river_search::kBlockSlots;
-        contenders = list_room_.at_least(2 * words);
+        contenders = list_room.at_least(2 * words);
         rivals = contenders + words;
     }
     /// One for each piece.
-    float* facts(int fact) const { return facts_ + fact * count; }
+    float* facts(int fact) const { return first_fact + fact * count; }
     /// Whether any piece has sway in a block.
     bool feels(Index block) const { return past_sway_m[block] < river_search::kBlockReachM; }
 
-private:
-    Pool<float, kPlaneSize> floats_;
-    Pool<std::int32_t, kPlaneSize> integers_;
-    Slab<float> fact_room_;
-    Slab<std::int32_t> list_room_;
-    float* facts_ = nullptr;
-
-public:
     river_search::Nearest best;
     alignas(64) std::array<float, river_search::kBlockSlots> past_sway_m{};
+    Pool<float, kPlaneSize> floats;
+    Pool<std::int32_t, kPlaneSize> integers;
+    Slab<float> fact_room, measures;
+    Slab<std::int32_t> list_room;
+
     std::array<float*, river_search::kMembers> planes{};
-    std::int32_t *piece, *family;
+    std::int32_t* piece = integers.take();
+    std::int32_t* family = integers.take();
+    /// Of the pieces.
     Index count = 0;
+    float* first_fact = nullptr;
     /// For each 32 pieces and each block, a bit for those that may be nearest to a column, or its rival.
     std::int32_t *contenders = nullptr, *rivals = nullptr;
-    Slab<float> measures;
 };
 
 }  // namespace thalweg

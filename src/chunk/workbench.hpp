@@ -61,7 +61,7 @@ public:
     void focus_on(const PlaneRuns& runs);
     const PlaneRuns& focus() const { return focus_; }
 
-    /// Calls `body(i)` for each column or knot in focus, as `vector_for` does.
+    /// Calls `body` for each `Column` in focus, or with the index of each knot, as `vector_for` does.
     template <class Body>
     void sweep(const Body& body) const {
         focus_.sweep(simd_, body);
@@ -102,10 +102,11 @@ public:
     /// The stored heights, upsampled, and their slope.
     const float* base_m() const { return base_m_; }
     const float* slope() const { return slope_; }
-    /// The same plane, for the maker to raise. A family sees its own columns before they are raised.
+    /// `base_m`, for the maker to raise. A family sees its own columns before they are raised.
     float* height_m() { return base_m_; }
     Whereabouts whereabouts(Column column) const {
         const Index row = column.run_row();
+        // In 32 bits, as the lanes are.
         const bool own =
             static_cast<int>(column.lane) < static_cast<int>((row + 1) * kPlaneSide - column.run_first);
         return {x_m_[column.along()], pick(own, y_m_[row], y_m_[row + 1])};
@@ -118,7 +119,7 @@ public:
     /// Spare knots: from 0 to 1, how far `family` prevails in the regions round about.
     float* prevalence(Family family);
 
-    /// Spare.
+    /// Spare, and only for the columns in focus.
     Spread spread(const float* knots) { return {simd_, context_.knot_x, knots, focus_, spare_lines_.take()}; }
     Spread spread(Trait trait) { return spread(knots(trait)); }
     /// Bounds of the knots in focus, and so of their plane. They differ from chunk to chunk: use them only to

@@ -158,20 +158,88 @@ HWY_INLINE std::int32_t greatest(const std::int32_t* columns) {
 // The pipes of Mei et al. (2007), with the face depth of Bates et al. (2010), and friction solved exactly so
 // that thin sheets do not ring. Where the step is too long for a wave in deep water, gravity and friction are
 // weakened alike: the wave slows, and no steady flow or level changes.
+class Pipes {
+public:
+    /// A vector of faces, halfway through their step.
+    struct Driven {
+        /// The new speed is `push / (ease + sqrt(resistance))`.
+        F push, ease, resistance;
+        /// The depth that moves, if it runs forwards and if it runs back.
+        F forth_m, back_m;
+    };
+
+    HWY_INLINE Pipes(const GroundCells& cells, float seconds)
+        : bed_(cells.bed_m.data()),
+          own_(cells.own_depth_m.data()),
+          drops_(cells.drops.data()),
+          full_kick_(all(kGravity * seconds)),
+          most_kick_m_(all(0.25 * kCellM * kCellM / seconds)),
+          kept_(all(1 / (1 + seconds / kSloshS))),
+          fastest_(all(std::min(0.9 * kCellM / seconds, 50.0))),
+          to_drops_(all(seconds / kCellM * environment::kDropsPerM)) {}
+
+    /// The faces between the cells at `at` and those at `next`.
+    HWY_INLINE void drive(std::ptrdiff_t at, std::ptrdiff_t next, const float* speed, Driven& out) const {
+        const F zero = hn::Zero(d);
+        const F metres = all(1 / environment::kDropsPerM);
+        const F film_m = all(environment::kFilmDrops / environment::kDropsPerM);
+        // So that what crosses a face fits in its integer.
+        const F deepest_m = all(16);
+        const I here = hn::LoadU(di, drops_ + at);
+        const I there = hn::LoadU(di, drops_ + next);
+        const F drop_m = hn::LoadU(d, bed_ + at) - hn::LoadU(d, bed_ + next);
+        const F head_m = drop_m + hn::ConvertTo(d, here - there) * metres;
+        const F from_here_m = hn::ConvertTo(d, here) * metres + hn::Min(drop_m, zero) - film_m;
+        const F from_there_m = hn::ConvertTo(d, there) * metres - hn::Max(drop_m, zero) - film_m;
+        const F deep_m = hn::Max(from_here_m, from_there_m);
+        const F safe_m = hn::Max(deep_m, all(1e-7));
+        // Added water rides on the world's own, and feels the bed through both. A level lake moves with it,
+        // whereas a river's own flow is not counted.
+        const F own_m = hn::Min(hn::LoadU(d, own_ + at), hn::LoadU(d, own_ + next));
+        const F lake_m = hn::IfThenElseZero(drop_m == zero, own_m);
+        const F inverse =
+            hn::BitCast(d, hn::Set(di, 0x7ef311c7) - hn::BitCast(di, hn::Min(safe_m + lake_m, deepest_m)));
+        const F kick = hn::Min(full_kick_, most_kick_m_ * inverse);
+        const F free = hn::LoadU(d, speed) * kept_ + kick * head_m * all(1 / kCellM);
+        const F radius_m = safe_m + own_m;
+        const F ease =
+            hn::BitCast(d, hn::ConvertTo(di, hn::ConvertTo(d, hn::BitCast(di, radius_m)) * all(2.0 / 3)) +
+                               hn::Set(di, environment::rough_power_bias(2.0 / 3)));
+        const F drag = kick * all(4 * math::square(environment::kManningN)) * hn::Abs(free);
+        out.push = hn::IfThenElseZero(deep_m > zero, (free + free) * ease);
+        out.ease = ease;
+        out.resistance = ease * ease + drag;
+        // With the greater depth in place of the upstream one, a fast sheet breaks into ridges.
+        out.forth_m = hn::Min(hn::Max(from_here_m, zero) + lake_m, deepest_m);
+        out.back_m = hn::Min(hn::Max(from_there_m, zero) + lake_m, deepest_m);
+    }
+
+    /// Sets their speeds and the drops that they would move, and returns bits that are 0 where those are.
+    HWY_INLINE I brake(const Driven& faces, float* speed_at, float* want_at) const {
+        F speed = clamp(faces.push / (faces.ease + hn::Sqrt(faces.resistance)), hn::Neg(fastest_), fastest_);
+        speed = hn::IfThenElseZero(hn::Abs(speed) > all(1e-9), speed);
+        const F want = speed * hn::IfThenElse(speed > hn::Zero(d), faces.forth_m, faces.back_m) * to_drops_;
+        const F moving = hn::IfThenElseZero(hn::Abs(want) >= all(1), want);
+        hn::StoreU(speed, d, speed_at);
+        hn::StoreU(moving, d, want_at);
+        return hn::BitCast(di, hn::Abs(moving));
+    }
+
+private:
+    static constexpr double kGravity = 9.81;
+    static constexpr double kCellM = environment::GroundMaps::kCellM;
+    static constexpr double kSloshS = 300;
+
+    const float *bed_, *own_;
+    const std::int32_t* drops_;
+    F full_kick_, most_kick_m_, kept_, fastest_, to_drops_;
+};
+
+// Faces are driven in one loop and braked in the next. In one long loop, too few vectors would be under way
+// at once to keep the processor busy.
 void push_kernel(GroundCells& cells, Wants& wants, TileRun run, float seconds) {
-    constexpr double kGravity = 9.81;
-    constexpr double kCellM = environment::GroundMaps::kCellM;
-    constexpr double kSloshS = 300;
-    const F zero = hn::Zero(d);
-    const F metres = all(1 / environment::kDropsPerM);
-    const F film_m = all(environment::kFilmDrops / environment::kDropsPerM);
-    const F full_kick = all(kGravity * seconds);
-    const F most_kick_m = all(0.25 * kCellM * kCellM / seconds);
-    const F kept = all(1 / (1 + seconds / kSloshS));
-    const F fastest = all(std::min(0.9 * kCellM / seconds, 50.0));
-    // So that what crosses a face fits in its integer.
-    const F deepest_m = all(16);
-    const F to_drops = all(seconds / kCellM * environment::kDropsPerM);
+    constexpr int kBatch = 16;
+    const Pipes pipes(cells, seconds);
     const std::ptrdiff_t stride = cells.stride;
     const float* bed = cells.bed_m.data();
     const float* own = cells.own_depth_m.data();
@@ -186,57 +254,37 @@ void push_kernel(GroundCells& cells, Wants& wants, TileRun run, float seconds) {
         const std::ptrdiff_t row = cells.at(run.first * kTile, run.y * kTile + j);
         float* want_x = wants.row(run.y * kTile + j).east + run.first * kTile;
         float* want_y = wants.row(run.y * kTile + j).south + run.first * kTile;
-        for (int i = 0; i < width; i += kLanes) {
-            const std::ptrdiff_t at = row + i;
-            // Runs are too short for the processor to see what comes next.
-            hwy::Prefetch(drops + at + 3 * stride);
-            hwy::Prefetch(speed_x + at + 2 * stride);
-            hwy::Prefetch(speed_y + at + 2 * stride);
-            const I here = hn::LoadU(di, drops + at);
-            const I most =
-                hn::Max(here, hn::Max(hn::LoadU(di, drops + at + 1), hn::LoadU(di, drops + at + stride)));
-            if (hn::AllFalse(di, most > hn::Set(di, environment::kFilmDrops))) {
-                for (float* still : {speed_x + at, speed_y + at, want_x + i, want_y + i})
-                    hn::StoreU(zero, d, still);
-                continue;
+        for (int first = 0; first < width; first += kBatch * kLanes) {
+            Pipes::Driven east[kBatch];
+            Pipes::Driven south[kBatch];
+            int wet[kBatch];
+            int count = 0;
+            for (int i = first; i < std::min(first + kBatch * kLanes, width); i += kLanes) {
+                const std::ptrdiff_t at = row + i;
+                // Runs are too short for the processor to see what comes next.
+                hwy::Prefetch(drops + at + 3 * stride);
+                hwy::Prefetch(speed_x + at + 2 * stride);
+                hwy::Prefetch(speed_y + at + 2 * stride);
+                const I most =
+                    hn::Max(hn::LoadU(di, drops + at),
+                            hn::Max(hn::LoadU(di, drops + at + 1), hn::LoadU(di, drops + at + stride)));
+                if (hn::AllFalse(di, most > hn::Set(di, environment::kFilmDrops))) {
+                    for (float* still : {speed_x + at, speed_y + at, want_x + i, want_y + i})
+                        hn::StoreU(hn::Zero(d), d, still);
+                    continue;
+                }
+                hwy::Prefetch(bed + at + 3 * stride);
+                hwy::Prefetch(own + at + 3 * stride);
+                pipes.drive(at, at + 1, speed_x + at, east[count]);
+                pipes.drive(at, at + stride, speed_y + at, south[count]);
+                wet[count++] = i;
             }
-            hwy::Prefetch(bed + at + 3 * stride);
-            hwy::Prefetch(own + at + 3 * stride);
-            const auto face = [&](std::ptrdiff_t next, float* speed_at, float* want_at) HWY_ATTR {
-                const I there = hn::LoadU(di, drops + next);
-                const F drop_m = hn::LoadU(d, bed + at) - hn::LoadU(d, bed + next);
-                const F head_m = drop_m + hn::ConvertTo(d, here - there) * metres;
-                const F from_here_m = hn::ConvertTo(d, here) * metres + hn::Min(drop_m, zero) - film_m;
-                const F from_there_m = hn::ConvertTo(d, there) * metres - hn::Max(drop_m, zero) - film_m;
-                const F deep_m = hn::Max(from_here_m, from_there_m);
-                const F safe_m = hn::Max(deep_m, all(1e-7));
-                // Added water rides on the world's own, and feels the bed through both. A level lake moves
-                // with it, whereas a river's own flow is not counted.
-                const F own_m = hn::Min(hn::LoadU(d, own + at), hn::LoadU(d, own + next));
-                const F lake_m = hn::IfThenElseZero(drop_m == zero, own_m);
-                const F inverse = hn::BitCast(
-                    d, hn::Set(di, 0x7ef311c7) - hn::BitCast(di, hn::Min(safe_m + lake_m, deepest_m)));
-                const F kick = hn::Min(full_kick, most_kick_m * inverse);
-                const F free = hn::LoadU(d, speed_at) * kept + kick * head_m * all(1 / kCellM);
-                const F radius_m = safe_m + own_m;
-                const F ease = hn::BitCast(
-                    d, hn::ConvertTo(di, hn::ConvertTo(d, hn::BitCast(di, radius_m)) * all(2.0 / 3)) +
-                           hn::Set(di, environment::rough_power_bias(2.0 / 3)));
-                const F drag = kick * all(4 * math::square(environment::kManningN)) * hn::Abs(free);
-                F speed = (free + free) * ease / (ease + hn::Sqrt(ease * ease + drag));
-                speed = clamp(speed, hn::Neg(fastest), fastest);
-                speed = hn::IfThenElseZero(hn::And(deep_m > zero, hn::Abs(speed) > all(1e-9)), speed);
-                // With the greater depth in place of the upstream one, a fast sheet breaks into ridges.
-                const F upstream_m = hn::Max(hn::IfThenElse(speed > zero, from_here_m, from_there_m), zero);
-                const F want = speed * hn::Min(upstream_m + lake_m, deepest_m) * to_drops;
-                const F moving = hn::IfThenElseZero(hn::Abs(want) >= all(1), want);
-                hn::StoreU(speed, d, speed_at);
-                hn::StoreU(moving, d, want_at);
-                return hn::BitCast(di, hn::Abs(moving));
-            };
-            const I east = face(at + 1, speed_x + at, want_x + i);
-            const I south = face(at + stride, speed_y + at, want_y + i);
-            hn::StoreU(hn::Or(hn::Or(east, south), hn::LoadU(di, wanted + i)), di, wanted + i);
+            for (int k = 0; k < count; ++k) {
+                const int i = wet[k];
+                const I moving = hn::Or(pipes.brake(east[k], speed_x + row + i, want_x + i),
+                                        pipes.brake(south[k], speed_y + row + i, want_y + i));
+                hn::StoreU(hn::Or(moving, hn::LoadU(di, wanted + i)), di, wanted + i);
+            }
         }
     }
     for (int x = run.first; x < run.end; ++x)

@@ -1,5 +1,6 @@
 #include "environment/wave_cascade.hpp"
 
+#include <bit>
 #include <cstring>
 
 namespace thalweg::environment {
@@ -93,6 +94,12 @@ private:
 float pace_of(float depth_texels) {
     const float x = std::min(depth_texels * 1.047F, 3.0F);
     return x * (27 + x * x) / (27 + 9 * x * x);
+}
+
+bool all_zero(const float* values, int count) {
+    std::uint32_t bits = 0;
+    for (int i = 0; i < count; ++i) bits |= std::bit_cast<std::uint32_t>(values[i]);
+    return bits == 0;
 }
 
 /// Coarse texel n lies at fine texel 4 n + 1.5, and gathers from 4 n - 10 to 4 n + 13.
@@ -195,7 +202,7 @@ Cascade::Cascade(int side, double texel_m, Simd simd)
 }
 
 WavePlanes Cascade::planes() const {
-    return {side_, stride_, plane_[kHeight], plane_[kRate], plane_[kFoam], plane_[kPace], wet_rows_.data()};
+    return {side_, stride_, plane_[kHeight], plane_[kRate], plane_[kFoam], plane_[kPace], wet_spans_.data()};
 }
 
 void Cascade::refit() {
@@ -208,16 +215,18 @@ void Cascade::refit() {
 }
 
 void Cascade::survey_row(int y) {
-    int wet = 0;
-    int running = 0;
-    for (std::ptrdiff_t at = y * stride_; at < y * stride_ + side_; ++at) {
-        wet |= plane_[kPace][at] > 0 ? 1 : 0;
-        running |= (plane_[kCurrentX][at] != 0 ? 1 : 0) | (plane_[kCurrentY][at] != 0 ? 1 : 0);
-    }
-    // The kernels pass over dry rows, so those must hold nothing.
-    if (wet == 0) std::fill_n(plane_[kSpare] + y * stride_, side_, 0.0F);
-    wet_rows_[y] = wet != 0;
-    running_rows_[y] = running != 0;
+    const std::ptrdiff_t row = y * stride_;
+    const auto dry = [&](int x) { return all_zero(plane_[kPace] + row + x, WetSpan::kStep); };
+    WetSpan wet{0, side_};
+    while (wet.first < wet.end && dry(wet.first)) wet.first += WetSpan::kStep;
+    while (wet.first < wet.end && dry(wet.end - WetSpan::kStep)) wet.end -= WetSpan::kStep;
+    wet_spans_[y] = wet;
+    std::fill(plane_[kSpare] + row, plane_[kSpare] + row + wet.first, 0.0F);
+    std::fill(plane_[kSpare] + row + wet.end, plane_[kSpare] + row + side_, 0.0F);
+    const auto still = [&](Plane plane) {
+        return all_zero(plane_[plane] + row + wet.first, wet.end - wet.first);
+    };
+    running_rows_[y] = !still(kCurrentX) || !still(kCurrentY);
 }
 
 void Cascade::read_water(const WaterSource& water, int x0, int x1, int y0, int y1) {
@@ -262,8 +271,12 @@ void Cascade::slide(const WaterSource& water, std::int64_t first_x, std::int64_t
                 std::fill_n(row, side_, 0.0F);
                 continue;
             }
-            std::memmove(row + std::max(-by_x, 0), row + by_y * stride_ + std::max(by_x, 0),
-                         kept * sizeof(float));
+            // Where both rows are dry, both hold nothing.
+            const WetSpan from = wet_spans_[y + by_y];
+            const int first = std::max({std::min(wet_spans_[y].first, from.first - by_x), -by_x, 0});
+            const int end = std::min({std::max(wet_spans_[y].end, from.end - by_x), side_ - by_x, side_});
+            if (first < end)
+                std::memmove(row + first, row + first + by_y * stride_ + by_x, (end - first) * sizeof(float));
             std::fill_n(row + (by_x > 0 ? kept : 0), std::abs(by_x), 0.0F);
         }
     }
@@ -325,7 +338,7 @@ void Cascade::press(const Patch& patch) {
     const int width = within(left + patch.width) - x0;
     if (width == 0) return;
     for (int y = within(top); y < within(top + patch.height); ++y) {
-        if (!wet_rows_[y]) continue;
+        if (wet_spans_[y].first == wet_spans_[y].end) continue;
         const std::ptrdiff_t at = y * stride_ + x0;
         float* height_m = plane_[kHeight] + at;
         const float* pace = plane_[kPace] + at;

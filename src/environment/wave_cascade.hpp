@@ -71,7 +71,7 @@ private:
     /// What the absorbing border leaves in each step, along either axis.
     std::vector<float> kept_;
     WaveKernel kernel_{};
-    std::array<bool, kMostWaveSide> wet_rows_{};
+    std::array<WetSpan, kMostWaveSide> wet_spans_{};
     std::array<bool, kMostWaveSide> running_rows_{};
     /// The start and length of each run of texels that `press` changed, and what they held.
     std::vector<std::pair<std::ptrdiff_t, int>> pressed_;

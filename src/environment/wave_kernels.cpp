@@ -18,6 +18,7 @@ namespace waves {
 
 using environment::kWaveReach;
 using environment::WavePlanes;
+using environment::WetSpan;
 
 using Floats = hn::CappedTag<float, 16>;
 using F = hn::Vec<Floats>;
@@ -36,6 +37,7 @@ HWY_INLINE F flushed(F value) {
 // 169.
 void accelerate_kernel(const WavePlanes& given, const environment::WaveKernel& weights) {
     constexpr int kMargin = 16;
+    constexpr int kBeside = (kWaveReach + kLanes - 1) / kLanes * kLanes;
     constexpr int kWidth = environment::kMostWaveSide + 3 * kMargin;
     const WavePlanes planes = given;
     const environment::WaveKernel kernel = weights;
@@ -45,9 +47,11 @@ void accelerate_kernel(const WavePlanes& given, const environment::WaveKernel& w
         std::fill_n(sum + kMargin + planes.side, kMargin, 0.0F);
     }
     for (int y = 0; y < planes.side; ++y) {
-        if (!planes.wet_rows[y]) continue;
+        const WetSpan wet = planes.wet_spans[y];
+        if (wet.first == wet.end) continue;
         const std::ptrdiff_t row = y * planes.stride;
-        for (int x = 0; x < planes.side; x += kLanes) {
+        for (int x = std::max(wet.first - kBeside, 0); x < std::min(wet.end + kBeside, planes.side);
+             x += kLanes) {
             const float* at = planes.height_m + row + x;
             // The ground maps have driven all three from the cache since the last step.
             hwy::Prefetch(at + (kWaveReach + 1) * planes.stride);
@@ -70,7 +74,7 @@ void accelerate_kernel(const WavePlanes& given, const environment::WaveKernel& w
                 hn::Store(inner + outer, d, &sums[i][kMargin + x]);
             }
         }
-        for (int x = 0; x < planes.side; x += kLanes) {
+        for (int x = wet.first; x < wet.end; x += kLanes) {
             const auto pair = [&](int i) HWY_ATTR {
                 return hn::LoadU(d, &sums[i][kMargin + x - i]) + hn::LoadU(d, &sums[i][kMargin + x + i]);
             };
@@ -86,9 +90,9 @@ float integrate_kernel(const WavePlanes& given, float seconds, const float* kept
     const WavePlanes planes = given;
     F most = hn::Zero(d);
     for (int y = 0; y < planes.side; ++y) {
-        if (!planes.wet_rows[y]) continue;
+        const WetSpan wet = planes.wet_spans[y];
         const F row_kept = all(kept[y]);
-        for (int x = 0; x < planes.side; x += kLanes) {
+        for (int x = wet.first; x < wet.end; x += kLanes) {
             const std::ptrdiff_t at = y * planes.stride + x;
             const F keep = hn::IfThenElseZero(hn::LoadU(d, planes.pace + at) > hn::Zero(d),
                                               row_kept * hn::LoadU(d, kept + x));
@@ -114,8 +118,8 @@ float break_kernel(const WavePlanes& given, float texel_m, float seconds, float*
     const F to_slope = all(0.25F / (texel_m * texel_m));
     F most = zero;
     for (int y = 0; y < planes.side; ++y) {
-        if (!planes.wet_rows[y]) continue;
-        for (int x = 0; x < planes.side; x += kLanes) {
+        const WetSpan wet = planes.wet_spans[y];
+        for (int x = wet.first; x < wet.end; x += kLanes) {
             const std::ptrdiff_t at = y * stride + x;
             const float* height = planes.height_m + at;
             const float* foam = planes.foam + at;
@@ -144,8 +148,8 @@ void carry_kernel(const WavePlanes& given, const float* in, const float* current
                   std::ptrdiff_t step, bool share, float* out) {
     const WavePlanes planes = given;
     for (int y = 0; y < planes.side; ++y) {
-        if (!planes.wet_rows[y]) continue;
-        for (int x = 0; x < planes.side; x += kLanes) {
+        const WetSpan wet = planes.wet_spans[y];
+        for (int x = wet.first; x < wet.end; x += kLanes) {
             const std::ptrdiff_t at = y * planes.stride + x;
             const F t = hn::Min(hn::Max(hn::LoadU(d, current + at) * all(-scale), all(-0.9F)), all(0.9F));
             const F here = hn::LoadU(d, in + at);

@@ -13,6 +13,14 @@ constexpr int kWaveReach = 6;
 using WaveKernel = std::array<std::array<float, kWaveReach + 1>, kWaveReach + 1>;
 constexpr int kMostWaveSide = 1024;
 
+/// The part of a row that has any water, in whole steps of `kStep` texels. It is empty if there is none.
+struct WetSpan {
+    static constexpr int kStep = 16;
+
+    int first = 0;
+    int end = 0;
+};
+
 /// The planes of a cascade, each at texel (0, 0). They have `kWaveReach` rows and 16 columns of zeros round
 /// them.
 struct WavePlanes {
@@ -23,8 +31,8 @@ struct WavePlanes {
     float* foam;
     /// How the depth weakens the restoring force. 0 on dry land.
     const float* pace;
-    /// Whether each row has any water.
-    const bool* wet_rows;
+    /// For each row. The kernels pass over the rest, which must hold nothing.
+    const WetSpan* wet_spans;
 };
 
 /// Takes `kernel` applied to the height, times the pace, from the rate.
