@@ -37,6 +37,8 @@ void list_preset(const Json& preset, const Json* document, const std::string& pr
             list_preset(member, own, prefix + member.key + '.', values, overridden);
             continue;
         }
+        const auto is_this = [&](const Assignment& listed) { return listed.key == prefix + member.key; };
+        if (std::ranges::any_of(values, is_this)) continue;
         values.push_back({prefix + member.key, to_line(member), "--preset"});
         if (own && to_line(*own) != to_line(member)) overridden.push_back(prefix + member.key);
     }
@@ -46,8 +48,12 @@ void list_preset(const Json& preset, const Json* document, const std::string& pr
 void weigh_preset(ManifestSources& sources, RunLog& log) {
     std::vector<Assignment> values;
     std::vector<std::string> overridden;
-    list_preset(parse_lenient_json(find_preset(sources.preset).manifest, sources.preset), &sources.document,
-                {}, values, overridden);
+    const auto list = [&](std::string_view text) {
+        list_preset(parse_lenient_json(text, sources.preset), &sources.document, {}, values, overridden);
+    };
+    const Preset& preset = find_preset(sources.preset);
+    if (load_manifest(sources).edition > 1) list(preset.second_edition);
+    list(preset.manifest);
     if (sources.file.filename() == "manifest.json" && is_world(sources.file.parent_path() / ".")) {
         sources.assignments.insert(sources.assignments.begin(), values.begin(), values.end());
         log.note(

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "core/context.hpp"
 #include "core/grid.hpp"
 
@@ -20,6 +22,8 @@ struct ForcingGrids {
     Grid<float> rainfall;
     /// Makes land on the frame's edge a divide instead, which rises with the ground inside it.
     bool closed_edge = false;
+    /// For rock that changes with depth: scales `erodibility` by what ground of these heights lays bare.
+    std::function<void(const Context&, const Grid<float>& height_m, Grid<float>& erodibility)> expose;
 };
 
 /// The one seam between a source and the solver. It answers for any frame inside its world, at any cell size.

@@ -155,6 +155,8 @@ private:
         if (levels_.size() > 1 || refines)
             vary_erodibility(ctx, level, seed_["rock"][level.rung], grids.erodibility);
         lengthen_steep_hillslopes(ctx, frame, params, grids);
+        // Only now, so that a hard bed may stand steeper than the hillside that it is in.
+        if (grids.expose) grids.expose(ctx, height_m, grids.erodibility);
 
         Stepper stepper(ctx, domain, grids, params, level.dt_yr);
         if (before != nullptr) stepper.assume_balance(height_m);

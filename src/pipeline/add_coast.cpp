@@ -1,5 +1,6 @@
 #include "pipeline/add_coast.hpp"
 
+#include "coast/drowned_floor.hpp"
 #include "core/parallel.hpp"
 #include "core/resample.hpp"
 #include "paint/sea_floor.hpp"
@@ -52,6 +53,8 @@ CoastFigures add_coast(const Context& ctx, const Manifest& manifest, Geology& ge
         ground.painted = &floor;
     }
     Coast coast = shape_coast(ctx, ground, manifest.coast);
+    if (const auto drowned = geology.fields.extract("drowned"))
+        show_drowned_ground(ctx, ground, coast.figures.break_m, drowned.mapped());
     if (!coast.exposure.empty()) geology.fields["exposure"] = std::move(coast.exposure);
     return coast.figures;
 }

@@ -222,7 +222,8 @@ Json manifest_schema() {
 }
 
 std::string commented_manifest(Manifest manifest) {
-    Manifest defaults = default_manifest(manifest.source.kind);
+    Manifest defaults = default_manifest(manifest.source.kind, manifest.edition);
+    defaults.edition = kLatestEdition;
     if (manifest.has_climate) set_climate(defaults, manifest.climate);
     defaults.climate = {};
     const std::vector<Param> params = declare(manifest);

@@ -87,7 +87,10 @@ void overlay(const Json& document, const std::string& name, const fs::path& fold
 
 Manifest overlay_all(const ManifestSources& sources, Manifest manifest) {
     const std::string preset = "preset " + sources.preset;
-    overlay(parse_lenient_json(find_preset(sources.preset).manifest, preset), preset, {}, manifest);
+    const Preset& values = find_preset(sources.preset);
+    overlay(parse_lenient_json(values.manifest, preset), preset, {}, manifest);
+    if (manifest.edition > 1)
+        overlay(parse_lenient_json(values.second_edition, preset), preset, {}, manifest);
     manifest.places.clear();  // The user is told only of settings that are their own.
     if (sources.document.kind != Json::Kind::null || !sources.file.empty()) {
         overlay(sources.document, sources.file.string(), sources.file.parent_path(), manifest);
@@ -96,6 +99,16 @@ Manifest overlay_all(const ManifestSources& sources, Manifest manifest) {
         overlay(parse_assignment(key, value, declare(manifest)), origin, {}, manifest);
     }
     return manifest;
+}
+
+/// A world stored before there were editions names none, but has every key that the program writes.
+int edition_of(const Json& document, const Manifest& read) {
+    const auto is_given = [&](const char* key) { return document.find(key) != nullptr; };
+    constexpr std::array kStoredKeys{
+        "seed",  "vertices_per_side",         "quad_cm", "size",    "stage", "elevation_m", "sea_level_m",
+        "level", "streaming_grid_components", "source",  "pipeline"};
+    const bool stored = std::ranges::all_of(kStoredKeys, is_given);
+    return stored && !read.places.contains("edition") ? 1 : read.edition;
 }
 
 [[noreturn]] void refuse_key(const Manifest& manifest, std::string_view key, const std::string& what) {
@@ -236,9 +249,9 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
                           "the planet block and quad_cm lay out a painted world's grids"});
         groups.push_back(
             {{"pipeline.plates", "pipeline.continent", "pipeline.faults", "pipeline.relief",
-              "pipeline.volcanoes", "pipeline.plateau", "pipeline.fluvial.steps", "pipeline.fluvial.dt_yr",
-              "pipeline.fluvial.levels", "pipeline.fluvial.peak_m", "pipeline.fluvial.hypsometry",
-              "source.uplift_mm_yr"},
+              "pipeline.volcanoes", "pipeline.plateau", "pipeline.hillslopes", "edition",
+              "pipeline.fluvial.steps", "pipeline.fluvial.dt_yr", "pipeline.fluvial.levels",
+              "pipeline.fluvial.peak_m", "pipeline.fluvial.hypsometry", "source.uplift_mm_yr"},
              "a painted world takes its land, heights and faults from the painting and its legend"});
         if (manifest.planet.overlay.empty()) {
             groups.push_back({{"planet.overlay_legend"}, "planet.overlay is not set"});
@@ -248,9 +261,9 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
     }
     if (manifest.on_globe()) {
         groups.push_back({{"pipeline.plates", "pipeline.continent", "pipeline.faults", "pipeline.relief",
-                           "pipeline.volcanoes", "pipeline.plateau", "pipeline.fluvial.steps",
-                           "pipeline.fluvial.dt_yr", "pipeline.fluvial.levels", "pipeline.fluvial.peak_m",
-                           "pipeline.fluvial.hypsometry", "source.uplift_mm_yr"},
+                           "pipeline.volcanoes", "pipeline.plateau", "pipeline.hillslopes", "edition",
+                           "pipeline.fluvial.steps", "pipeline.fluvial.dt_yr", "pipeline.fluvial.levels",
+                           "pipeline.fluvial.peak_m", "pipeline.fluvial.hypsometry", "source.uplift_mm_yr"},
                           "a place takes its land, heights and uplift from the globe"});
     } else {
         groups.push_back({{"globe", "source.latitude_deg", "source.longitude_deg", "source.extent_km"},
@@ -261,8 +274,8 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
             {{"pipeline.plates",
               manifest.shapes_coast() ? "pipeline.continent.land_fraction" : "pipeline.continent",
               "pipeline.faults", "pipeline.lithology", "pipeline.relief", "pipeline.volcanoes",
-              "pipeline.plateau", "pipeline.alluvium", "pipeline.fluvial.grade",
-              "pipeline.fluvial.hypsometry"},
+              "pipeline.plateau", "pipeline.hillslopes", "edition", "pipeline.alluvium",
+              "pipeline.fluvial.grade", "pipeline.fluvial.hypsometry"},
              "source.kind is not \"plates\""});
     }
     if (manifest.has_climate)
@@ -292,10 +305,11 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
 }  // namespace
 
 Manifest load_manifest(const ManifestSources& sources) {
-    // Defaults depend on the kind of source and on the climate, which only a first reading can tell.
+    // Defaults depend on the kind of source, the edition and the climate, which only a first reading can
+    // tell.
     const Manifest first = overlay_all(sources, {});
     const SourceParams& source = first.source;
-    Manifest defaults = default_manifest(source.kind);
+    Manifest defaults = default_manifest(source.kind, edition_of(sources.document, first));
     if (source.detail) defaults.geology_factor = Manifest().geology_factor;
     if (first.has_climate) set_climate(defaults, first.climate);
     Manifest manifest = overlay_all(sources, defaults);
@@ -322,7 +336,7 @@ std::vector<std::string_view> idle_keys(const Manifest& manifest) {
 }
 
 std::vector<std::string> idle_settings(Manifest manifest) {
-    Manifest defaults = default_manifest(manifest.source.kind);
+    Manifest defaults = default_manifest(manifest.source.kind, manifest.edition);
     if (manifest.has_climate) set_climate(defaults, manifest.climate);
     for (const auto& layer : manifest.layers) defaults.layers.try_emplace(layer.first);
     const std::vector<Param> params = declare(manifest);

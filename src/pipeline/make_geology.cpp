@@ -74,6 +74,7 @@ Geology raise_ground(const Context& ctx, const Manifest& manifest, const Frame& 
     std::unique_ptr<Forcing> forcing = plates ? make_plate_world(ctx, frame, manifest.tectonics, seed)
                                               : make_block(manifest.source.uplift_mm_yr, seed);
     Landscape landscape;
+    Grid<float> drowned_m;
     if (manifest.erodes()) {
         StageRecord& stage = log.begin("fluvial");
         const FluvialParams params = solver_params(manifest, frame);
@@ -81,14 +82,24 @@ Geology raise_ground(const Context& ctx, const Manifest& manifest, const Frame& 
         landscape = erode(ctx, frame, *forcing, params, seed);
         stage.cell_steps = landscape.cell_steps;
         if (plates) {
-            cap_island(ctx, frame, manifest.tectonics, seed, landscape.height_m);
+            drowned_m = finish_island(ctx, frame, manifest.tectonics, seed, landscape.forcing.land,
+                                      landscape.height_m);
             add_alluvium(ctx, manifest, frame, landscape);
         }
     } else {
         landscape = {forcing->initial_height_m(ctx, frame), forcing->sample(ctx, frame)};
     }
 
-    return settle_in_sea(ctx, manifest, frame, *forcing, std::move(landscape), log);
+    if (!drowned_m.empty()) {
+        parallel_cells(ctx, frame, [&](std::size_t i) {
+            if (landscape.forcing.land[i] == 0)
+                landscape.height_m[i] = std::min(landscape.height_m[i], -drowned_m[i]);
+        });
+    }
+    Geology geology = settle_in_sea(ctx, manifest, frame, *forcing, std::move(landscape), log);
+    // The coast stage uses this up.
+    if (!drowned_m.empty() && manifest.runs_coast_stage()) geology.fields["drowned"] = std::move(drowned_m);
+    return geology;
 }
 
 /// The solver holds a frame's edge still, which would leave it standing as a wall. This moves each land

@@ -50,12 +50,23 @@ void declare(const ParamGroup& group, SourceParams& params) {
                "\"auto\" keeps both."});
 }
 
+/// Other sources ignore these. Storing them would change the fingerprints of their checkpoints.
+bool came_with_editions(std::string_view key) {
+    return key == "edition" || key == "pipeline.continent.drowned" ||
+           key.starts_with("pipeline.hillslopes.") || key == "pipeline.volcanoes.style" ||
+           key == "pipeline.plateau.style";
+}
+
 }  // namespace
 
 std::vector<Param> declare(Manifest& manifest) {
     std::vector<Param> params;
     const ParamGroup root(params);
     root.add("seed", &manifest.seed, {.help = "Chooses the world. The same seed gives the same bits."});
+    root.add(
+        "edition", &manifest.edition,
+        {"", 1, kLatestEdition,
+         "Which defaults and presets a world of plates starts from. 1 makes the ground of version 0.1.0."});
     root.add("vertices_per_side", &manifest.vertices_per_side,
              {"", kLeastSide, kLargestSide, "Samples along the canvas's side."});
     root.add("quad_cm", &manifest.quad_cm, {"cm", 1, 1e6, "Distance between the final grid's samples."});
@@ -97,10 +108,14 @@ std::vector<Param> declare(Manifest& manifest) {
     return params;
 }
 
-Manifest default_manifest(std::string_view source_kind) {
+Manifest default_manifest(std::string_view source_kind, int edition) {
     Manifest manifest;
     manifest.source.kind = source_kind;
-    if (source_kind == "plates") return manifest;
+    if (source_kind == "plates") {
+        manifest.edition = edition;
+        if (edition == 1) manifest.tectonics = first_edition_tectonics();
+        return manifest;
+    }
 
     manifest.elevation_m.reset();
     manifest.glaciers.fjord_depth_m = 0;
@@ -144,8 +159,10 @@ Json resolved_settings(Manifest manifest) {
     std::erase_if(params, [&](const Param& param) {
         const bool of_globe = param.key.starts_with("globe.") || param.key == "source.latitude_deg" ||
                               param.key == "source.longitude_deg" || param.key == "source.extent_km";
-        return (of_globe && !manifest.on_globe()) || param.key == "pipeline.fluvial.fill_every" ||
-               param.key == other_width || (!manifest.painted() && param.key.starts_with("planet.")) ||
+        return (of_globe && !manifest.on_globe()) ||
+               (manifest.source.kind != "plates" && came_with_editions(param.key)) ||
+               param.key == "pipeline.fluvial.fill_every" || param.key == other_width ||
+               (!manifest.painted() && param.key.starts_with("planet.")) ||
                (!manifest.has_climate && param.key.starts_with("climate."));
     });
     return values_of(params);

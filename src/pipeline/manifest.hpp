@@ -48,8 +48,12 @@ struct SourceParams {
     std::optional<double> latitude_deg, longitude_deg, extent_km;
 };
 
+/// Each edition is a set of defaults and presets for worlds that plates make.
+constexpr int kLatestEdition = 2;
+
 struct Manifest {
     std::int64_t seed = 7;
+    int edition = kLatestEdition;
     int vertices_per_side = 7141;
     double quad_cm = 200;
     int size = 0;
@@ -98,7 +102,7 @@ struct Manifest {
 std::vector<Param> declare(Manifest& manifest);
 
 /// The defaults for a `source.kind`.
-Manifest default_manifest(std::string_view source_kind);
+Manifest default_manifest(std::string_view source_kind, int edition = kLatestEdition);
 
 /// Gives `manifest` this climate, and the default layers that go with it.
 void set_climate(Manifest& manifest, const LocalClimate& climate);

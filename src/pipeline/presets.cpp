@@ -19,18 +19,28 @@ constexpr std::array kPresets{
                        "hill_fraction": 0.15},
             "continent": {"land_fraction": [0.57, 0.62]},
             "fluvial": {"peak_m": 1420, "hypsometry": 0, "grade": 0.006, "gullying": 0.7},
-            "alluvium": {"depth_m": 110, "sea_rise_m": 90}}})"},
+            "alluvium": {"depth_m": 110, "sea_rise_m": 90}}})",
+           R"({"pipeline": {
+            "continent": {"land_fraction": [0.54, 0.59], "drowned": 0.06},
+            "hillslopes": {"bedding": 1.8}}})"},
     Preset{"lowlands", "Wide plains, meandering rivers and low, rounded hills.", R"({
         "pipeline": {
             "plates": {"low_uplift_fraction": [0.35, 0.45], "hill_fraction": 0.7},
             "fluvial": {"peak_m": 260, "hypsometry": 0, "grade": 0.008, "diffusion_m2_yr": 0.035},
-            "alluvium": {"depth_m": 25, "sea_rise_m": 12}}})"},
+            "alluvium": {"depth_m": 25, "sea_rise_m": 12}}})",
+           R"({"pipeline": {
+            "hillslopes": {"rounding": 1.4}}})"},
     Preset{"archipelago", "A drowned land: many hilly islands, sounds and coves.", R"({
         "pipeline": {
             "plates": {"low_uplift_fraction": [0.08, 0.15], "hill_fraction": 0.5},
             "continent": {"land_fraction": [0.23, 0.27], "breakup": 0.95},
             "fluvial": {"peak_m": 420, "hypsometry": 0, "grade": 0.008},
-            "alluvium": {"depth_m": 20, "sea_rise_m": 70}}})"},
+            "alluvium": {"depth_m": 20, "sea_rise_m": 70}}})",
+           R"({"pipeline": {
+            "plates": {"band_km": [4, 6], "hill_fraction": 0.1},
+            "continent": {"land_fraction": [0.24, 0.28], "breakup": 0.6, "drowned": 0.55},
+            "fluvial": {"peak_m": 500},
+            "alluvium": {"depth_m": 12, "sea_rise_m": 0}}})"},
     Preset{"canyons", "A plateau, cut by canyons through flat-lying cliffs and benches.", R"({
         "layers": {"forest_floor": {"weight": 0.3}},
         "pipeline": {
@@ -42,8 +52,12 @@ constexpr std::array kPresets{
                         "hypsometry": 0, "grade": 0, "deposition": 0, "gullying": 0.45},
             "alluvium": {"depth_m": 25, "sea_rise_m": 8},
             "thermal": {"coarse_passes": 0},
-            "strata": {"period_m": 120, "contrast": 0.6, "dip_deg": 0}}})"},
-    Preset{"volcanic", "Three volcanoes with open craters, radial valleys and cinder cones.", R"({
+            "strata": {"period_m": 120, "contrast": 0.6, "dip_deg": 0}}})",
+           R"({"pipeline": {
+            "continent": {"drowned": 0},
+            "hillslopes": {"bedding": 0, "rounding": 0},
+            "fluvial": {"max_slope_deg": 46}}})"},
+    Preset{"volcanic", "Three volcanoes, young and old, with craters, radial valleys and cinder cones.", R"({
         "layers": {"snow": {"height_m": [1050, 9000]}},
         "pipeline": {
             "plates": {"velocity_cm_yr": [0, 0], "low_uplift_fraction": [0.1, 0.15], "hill_fraction": 0.3},
@@ -52,7 +66,11 @@ constexpr std::array kPresets{
             "volcanoes": {"count": 3, "radius_km": 4.8},
             "fluvial": {"peak_m": 1320, "hypsometry": 0, "grade": 0.01, "gullying": 0.6},
             "alluvium": {"depth_m": 25, "sea_rise_m": 15},
-            "strata": {"contrast": 0.3}}})"},
+            "strata": {"contrast": 0.3}}})",
+           R"({"pipeline": {
+            "continent": {"drowned": 0.03},
+            "hillslopes": {"bedding": 0, "rounding": 0.4},
+            "fluvial": {"k": 1.6e-4, "m": 0.4, "grade": 0.03}}})"},
     Preset{"fjords", "A coast that ice has carved: fjords, U-shaped troughs, hanging valleys and cirques.",
            R"({
         "layers": {"snow": {"height_m": [620, 9000], "slope_deg": [0, 52]}},
@@ -65,7 +83,9 @@ constexpr std::array kPresets{
             "glaciers": {"grade": 1},
             "coast": {"surf_reach_m": 25, "deposit_reach_m": 120, "river_m3_per_km2": 3e4},
             "thermal": {"coarse_passes": 0},
-            "strata": {"contrast": 0.25}}})"},
+            "strata": {"contrast": 0.25}}})",
+           R"({"pipeline": {
+            "continent": {"land_fraction": [0.56, 0.62], "drowned": 0}}})"},
     Preset{"desert", "Bare ranges, half buried in their own fans, above basins of dunes.", R"({
         "climate": {"latitude_deg": 25, "rain_mm_yr": 70, "temperature_c": 24},
         "pipeline": {
@@ -73,7 +93,10 @@ constexpr std::array kPresets{
             "fluvial": {"peak_m": 620, "hypsometry": 0, "grade": 0.01, "diffusion_m2_yr": 0.008, "gullying": 0.8},
             "alluvium": {"depth_m": 110, "sea_rise_m": 8},
             "water": {"lakes": 0, "least_river_km2": 1.5},
-            "strata": {"contrast": 0.8}}})"},
+            "strata": {"contrast": 0.8}}})",
+           R"({"pipeline": {
+            "continent": {"drowned": 0},
+            "hillslopes": {"bedding": 1.3, "rounding": 0.3}}})"},
 };
 
 }  // namespace

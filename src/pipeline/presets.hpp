@@ -10,6 +10,8 @@ struct Preset {
     std::string_view name;
     std::string_view summary;
     std::string_view manifest;
+    /// What that edition lays over it.
+    std::string_view second_edition = "{}";
 };
 
 std::span<const Preset> presets();

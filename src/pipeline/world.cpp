@@ -80,15 +80,19 @@ void measure_world(const Context& ctx, World& world, const Range<double>& elevat
     const Manifest& manifest = world.manifest;
     find_drainage(ctx, world, log);
     log.begin("statistics");
-    // Valleys that ice has carved or sediment has buried no longer measure as rivers left them, by design.
+    // Valleys that ice has carved, or sediment or lava has buried, do not measure as rivers left them.
     constexpr double kBuryingDepthM = 100;
-    const bool reworked = manifest.glaciers.grade > 0 || manifest.alluvium.depth_m > kBuryingDepthM;
+    const bool plates = manifest.source.kind == "plates";
+    const VolcanoParams& volcanoes = manifest.tectonics.volcanoes;
+    const bool lava = plates && volcanoes.count > 0 && volcanoes.style == "varied";
+    const bool reworked = lava || manifest.glaciers.grade > 0 || manifest.alluvium.depth_m > kBuryingDepthM;
     world.statistics =
         measure(ctx, world.ground(),
                 {.elevation_m = elevation_m,
                  .m = manifest.fluvial.m,
                  .n = manifest.fluvial.n,
-                 .surveyed = (manifest.source.kind == "file" && !manifest.erodes()) || reworked});
+                 .surveyed = (manifest.source.kind == "file" && !manifest.erodes()) || reworked,
+                 .cliffs = plates && manifest.tectonics.plateau.height_m > 0});
     log.end();
 }
 

@@ -24,6 +24,8 @@ struct StatisticsParams {
     /// The ground is not as the solver left it: it came from a survey, or ice or deep sediment has reworked
     /// it. So the verdicts describe it and advise no setting.
     bool surveyed = false;
+    /// Cliffs were asked for, so that steep ground is no fault.
+    bool cliffs = false;
 
     bool operator==(const StatisticsParams&) const = default;
 };

@@ -14,6 +14,8 @@ namespace {
 
 constexpr Range<double> kRiverConcavity{0.25, 0.70};
 constexpr double kStraightR2 = 0.75;
+/// Over a shorter span of areas, the last reach above the sea decides the fit.
+constexpr double kLeastJudgedRiverM2 = 15 * kChannelAreaM2;
 constexpr Range<double> kMatureHypsometry{0.15, 0.60};
 constexpr double kSteepestP99Deg = 60.0;
 constexpr double kSteepestPlainDeg = 15.0;
@@ -67,6 +69,12 @@ Finding judge_rivers(const Statistics& statistics) {
                 "square kilometres of sloping land, and some thousands of cells."};
     }
     const std::string measured = describe_fits(statistics);
+    if (!like_real_rivers(fit) && !fit.points.empty() && fit.points.back().area_m2 < kLeastJudgedRiverM2) {
+        return {"Rivers", Grade::note,
+                fmt::format("The largest rivers drain about {:.1f} km², too little to show how they flatten "
+                            "downstream ({}).",
+                            fit.points.back().area_m2 / 1e6, measured)};
+    }
     if (fit.r2 < kStraightR2) {
         return unusual(statistics, "Rivers",
                        fmt::format("Channel slope follows drainage area only loosely ({}).", measured),
@@ -131,6 +139,12 @@ Finding judge_hypsometry(const Statistics& statistics) {
 
 Finding judge_slopes(const Statistics& statistics) {
     const SlopeFigures& slopes = statistics.slopes;
+    if (slopes.p99_deg > kSteepestP99Deg && statistics.params.cliffs) {
+        return {
+            "Slopes", Grade::note,
+            fmt::format("A hundredth of the land is steeper than {:.0f}°: the cliffs of pipeline.plateau.",
+                        slopes.p99_deg)};
+    }
     if (slopes.p99_deg > kSteepestP99Deg) {
         return unusual(
             statistics, "Slopes",

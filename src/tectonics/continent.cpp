@@ -21,6 +21,13 @@ void fill_inland_seas(const Context& ctx, const Frame& frame, Grid<float>& field
 
 }  // namespace
 
+LandShares land_shares(const ContinentParams& params, Seed seed) {
+    // Any more, and the coast would follow the map's edge.
+    constexpr double kMostEroded = 0.68;
+    const double dry = params.land_fraction.at(seed["land"].unit());
+    return {std::max(dry, std::min(dry / (1 - params.drowned), kMostEroded)), dry};
+}
+
 Grid<float> continent_field(const Context& ctx, const Frame& frame, const BeltFields& belts,
                             const ContinentParams& params, Seed seed) {
     const double side_m = frame.extent_x_m();
@@ -50,8 +57,7 @@ Grid<float> continent_field(const Context& ctx, const Frame& frame, const BeltFi
                                                      math::lerp(0.8, 0.3, params.breakup) * dome - wall));
     });
 
-    const float waterline =
-        std::max(-3.5F, Quantiles(field).at(1 - params.land_fraction.at(seed["land"].unit())));
+    const float waterline = std::max(-3.5F, Quantiles(field).at(1 - land_shares(params, seed).eroded));
     for (float& value : field) value -= waterline;
     fill_inland_seas(ctx, frame, field);
     return field;

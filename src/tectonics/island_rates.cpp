@@ -99,7 +99,10 @@ IslandRates island_rates(const Context& ctx, const IslandStructure& island, cons
     });
     Grid<float>& steepness = rates.uplift_mm_yr;
     const float mountain = 2.0F * range_mm_yr;
-    share_out(ctx, island, plain_share, params.plates.hill_fraction, mountain, steepness);
+    // It is mostly gentle country that drowns, so the mountains take their share of what stays dry.
+    const double hills_share =
+        math::lerp(params.plates.hill_fraction, 1.0, std::min(params.continent.drowned, 0.12));
+    share_out(ctx, island, plain_share, hills_share, mountain, steepness);
 
     // Single beds and crushed rock come after the sharing out, which would have evened them away. They give
     // ridges their knobs and saddles. Gentle country keeps a thicker soil, which rounds it.

@@ -27,6 +27,11 @@ void declare(const ParamGroup& pipeline, TectonicParams& params) {
                   {"m", -11000, 0, "Height against sea level of the deep floor, and of the shelf's edge."});
     continent.add("breakup", &params.continent.breakup,
                   {"", 0, 1, "0 makes one island; 1 scatters the land as many."});
+    continent.add(
+        "drowned", &params.continent.drowned,
+        {"", 0, 0.7,
+         "Share of the eroded land that then sinks, leaving inlets in its valleys and islands of its "
+         "hills. land_fraction is what stays dry."});
 
     const ParamGroup faults = pipeline.group("faults");
     faults.add("major", &params.faults.major, {"", 0, 200, "Number of range-front faults."});
@@ -58,11 +63,25 @@ void declare(const ParamGroup& pipeline, TectonicParams& params) {
                {"m", 0, 2000, "Height of that noise, on plains and in ranges. It only breaks symmetry."});
     relief.add("crest_weight", &params.relief.crest_weight, {"", 0, 1, "Share of it that is sharp crests."});
 
+    const ParamGroup hillslopes = pipeline.group("hillslopes");
+    hillslopes.add("bedding", &params.hillslopes.bedding,
+                   {"", 0, 2,
+                    "How much the rock's folded beds differ. Hard ones make ridges, crags and gorges. 0 is "
+                    "massive rock."});
+    hillslopes.add(
+        "rounding", &params.hillslopes.rounding,
+        {"", 0, 3, "How far soil rounds the crests, most in gentle country. 0 leaves them sharp."});
+
     const ParamGroup volcanoes = pipeline.group("volcanoes");
     volcanoes.add("count", &params.volcanoes.count,
-                  {"", 0, 12, "Volcanoes: a large one near the middle, and smaller ones round it."});
+                  {"", 0, 12, "Volcanoes: a large one, and smaller ones beside it."});
     volcanoes.add("radius_km", &params.volcanoes.radius_km,
                   {"km", 0.5, 100, "Radius of the largest at its foot."});
+    volcanoes.add(
+        "style", &params.volcanoes.style,
+        {.help = "\"varied\" is a chain of cones, shields and calderas of different ages. \"regular\" is "
+                 "like cones round a central one.",
+         .choices = {"varied", "regular"}});
 
     const ParamGroup plateau = pipeline.group("plateau");
     plateau.add(
@@ -71,6 +90,19 @@ void declare(const ParamGroup& pipeline, TectonicParams& params) {
          "Height of a flat caprock, above which the land is planed; at most the summit's. 0 has none."});
     plateau.add("benches", &params.plateau.benches,
                 {"", 1, 12, "Cliffs, each with a bench under it, from the caprock down to the sea."});
+    plateau.add(
+        "style", &params.plateau.style,
+        {.help = "\"varied\" has long canyons, mesas, and beds that thicken and fade. \"regular\" is one "
+                 "table with even steps.",
+         .choices = {"varied", "regular"}});
+}
+
+TectonicParams first_edition_tectonics() {
+    TectonicParams params;
+    params.continent.drowned = 0;
+    params.hillslopes = {.bedding = 0, .rounding = 0};
+    params.volcanoes.style = params.plateau.style = "regular";
+    return params;
 }
 
 }  // namespace thalweg

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "core/params.hpp"
@@ -24,6 +25,7 @@ struct ContinentParams {
     Range<double> land_fraction{0.51, 0.57};
     Range<double> sea_floor_m{-180, -30};
     double breakup = 0;
+    double drowned = 0.08;
 };
 
 struct FaultParams {
@@ -49,14 +51,21 @@ struct ReliefParams {
     double crest_weight = 0.12;
 };
 
+struct HillslopeParams {
+    double bedding = 1;
+    double rounding = 1;
+};
+
 struct VolcanoParams {
     int count = 0;
     double radius_km = 4.5;
+    std::string style = "varied";
 };
 
 struct PlateauParams {
     double height_m = 0;
     int benches = 3;
+    std::string style = "varied";
 };
 
 struct TectonicParams {
@@ -65,11 +74,15 @@ struct TectonicParams {
     FaultParams faults;
     LithologyParams lithology;
     ReliefParams relief;
+    HillslopeParams hillslopes;
     VolcanoParams volcanoes;
     PlateauParams plateau;
 };
 
-/// Declares the groups plates, continent, faults, lithology, relief, volcanoes and plateau.
+/// Declares the groups plates, continent, faults, lithology, relief, hillslopes, volcanoes and plateau.
 void declare(const ParamGroup& pipeline, TectonicParams& params);
+
+/// The defaults of a manifest's edition 1.
+TectonicParams first_edition_tectonics();
 
 }  // namespace thalweg

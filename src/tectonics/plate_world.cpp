@@ -1,12 +1,18 @@
 #include "tectonics/plate_world.hpp"
 
 #include <limits>
+#include <optional>
 
 #include "core/distance.hpp"
 #include "core/parallel.hpp"
 #include "core/regions.hpp"
 #include "core/resample.hpp"
+#include "tectonics/beds.hpp"
+#include "tectonics/canyons.hpp"
 #include "tectonics/continent.hpp"
+#include "tectonics/crests.hpp"
+#include "tectonics/drowning.hpp"
+#include "tectonics/edifices.hpp"
 #include "tectonics/island_faults.hpp"
 #include "tectonics/island_rates.hpp"
 #include "tectonics/plateau.hpp"
@@ -18,6 +24,13 @@ namespace {
 
 /// Forcing is drawn once on a grid of this many cells a side, whatever the size of the run, and interpolated.
 constexpr int kMasterCells = 448;
+
+std::vector<Volcano> volcanoes_of(double side_m, const VolcanoParams& params, Seed seed) {
+    if (params.style == "regular") return place_volcanoes(side_m, params, seed);
+    std::vector<Volcano> volcanoes;
+    for (const Edifice& edifice : place_edifices(side_m, params, seed)) volcanoes.push_back(edifice.volcano);
+    return volcanoes;
+}
 
 class PlateWorld final : public Forcing {
 public:
@@ -38,22 +51,32 @@ public:
         const double band_m = 1000 * params.plates.band_km.at(0.5);
         positions.warp(ctx, seed["bend"], {2.2 * band_m, 4, 0.45}, 0.09 * band_m);
         BeltFields fields = draw_belts(ctx, positions, belts);
-        add_volcanoes(ctx, frame_, place_volcanoes(side_m, params.volcanoes, seed),
+        add_volcanoes(ctx, frame_, volcanoes_of(side_m, params.volcanoes, seed),
                       params.plates.convergent_mm_yr.hi, fields);
 
         shore_ = continent_field(ctx, frame_, fields, params.continent, seed["continent"]);
-        rates_ = island_rates(ctx, {positions, fields, faults, shore_}, params, seed);
+        const IslandStructure island{positions, fields, faults, shore_};
+        rates_ = island_rates(ctx, island, params, seed);
+        if (params.hillslopes.bedding > 0)
+            beds_.emplace(ctx, island, rates_, belts, params.hillslopes.bedding, seed["folds"]);
     }
 
     ForcingGrids sample(const Context& ctx, const Frame& frame) const override {
         const auto onto = [&](const Grid<float>& values) {
             return resample(ctx, frame_, values, frame, Interpolation::linear);
         };
-        return {.land = land_on(ctx, frame),
-                .uplift_mm_yr = onto(rates_.uplift_mm_yr),
-                .erodibility = onto(rates_.erodibility),
-                .hillslope_area = onto(rates_.hillslope_area),
-                .soil = onto(rates_.soil)};
+        ForcingGrids grids{.land = land_on(ctx, frame),
+                           .uplift_mm_yr = onto(rates_.uplift_mm_yr),
+                           .erodibility = onto(rates_.erodibility),
+                           .hillslope_area = onto(rates_.hillslope_area),
+                           .soil = onto(rates_.soil)};
+        if (beds_) {
+            grids.expose = [this, frame](const Context& on, const Grid<float>& height_m,
+                                         Grid<float>& erodibility) {
+                beds_->expose(on, frame, height_m, erodibility);
+            };
+        }
+        return grids;
     }
 
     Grid<float> initial_height_m(const Context& ctx, const Frame& frame) const override {
@@ -98,6 +121,7 @@ private:
     /// Positive on land.
     Grid<float> shore_;
     IslandRates rates_;
+    std::optional<Beds> beds_;
 };
 
 }  // namespace
@@ -107,11 +131,20 @@ std::unique_ptr<Forcing> make_plate_world(const Context& ctx, const Frame& world
     return std::make_unique<PlateWorld>(ctx, world, params, seed);
 }
 
-void cap_island(const Context& ctx, const Frame& frame, const TectonicParams& params, Seed seed,
-                Grid<float>& height_m) {
-    cap_plateau(ctx, frame, params.plateau, seed["plateau"], height_m);
-    build_cones(ctx, frame, place_volcanoes(frame.extent_x_m(), params.volcanoes, seed), seed["cones"],
-                height_m);
+Grid<float> finish_island(const Context& ctx, const Frame& frame, const TectonicParams& params, Seed seed,
+                          Mask& land, Grid<float>& height_m) {
+    round_crests(ctx, frame, params.hillslopes.rounding, seed["crests"], height_m);
+    const auto cap = params.plateau.style == "regular" ? cap_plateau : cut_canyons;
+    cap(ctx, frame, params.plateau, seed["plateau"], height_m);
+    const double side_m = frame.extent_x_m();
+    if (params.volcanoes.style == "regular") {
+        build_cones(ctx, frame, place_volcanoes(side_m, params.volcanoes, seed), seed["cones"], height_m);
+    } else {
+        build_edifices(ctx, frame, place_edifices(side_m, params.volcanoes, seed), seed["cones"], height_m);
+    }
+    const LandShares shares = land_shares(params.continent, seed["continent"]);
+    return drown(ctx, frame, 1 - shares.dry / shares.eroded, params.continent.breakup, seed["drowning"], land,
+                 height_m);
 }
 
 double sustained_peak_m(const Frame& world, const TectonicParams& params, const FluvialParams& fluvial,

@@ -13,9 +13,10 @@ namespace thalweg {
 std::unique_ptr<Forcing> make_plate_world(const Context& ctx, const Frame& world,
                                           const TectonicParams& params, Seed seed);
 
-/// Gives the eroded island its plateau and volcanic cones, if it has any. The ground may be left with pits.
-void cap_island(const Context& ctx, const Frame& frame, const TectonicParams& params, Seed seed,
-                Grid<float>& height_m);
+/// Rounds the eroded island's crests, gives it its plateau and volcanoes, and drowns its coast. The ground
+/// may be left with pits. Returns how deep the drowned ground lies, or an empty grid.
+Grid<float> finish_island(const Context& ctx, const Frame& frame, const TectonicParams& params, Seed seed,
+                          Mask& land, Grid<float>& height_m);
 
 /// The summit that such an island's ranges sustain against erosion: `FluvialParams::peak_m` when "auto".
 double sustained_peak_m(const Frame& world, const TectonicParams& params, const FluvialParams& fluvial,

@@ -45,7 +45,7 @@ MemoryChunkSource generate(const std::string& preset, std::vector<Assignment> as
 
 /// 3 km of eroded island, with its detail.
 MemoryChunkSource island() {
-    return generate("default", {{"vertices_per_side", "1537"}}, DetailMode::full);
+    return generate("default", {{"vertices_per_side", "1537"}, {"edition", "1"}}, DetailMode::full);
 }
 
 /// A cylinder of 1000 m, which is no whole number of chunks. From north to south it has a mountain, a desert,

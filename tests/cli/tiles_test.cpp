@@ -171,6 +171,13 @@ TEST_F(Maps, AFrozenWorldStillOpensAndGivesItsGround) {
     EXPECT_LT(apart_m / static_cast<double>(now.samples.size()), 1.0);
 }
 
+TEST_F(Maps, AFrozenWorldsManifestMakesItAgain) {
+    const std::string frozen = THALWEG_SOURCE_DIR "/tests/cli/data/full_world";
+    std::filesystem::copy(frozen, here.path() / "old", std::filesystem::copy_options::recursive);
+    run("thalweg generate old/manifest.json");
+    EXPECT_TRUE(picture("world/height.png").samples == picture("old/height.png").samples);
+}
+
 TEST_F(Maps, AnElevationFileKeepsItsHeightsUnlessAskedForDetail) {
     here.write("hill.asc", ascii_grid(hillside));
     run("thalweg generate --source-file hill.asc --set elevation_m=0,6553.5");

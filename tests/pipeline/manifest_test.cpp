@@ -159,6 +159,21 @@ TEST(Manifest, TheCommentedOneOffersAClimate) {
     EXPECT_TRUE(load(text).has_climate && load(text).places.contains("climate.rain_mm_yr"));
 }
 
+TEST(Manifest, AStoredOneThatNamesNoEditionIsOfTheFirst) {
+    const std::string stored = THALWEG_SOURCE_DIR "/tests/cli/data/full_world/manifest.json";
+    const Manifest old = load_manifest_file(stored);
+    EXPECT_EQ(old.edition, 1);
+    EXPECT_EQ(old.tectonics.continent.drowned, 0);
+    EXPECT_EQ(settings(load(settings(old))), settings(old));
+    EXPECT_EQ(settings(load(commented_manifest(old))), settings(old));
+
+    const Manifest renewed =
+        load_manifest({.document = read_lenient_json(stored), .assignments = {{"edition", "2"}}});
+    EXPECT_GT(renewed.tectonics.continent.drowned, 0);
+    EXPECT_EQ(load(R"({"seed": 3, "pipeline": {"plates": {"count": 4}}})").edition, kLatestEdition);
+    EXPECT_EQ(load(settings(load("{}"))).edition, kLatestEdition);
+}
+
 TEST(Manifest, TheCommentedOneHoldsWithItsKeysOnOrOff) {
     for (const Preset& preset : presets()) {
         const ManifestSources sources{.preset = std::string(preset.name), .assignments = {{"quad_cm", "50"}}};

@@ -28,7 +28,8 @@ TEST(Plates, EverySeedHasACollisionAndSeedsShowEveryKind) {
 TEST(PlateWorld, IslandsKeepOffTheEdgeHaveTheirShareAndDiffer) {
     Grid<float> previous;
     for (int seed = 100; seed < 108; ++seed) {
-        ForcingGrids grids = make_plate_world({}, kWorld, {}, Seed(seed))->sample({}, kWorld);
+        ForcingGrids grids =
+            make_plate_world({}, kWorld, {.continent = {.drowned = 0}}, Seed(seed))->sample({}, kWorld);
         int land = 0;
         int quiet = 0;
         for (int y = 0; y < kWorld.height; ++y) {
