@@ -14,6 +14,7 @@
 #include "pipeline/painted_source.hpp"
 #include "pipeline/solve_landmasses.hpp"
 #include "stats/accumulator.hpp"
+#include "store/checked_file.hpp"
 #include "store/unfinished_bake.hpp"
 #include "store/world_files.hpp"
 
@@ -221,6 +222,7 @@ private:
         check_solving_memory(planet, partial.chosen, ctx_.threads(), false);
         begin();
         if (!partial.chosen.empty()) partial.statistics = solve_chosen(planet, partial.chosen);
+        remove_spent_drafts(folder() / kCheckpointsFolder, kCheckpointPrefix);
         log_.end();
         if (unfinished_bake(folder()) != inputs()) {
             throw RunError(

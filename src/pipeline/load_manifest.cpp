@@ -302,6 +302,21 @@ std::vector<IdleGroup> idle_groups(const Manifest& manifest) {
     return groups;
 }
 
+/// Those that wait for a key beside them, and that an editor should therefore still offer.
+std::vector<IdleGroup> waiting_groups(const Manifest& manifest) {
+    std::vector<IdleGroup> groups;
+    if (manifest.glaciers.grade == 0) {
+        groups.push_back({{"pipeline.glaciers.snow_line_m", "pipeline.glaciers.fjord_depth_m"},
+                          "pipeline.glaciers.grade is 0"});
+    }
+    if (manifest.source.kind != "plates") return groups;
+    if (manifest.tectonics.volcanoes.count == 0)
+        groups.push_back({{"pipeline.volcanoes.radius_km"}, "pipeline.volcanoes.count is 0"});
+    if (manifest.tectonics.plateau.height_m == 0)
+        groups.push_back({{"pipeline.plateau.benches"}, "pipeline.plateau.height_m is 0"});
+    return groups;
+}
+
 }  // namespace
 
 Manifest load_manifest(const ManifestSources& sources) {
@@ -342,8 +357,11 @@ std::vector<std::string> idle_settings(Manifest manifest) {
     const std::vector<Param> params = declare(manifest);
     const std::vector<Param> default_params = declare(defaults);
 
+    std::vector<IdleGroup> groups = idle_groups(manifest);
+    std::ranges::move(waiting_groups(manifest), std::back_inserter(groups));
+
     std::vector<std::string> notes;
-    for (const IdleGroup& group : idle_groups(manifest)) {
+    for (const IdleGroup& group : groups) {
         std::vector<std::string_view> idle;
         for (const std::string_view key : group.keys) {
             for (std::size_t i = 0; i < params.size(); ++i) {

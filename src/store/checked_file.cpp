@@ -27,6 +27,13 @@ std::uint32_t checksum_of(const Parts& parts) {
     return checksum;
 }
 
+template <class Parts>
+std::size_t size_of(const Parts& parts) {
+    std::size_t bytes = 0;
+    for (const auto& part : parts) bytes += part.size();
+    return bytes;
+}
+
 bool read_into(std::ifstream& file, void* bytes, std::size_t size) {
     return static_cast<bool>(file.read(static_cast<char*>(bytes), static_cast<std::streamsize>(size)));
 }
@@ -47,16 +54,26 @@ void write_checked_file(const fs::path& path, std::uint64_t stamp,
         fs::rename(draft, path, error);
         if (error) throw_write_error(path, error.value());
     } catch (...) {
-        fs::remove(draft, error);
-        throw;
+        const bool spent = !fs::remove(draft, error) && has_checked_file(path, stamp, size_of(parts));
+        if (!spent) throw;
+    }
+}
+
+void remove_spent_drafts(const fs::path& folder, std::string_view prefix) {
+    std::error_code error;
+    for (fs::directory_iterator each(folder, error), end; !error && each != end; each.increment(error)) {
+        const fs::path& draft = each->path();
+        const fs::path file = folder / draft.stem().stem();
+        std::error_code gone;
+        if (draft.extension() == ".part" && file.filename().string().starts_with(prefix) &&
+            fs::exists(file, gone))
+            fs::remove(draft, gone);
     }
 }
 
 bool read_checked_file(const fs::path& path, std::uint64_t stamp,
                        const std::vector<std::span<std::byte>>& parts) {
-    std::size_t bytes = 0;
-    for (const auto& part : parts) bytes += part.size();
-    if (!has_checked_file(path, stamp, bytes)) return false;
+    if (!has_checked_file(path, stamp, size_of(parts))) return false;
 
     std::ifstream file(path, std::ios::binary);
     Header header;

@@ -15,6 +15,10 @@ namespace thalweg {
 void write_checked_file(const std::filesystem::path& path, std::uint64_t stamp,
                         const std::vector<std::span<const std::byte>>& parts);
 
+/// Removes the drafts in `folder` of the files whose names start with `prefix` and that are there by now. A
+/// run that is still writing one goes on unharmed.
+void remove_spent_drafts(const std::filesystem::path& folder, std::string_view prefix);
+
 /// Fills `parts`. False if the file is missing, damaged, of another size or of another stamp.
 bool read_checked_file(const std::filesystem::path& path, std::uint64_t stamp,
                        const std::vector<std::span<std::byte>>& parts);

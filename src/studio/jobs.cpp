@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "export/export_world.hpp"
 #include "pipeline/bake.hpp"
@@ -214,7 +215,10 @@ void Jobs::begin(const std::string& kind) {
 void Jobs::start(const std::string& kind, const fs::path& folder, Task task) {
     const std::lock_guard lock(starting_);
     begin(kind);
-    thread_ = std::thread([this, folder, task = std::move(task)] { run(folder, task); });
+    thread_ = std::thread([this, folder, task = std::move(task)]() mutable {
+        // What the task holds goes before its end is announced.
+        run(folder, [&](const Context& ctx, RunLog& log) { return std::exchange(task, nullptr)(ctx, log); });
+    });
 }
 
 void Jobs::run_here(const std::string& kind, const fs::path& folder, const Task& task) {

@@ -3,6 +3,7 @@
 #include "pipeline/bake_folders.hpp"
 #include "pipeline/scratch.hpp"
 #include "pipeline/tile_folder.hpp"
+#include "store/checked_file.hpp"
 #include "store/output_file.hpp"
 #include "store/world_files.hpp"
 #include "support/traced_child.hpp"
@@ -43,6 +44,16 @@ TEST(TileFolder, AKillAtAnyMomentOfReplacingLeavesOneWholeSet) {
     }
     if (call == 0) GTEST_SKIP() << "this system does not allow ptrace";
     EXPECT_EQ(here.contents("tiles"), two);
+}
+
+TEST(Checkpoints, ADraftGoesOnceItsFileIsThere) {
+    const Scratch here;
+    for (const char* name :
+         {"land_1.bin", "land_1.bin.0a.part", "land_2.bin.0b.part", "own.bin", "own.bin.1.part"})
+        here.write(name, "bytes");
+    remove_spent_drafts(here.path(), "land_");
+    EXPECT_EQ(here.contents().size(), 4U);
+    EXPECT_FALSE(here.contents().contains("land_1.bin.0a.part"));
 }
 
 TEST(BakeFolders, TheNextBakeClearsWhatAKilledOneLeftAndSparesALivingOne) {

@@ -147,6 +147,9 @@ TEST(Manifest, SaysWhichSettingsHaveNoEffect) {
     EXPECT_THAT(
         idle_settings(load(R"({"source": {"path": "a.tif"}, "pipeline": {"fluvial": {"steps": 9}}})")),
         ElementsAre(HasSubstr("source.erode_yr")));
+    EXPECT_THAT(idle_settings(load(R"({"pipeline": {"volcanoes": {"radius_km": 2}}})")),
+                ElementsAre(HasSubstr("count is 0")));
+    EXPECT_TRUE(idle_settings(load(R"({"pipeline": {"volcanoes": {"radius_km": 2, "count": 1}}})")).empty());
 }
 
 TEST(Manifest, TheCommentedOneOffersAClimate) {

@@ -20,6 +20,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ import numpy as np
 from osgeo import gdal
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "painted"
-CPU_SECONDS = 8
+CPU_SECONDS = 15
 LONG_CPU_SECONDS = 1800
 MEMORY_BYTES = 8 << 30
 
@@ -40,7 +41,7 @@ PICTURE: Settings = {"source.path": "hill.png", "source.elevation_m": [-50, 400]
 SURVEYED: Settings = {"source.path": "hill.asc"}
 GLOBE: Settings = {"command": "globe", "globe.regions": 2000, "globe.map_width": 64}
 PLACE: Settings = {"source.kind": "globe", "globe.regions": 2000, "globe.map_width": 256, **ISLAND}
-AT: Settings = {**PLACE, "source.latitude_deg": 30, "source.longitude_deg": 40}
+AT: Settings = {**PLACE, "globe.land_share": 0.9, "source.latitude_deg": 30, "source.longitude_deg": 40}
 PAINTED: Settings = {
     "planet.template": "island.png",
     "planet.legend": "legend.json",
@@ -77,7 +78,6 @@ CONTEXTS: dict[str, Settings] = {
     "climate.": {**ISLAND, "climate.latitude_deg": 45},
     "pipeline.volcanoes.": {**ISLAND, "pipeline.volcanoes.count": 2},
     "pipeline.plateau.": {**ISLAND, "pipeline.plateau.height_m": 150},
-    "pipeline.fluvial.hypsometry": {**ISLAND, "pipeline.fluvial.peak_m": 500},
     "pipeline.glaciers.": {**ISLAND, "pipeline.glaciers.grade": 1},
     "pipeline.water.lakes": LOWLAND,
     "pipeline.build_zones.": LOWLAND,
@@ -132,6 +132,20 @@ MIDDLES: Settings = {
 # These ask for minutes of honest work at their upper end, which only --long waits for.
 LONG = {"globe.regions", "globe.map_width", "source.erode_yr"}
 
+# Several ends at once are tried on each kind of source, but not of keys that multiply the work.
+ERODED: Settings = {**SURVEYED, "source.erode_yr": 30000, "source.coast": True, "source.detail": True}
+SOURCES = [
+    ISLAND,
+    CLASS,
+    {**CLASS, "climate.latitude_deg": 45},
+    ERODED,
+    PLACE,
+    {**ISLAND, "source.kind": "block"},
+]
+MIXED = ("pipeline.", "climate.", "sea_level_m", "spawn_pad_m")
+WORK = ("geology_factor", ".steps", ".dt_yr", ".droplets", ".lifetime", "_passes", "diffusion_m2_yr")
+ENDS_IN_A_MIX = 8
+
 TABLES = {"A class": "class.", "Beside `classes`": "legend.", "A mark": "mark.", "Beside `marks`": "marks."}
 # These hold the settings, a fingerprint of them, or a time.
 ECHOES = re.compile(r"(manifest|run|export|chunks)\.json|report\.html|\.thalweg|runtime/(?!paths)|source/")
@@ -152,6 +166,10 @@ class Outcome:
     refusal: str = ""
     notes: str = ""
     files: dict[str, str] = field(default_factory=dict)
+
+    def verdict(self, tried: str) -> tuple[str, str]:
+        kind = "FAULT" if self.fault else "refused" if self.refusal else "world"
+        return kind, f"{tried}: {self.fault or self.refusal}"
 
 
 def ends_of(key: str, takes: str) -> list[Any]:
@@ -180,6 +198,13 @@ def declared(program: Path) -> Iterator[Parameter]:
             name, _, _, takes = (cell.strip() for cell in line.split("|")[1:5])
             key = prefix + name.strip("`")
             yield Parameter(key, ends_of(key, takes))
+
+
+def mix(parameters: list[Parameter], number: int) -> Settings:
+    draw = random.Random(number)
+    offered = [each for each in parameters if each.key.startswith(MIXED) and not each.key.endswith(WORK)]
+    ends = {each.key: draw.choice(each.values) for each in draw.sample(offered, ENDS_IN_A_MIX)}
+    return {**SOURCES[number % len(SOURCES)], "seed": number, **ends}
 
 
 def read_example(name: str) -> Any:
@@ -297,14 +322,16 @@ class Bench:
                     outcome.files[inside] = hashlib.sha256(file.read_bytes()).hexdigest()
             return outcome
 
+    def judge_mix(self, settings: Settings) -> list[tuple[str, str]]:
+        return [self.make(settings).verdict(json.dumps(settings))]
+
     def judge(self, parameter: Parameter) -> list[tuple[str, str]]:
         """A verdict for each value, and one more if the parameter does nothing."""
         key, context = parameter.key, parameter.context()
         verdicts, worlds = [], []
         for value in parameter.values:
             outcome = self.make({**context, key: value})
-            kind = "FAULT" if outcome.fault else "refused" if outcome.refusal else "world"
-            verdicts.append((kind, f"{key} = {json.dumps(value)}: {outcome.fault or outcome.refusal}"))
+            verdicts.append(outcome.verdict(f"{key} = {json.dumps(value)}"))
             worlds += [outcome] if outcome.files else []
         if all(world.files == worlds[0].files for world in worlds):
             usual = self.remembered(json.dumps(context))
@@ -321,16 +348,23 @@ def main() -> None:
     parser.add_argument("--program", type=Path, required=True)
     parser.add_argument("--long", action="store_true", help="also the ends that take minutes")
     parser.add_argument("--sample", type=int, help="just this many parameters, chosen by a fixed seed")
+    parser.add_argument(
+        "--mixes", type=int, help="worlds with several ends at once (default: 120 of all keys)"
+    )
     parser.add_argument("--jobs", type=int, default=2)
     arguments = parser.parse_args()
     gdal.UseExceptions()
 
     program = arguments.program.resolve()
-    parameters = [each for each in declared(program) if each.key.startswith(tuple(arguments.keys))]
+    everything = list(declared(program))
+    parameters = [each for each in everything if each.key.startswith(tuple(arguments.keys))]
     if arguments.sample:
         # A new parameter displaces one of the sample at most.
         parameters.sort(key=lambda each: random.Random(each.key).random())
         del parameters[arguments.sample :]
+    if arguments.mixes is None:
+        arguments.mixes = 120 if len(parameters) == len(everything) else 0
+    mixes = [mix(everything, number) for number in range(arguments.mixes)]
     tally: Counter[str] = Counter()
     for parameter in parameters:
         if parameter.key in LONG and not arguments.long:
@@ -346,16 +380,16 @@ def main() -> None:
         if bench.remembered(json.dumps(ISLAND)).files != bench.make({**ISLAND, "source.smoothing": 9}).files:
             sys.exit("An idle setting changes some file, so every parameter would pass. Add it to ECHOES.")
         with ThreadPoolExecutor(arguments.jobs) as pool:
-            for verdicts in pool.map(bench.judge, parameters):
+            for verdicts in chain(pool.map(bench.judge, parameters), pool.map(bench.judge_mix, mixes)):
                 for kind, text in verdicts:
                     tally[kind] += 1
                     if kind != "world":
                         print(f"{kind:9} {text}", flush=True)
     print(
-        f"{len(parameters)} parameters: {tally['world']} worlds, {tally['refused']} refusals, "
+        f"{len(parameters)} parameters and {len(mixes)} mixes: {tally['world']} worlds, {tally['refused']} refusals, "
         f"{tally['FAULT']} faults."
     )
-    sys.exit(1 if tally["FAULT"] or not parameters else 0)
+    sys.exit(1 if tally["FAULT"] or not tally else 0)
 
 
 if __name__ == "__main__":

@@ -83,7 +83,7 @@ def cases() -> list[Case]:
         ("legend", ["classes", 2, "name"], "downs"),
         ("manifest", ["layers", "moss", "only_on"], "downs"),
     )
-    stroke = Request("sheet?sheet=classes&epoch=1", bytes([4, 4, 6, 6, 2, 36]))
+    stroke = Request("sheet?sheet=classes&epoch=EPOCH", bytes([4, 4, 6, 6, 2, 36]))
     save, job = Request("save"), Request("job?kind=bake")
     tile_job, export_job = Request("job?kind=tiles"), Request("job?kind=export&target=geotiff")
     resume = bake("--resume")
@@ -98,7 +98,7 @@ def cases() -> list[Case]:
             share=0.3,
             reader=Command("stats world"),
         ),
-        Case("bake", [bake("")], "world", bake("--seed 2"), [bake("--seed 3"), bake("--seed 4")]),
+        Case("bake-whole", [bake("")], "world", bake("--seed 2"), [bake("--seed 3"), bake("--seed 4")]),
         Case("bake-numbered", [baked], "Bake_001", baked, [], share=0.2, numbered="Bake_002"),
         Case(
             "bake-only",

@@ -98,6 +98,9 @@ class Request:
         studio = Studio(program, folder)
         if not studio.greeting.startswith("http://127.0.0.1:"):
             return Ending(studio.process.wait(), studio.greeting, 0)
+        route = self.route
+        if "EPOCH" in route:
+            route = route.replace("EPOCH", str(studio.ask("state")["project"]["epoch"]))
         tracer = None
         if harm.strace:
             words = ["strace", "-f", "-p", str(studio.process.pid), *harm.strace]
@@ -106,7 +109,7 @@ class Request:
         start = time.monotonic()
         timer = kill_later(studio.process, harm)
         try:
-            status, message = studio.do(self.route, self.body)
+            status, message = studio.do(route, self.body)
         except (ConnectionError, http.client.HTTPException, json.JSONDecodeError):
             status, message = studio.process.wait(), ""
         seconds = time.monotonic() - start
