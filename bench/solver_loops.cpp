@@ -139,11 +139,7 @@ private:
     Stepper stepper_;
 };
 
-}  // namespace
-}  // namespace thalweg
-
-int main() {
-    using namespace thalweg;
+void report() {
     const Limits limits = measure_limits();
     print_limits(limits);
     std::vector<HotLoop> loops = Block(1).step_loops();
@@ -152,4 +148,11 @@ int main() {
         loops.insert(loops.end(), more.begin(), more.end());
     fmt::print("For each of {} x {} cells:\n", kFrame.width, kFrame.height);
     print_hot_loops(limits, loops);
+}
+
+}  // namespace
+}  // namespace thalweg
+
+int main() {
+    thalweg::report();
 }
