@@ -16,8 +16,6 @@ PngReader::PngReader(std::filesystem::path path) : path_(std::move(path)) {
     guarded([&](png_structp png, png_infop info) {
         png_init_io(png, stream_.get());
         png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // Ours give the better message.
-        // Else a long chunk is an error even if it is skipped, and Photoshop's history can be very long.
-        png_set_chunk_malloc_max(png, 0);
         // By default a damaged tRNS chunk is dropped, and the transparency with it.
         png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
         png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);

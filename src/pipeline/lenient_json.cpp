@@ -20,6 +20,8 @@ namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::string_view kBlank = " \t\n";
+/// Far more than any file needs. A million `{},` fit in 4 MB, and their tree would take 300 MB.
+constexpr std::size_t kMostItems = 250'000;
 
 [[noreturn]] void fail(const std::string& name, int line, const std::string& what) {
     throw InputError(fmt::format("{}:{}: {}", name, line, what));
@@ -198,6 +200,9 @@ private:
             value.key = level.key;
             value.line = level.key_line;
         }
+        if (level.value.items.size() == kMostItems)
+            fail(name_, value.line,
+                 fmt::format("a list is past the limit of {} items. Shorten it.", kMostItems));
         level.value.items.push_back(std::move(value));
         return true;
     }

@@ -24,8 +24,7 @@ import bombs
 
 CAP_BYTES = 1_000_000_000
 MOST_SECONDS = 1.0
-# The tree of the densest 4 MB of JSON takes the most.
-MOST_MB = 320
+MOST_MB = 100
 PAST_SIZE = "limit of 65536 a side and 1 Gpx"
 PAST_MEMORY = "too little memory.*ulimit -v allows"
 PAST_TILES = "tiles of .* far larger"
@@ -140,7 +139,7 @@ def text_cases() -> Iterator[Case]:
     yield "vast.json", lambda path: bombs.write_sparse(path, 50 << 30), PAST_TEXT, everywhere
     yield "deep.json", b'{"_":' + b"[" * 64 + b"]" * 64 + b"}", "limit of 64 levels", everywhere
     yield "abyss.json", b"[" * 4_000_000, "limit of 64 levels", everywhere
-    yield "dense.json", b'{"classes":[' + b"{}," * 1_390_000 + b"{}]}", "limit of 254", with_key("legend")
+    yield "dense.json", b'{"classes":[' + b"{}," * 1_390_000 + b"{}]}", "limit of 250000", everywhere
     for key, commands in ("classes", with_key("legend")), ("marks", with_key("overlay_legend")):
         entries = [{"name": str(number), "color": [number, 0, 0]} for number in range(255)]
         yield f"{key}.json", json.dumps({key: entries}).encode(), "limit of 254", commands
@@ -271,7 +270,11 @@ def main() -> int:
         *(
             []
             if QUICK
-            else ["generate --size 513 --threads 32", "export world --to gltf", "stats world/geology.tif"]
+            else [
+                "generate --size 513 --threads 32",
+                "export world --to gltf --window 200 200 64 64",
+                "stats world/geology.tif",
+            ]
         ),
     ):
         outcome = run(command)
