@@ -1,5 +1,7 @@
 #include "environment/shelter.hpp"
 
+#include "core/next_id.hpp"
+
 namespace thalweg::environment {
 namespace {
 
@@ -64,7 +66,7 @@ std::uint32_t Shelter::add(const Blocker& blocker) {
             "from 0 "
             "to 1.");
     }
-    index(placed_.emplace_back(Placed{++last_id_, blocker}));
+    index(placed_.emplace_back(Placed{next_id(last_id_), blocker}));
     ++revision_;
     return last_id_;
 }
@@ -155,7 +157,6 @@ void Shelter::read_tops(Vec2 first, int width, std::span<float> out_m) const {
 void Shelter::keep(Keeper& keeper) {
     keeper(placed_, last_id_, revision_);
     if (!keeper.restoring()) return;
-    keeper.require(last_id_ <= INT32_MAX);
     near_.clear();
     std::uint32_t before = 0;
     for (Placed& placed : placed_) {

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "core/next_id.hpp"
+
 namespace thalweg::environment {
 namespace {
 
@@ -326,7 +328,7 @@ std::uint32_t SurfaceWater::add_source(Vec2 place, double m3_s) {
     if (!possible(place, m3_s))
         throw InputError(
             "a source needs a finite place, and a flow from -10 000 to 10 000 cubic metres a second.");
-    sources_.push_back({++last_id_, place, m3_s});
+    sources_.push_back({next_id(last_id_), place, m3_s});
     return last_id_;
 }
 
@@ -336,7 +338,7 @@ bool SurfaceWater::remove_source(std::uint32_t id) {
 
 void SurfaceWater::keep(Keeper& keeper) {
     keeper(sources_, last_id_, runoff_mm_);
-    keeper.require(runoff_mm_ >= 0 && last_id_ <= INT32_MAX);
+    keeper.require(runoff_mm_ >= 0);
     for (std::int64_t* total : {&weather_.rain, &weather_.melt, &weather_.infiltration, &weather_.evaporation,
                                 &sourced_, &inflow_, &sunk_, &outflow_}) {
         keeper(*total);

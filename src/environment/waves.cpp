@@ -1,5 +1,6 @@
 #include "environment/waves.hpp"
 
+#include "core/next_id.hpp"
 #include "environment/floating.hpp"
 
 namespace thalweg::environment {
@@ -122,7 +123,7 @@ struct Waves::State {
 
     void keep(Keeper& keeper) {
         keeper(cascades, bodies, last_id, steps, owed_s);
-        keeper.require(std::abs(owed_s) <= kStepS && last_id <= INT32_MAX);
+        keeper.require(std::abs(owed_s) <= kStepS);
         std::uint32_t before = 0;
         for (const Afloat& afloat : bodies) {
             keeper.require(possible(afloat.body) && afloat.id > before && afloat.id <= last_id);
@@ -159,7 +160,7 @@ void Waves::advance(const WaterSource& water, Vec2 focus, double seconds) {
 
 std::uint32_t Waves::add_body(const Body& body) {
     check(body);
-    state_->bodies.push_back({++state_->last_id, body});
+    state_->bodies.push_back({next_id(state_->last_id), body});
     return state_->last_id;
 }
 

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "chunk/lattice.hpp"
+#include "core/next_id.hpp"
 
 namespace thalweg::scatter {
 namespace {
@@ -76,7 +77,7 @@ double Paths::Segment::lateral_m(Vec2 place) const {
 std::uint32_t Paths::add(Path path) {
     if (const char* fault = path.fault()) throw InputError(fault);
     const std::size_t first = segments_.size();
-    append(++last_id_, path);
+    append(next_id(last_id_), path);
     paths_.emplace(last_id_, std::move(path));
     index_from(first);
     return last_id_;
@@ -351,7 +352,7 @@ void Paths::keep(Keeper& keeper) {
     }
     keeper(last_id_, ids, paths);
     if (!keeper.restoring()) return;
-    keeper.require(ids.size() == paths.size() && last_id_ <= INT32_MAX);
+    keeper.require(ids.size() == paths.size());
     paths_.clear();
     for (std::size_t i = 0; i < ids.size(); ++i) {
         keeper.require(paths[i].fault() == nullptr && ids[i] > 0 && ids[i] <= last_id_);

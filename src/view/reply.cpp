@@ -14,6 +14,8 @@ namespace thalweg::view {
 const std::string& Query::text(std::string_view name) const {
     const auto found = values_.find(name);
     if (found == values_.end()) throw InputError(fmt::format("the request lacks {}. Add it.", name));
+    if (found->second.find('\0') != std::string::npos)
+        throw InputError(fmt::format("{} holds a zero byte. Give it as text.", name));
     return found->second;
 }
 

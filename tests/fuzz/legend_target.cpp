@@ -46,6 +46,7 @@ bool paint_with(const Legend& legend) {
 
 bool paint_with(const MarkLegend& legend) {
     std::vector<Colour> colours;
+    colours.reserve(legend.marks.size());
     for (const Mark& mark : legend.marks) colours.push_back(mark.colour);
     if (colours.empty()) return true;
     const MarkSheet sheet = classify_marks({}, stripes(colours), legend);

@@ -66,6 +66,7 @@ std::string in_utf16(std::string_view text) {
     return wide;
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 Texts seeds() {
     Texts all{"alpine seed=+007 elevation_m.max=2000 pipeline.plates.band_km=2,3 layers.snow.weight=.5\n",
               R"(default source.kind=block size=65 level="a")"
@@ -89,6 +90,7 @@ Texts seeds() {
     }
     return all;
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 Texts words() {
     Texts all = json_words();

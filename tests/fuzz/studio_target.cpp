@@ -136,6 +136,7 @@ bool run(std::string_view head, std::string_view body) {
     return accepted;
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 Texts seeds() {
     const std::string picture = source_bytes(fmt::format("{}/source/island.png", kPainted));
     return {
@@ -177,6 +178,7 @@ Texts seeds() {
         fmt::format("POST /view/api/textures/set?layer=sand&tile_m=2&own=0.5&colour={}\n{}", picture.size(),
                     picture)};
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 Texts words() {
     Texts all = json_words();

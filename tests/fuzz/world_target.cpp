@@ -82,8 +82,8 @@ private:
 
 void write_record(const fs::path& file, std::size_t number, std::string_view body, bool only_start) {
     const RecordFile old(file);
-    std::vector<Bytes> records;
-    for (std::size_t i = 0; i < old.records(); ++i) records.push_back(old.record(i));
+    std::vector<Bytes> records(old.records());
+    for (std::size_t i = 0; i < records.size(); ++i) records[i] = old.record(i);
     Bytes& changed = records[number % records.size()];
     if (!only_start) changed.resize(body.size());
     std::copy_n(body.begin(), std::min(body.size(), changed.size()), changed.begin());
