@@ -1,4 +1,4 @@
-// Rocks (§16), trees and shrubs. The places are the default world's.
+// Rocks, trees and shrubs. The places are the default world's.
 import assert from "node:assert/strict";
 import { check, luminance, mean, within } from "./checks.js";
 
