@@ -5,11 +5,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { program, root, scratch } from "../harness.js";
 
+/** The checks name places, which a later edition of the defaults would move. */
+const GENERATE = ["generate", "--set", "edition=1"];
+
 const COMMANDS = {
-    default: ["generate"],
-    alpine: ["generate", "--preset", "alpine", "--seed", "7"],
-    fjords: ["generate", "--preset", "fjords", "--seed", "7"],
-    desert: ["generate", "--preset", "desert", "--seed", "7"],
+    default: GENERATE,
+    alpine: [...GENERATE, "--preset", "alpine", "--seed", "7"],
+    fjords: [...GENERATE, "--preset", "fjords", "--seed", "7"],
+    desert: [...GENERATE, "--preset", "desert", "--seed", "7"],
     planet: ["bake", path.join(root, "examples/painted/manifest.json")],
     globe: ["globe", "--seed", "42"],
 };
