@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(Thalweg VERSION 0.1.0 LANGUAGES CXX)
+project(Thalweg VERSION 0.2.0 LANGUAGES CXX)
 
 option(THALWEG_TESTS "Build the tests and benchmarks" ON)
 option(THALWEG_RUNTIME_ONLY "Build libthalweg alone, which needs only fmt, Highway, libdeflate and nlohmann-json" OFF)

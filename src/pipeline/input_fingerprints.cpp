@@ -46,8 +46,8 @@ std::string solver_fingerprint(const Manifest& manifest, const Frame& frame) {
     solver.alluvium = manifest.alluvium;
     solver.has_climate = manifest.has_climate;
     solver.climate = manifest.climate;
-    const std::string text = fmt::format("{} {} {} {} {}", version(), frame.width, frame.height, frame.cell_m,
-                                         to_line(settings_with_contents(solver)));
+    const std::string text = fmt::format("{} {} {} {} {}", kSameGroundSince, frame.width, frame.height,
+                                         frame.cell_m, to_line(settings_with_contents(solver)));
     return fmt::format("{:016x}", fingerprint(text));
 }
 

@@ -127,7 +127,7 @@ Json index_of(const StoredWorld& world, const TileRequest& request, const Tiling
               const MapStream& stream) {
     const WorldMeta& meta = world.header.meta;
     return Json::object({{"world", world.fingerprint},
-                         {"version", version()},
+                         {"version", kSameGroundSince},
                          {"seed", meta.seed},
                          {"tile_cells", request.tile_cells},
                          {"detail", request.detail},
