@@ -41,7 +41,7 @@ PICTURE: Settings = {"source.path": "hill.png", "source.elevation_m": [-50, 400]
 SURVEYED: Settings = {"source.path": "hill.asc"}
 GLOBE: Settings = {"command": "globe", "globe.regions": 2000, "globe.map_width": 64}
 PLACE: Settings = {"source.kind": "globe", "globe.regions": 2000, "globe.map_width": 256, **ISLAND}
-AT: Settings = {**PLACE, "globe.land_share": 0.9, "source.latitude_deg": 30, "source.longitude_deg": 40}
+AT: Settings = {**PLACE, "globe.land_share": 0.9, "source.latitude_deg": 36, "source.longitude_deg": 43}
 PAINTED: Settings = {
     "planet.template": "island.png",
     "planet.legend": "legend.json",
@@ -123,8 +123,8 @@ TEXTS: dict[str, list[Any]] = {
 MIDDLES: Settings = {
     "size": 129,
     "source.erode_yr": 30000,
-    "source.latitude_deg": 31,
-    "source.longitude_deg": 41,
+    "source.latitude_deg": 36.5,
+    "source.longitude_deg": 43.5,
     "globe.regions": 4000,
     "globe.map_width": 128,
 }
