@@ -29,7 +29,8 @@ constexpr std::array kPresets{
             "fluvial": {"peak_m": 260, "hypsometry": 0, "grade": 0.008, "diffusion_m2_yr": 0.035},
             "alluvium": {"depth_m": 25, "sea_rise_m": 12}}})",
            R"({"pipeline": {
-            "hillslopes": {"rounding": 1.4}}})"},
+            "continent": {"drowned": 0.08},
+            "hillslopes": {"bedding": 1, "rounding": 1.4}}})"},
     Preset{"archipelago", "A drowned land: many hilly islands, sounds and coves.", R"({
         "pipeline": {
             "plates": {"low_uplift_fraction": [0.08, 0.15], "hill_fraction": 0.5},
@@ -39,6 +40,7 @@ constexpr std::array kPresets{
            R"({"pipeline": {
             "plates": {"band_km": [4, 6], "hill_fraction": 0.1},
             "continent": {"land_fraction": [0.24, 0.28], "breakup": 0.6, "drowned": 0.55},
+            "hillslopes": {"bedding": 1},
             "fluvial": {"peak_m": 500},
             "alluvium": {"depth_m": 12, "sea_rise_m": 0}}})"},
     Preset{"canyons", "A plateau, cut by canyons through flat-lying cliffs and benches.", R"({
@@ -85,7 +87,8 @@ constexpr std::array kPresets{
             "thermal": {"coarse_passes": 0},
             "strata": {"contrast": 0.25}}})",
            R"({"pipeline": {
-            "continent": {"land_fraction": [0.56, 0.62], "drowned": 0}}})"},
+            "continent": {"land_fraction": [0.56, 0.62], "drowned": 0},
+            "hillslopes": {"bedding": 1}}})"},
     Preset{"desert", "Bare ranges, half buried in their own fans, above basins of dunes.", R"({
         "climate": {"latitude_deg": 25, "rain_mm_yr": 70, "temperature_c": 24},
         "pipeline": {

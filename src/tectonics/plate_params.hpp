@@ -25,7 +25,7 @@ struct ContinentParams {
     Range<double> land_fraction{0.51, 0.57};
     Range<double> sea_floor_m{-180, -30};
     double breakup = 0;
-    double drowned = 0.08;
+    double drowned = 0.05;
 };
 
 struct FaultParams {
@@ -52,7 +52,7 @@ struct ReliefParams {
 };
 
 struct HillslopeParams {
-    double bedding = 1;
+    double bedding = 0.7;
     double rounding = 1;
 };
 
