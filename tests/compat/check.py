@@ -49,18 +49,21 @@ def layout(options: argparse.Namespace, folder: Path) -> list[str]:
     facts = []
     for header in HEADERS:
         text = re.sub(r"/\*.*?\*/", "", (options.include / "thalweg" / header).read_text(), flags=re.DOTALL)
+        aliases = re.findall(r"^#define (thalweg_\w+) (thalweg_\w+)$", text, re.MULTILINE)
         for result, name, parameters in re.findall(
             r"^THALWEG_API ([^(;]+) (\w+)\(([^;]*)\);", text, re.MULTILINE
         ):
             types = [
                 re.sub(r"\s+\w+(\[\d+\])?$", r"\1", " ".join(each.split())) for each in parameters.split(",")
             ]
-            facts.append(f"{result} {name}({', '.join(types)})")
+            prototype = f"{result} {name}({', '.join(types)})"
+            facts += [prototype, *(prototype.replace(new, old) for old, new in aliases)]
         prints = [f'printf("{name} = %d\\n", {name});' for name in re.findall(r"\b(THALWEG_\w+) =", text)]
         for body, name in re.findall(
             r"^typedef struct \w+ \{(.*?)^\} (\w+);", text, re.DOTALL | re.MULTILINE
         ):
             members = re.findall(r"(\w+)(?:\[\w+\])*[,;]", re.sub(r"\(\*(\w+)\)\([^)]*\)", r"\1", body))
+            name = next((old for old, new in aliases if new == name), name)
             if "struct_size" not in members:
                 prints.append(f'printf("{name} has %zu bytes\\n", sizeof({name}));')
             prints += [

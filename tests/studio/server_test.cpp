@@ -133,9 +133,10 @@ TEST_F(StudioTest, SaysWhenAPortIsInUse) {
 }
 
 TEST_F(StudioTest, ServesAndWritesNothingOutsideTheProject) {
-    for (const char* name : {"..", "..%2Fout", "%2Fout", ".hidden", "a%00b"})
+    for (const char* name : {"..", "..%2Fout", "%2Fout", ".hidden"})
         EXPECT_THAT(refusal(fmt::format("start?kind=preset&preset=default&seed=1&name={}", name)),
                     HasSubstr("cannot name"));
+    EXPECT_THAT(refusal("start?kind=preset&preset=default&seed=1&name=a%00b"), HasSubstr("zero byte"));
     EXPECT_THAT(refusal("start?kind=file&name=a&file=..%2Fout.png", "x"), HasSubstr("cannot name"));
     EXPECT_THAT(refusal("start?kind=file&name=a&file=notes.png", "no picture"), HasSubstr("notes.png"));
     EXPECT_THAT(refusal("start?kind=open&name=.."), HasSubstr("no project"));
