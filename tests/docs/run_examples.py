@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -63,6 +64,18 @@ def fault_of(command: str, folder: Path, program: Path) -> str:
         return f"exit {process.returncode}: {said}" if process.wait() else ""
 
 
+@contextmanager
+def default_world_kept(command: str, folder: Path) -> Iterator[None]:
+    """Each page takes `world` to be the default one, so another takes its place only while it is made."""
+    replaces = "thalweg generate " in command
+    if replaces:
+        (folder / "world").rename(folder / "default")
+    yield
+    if replaces:
+        shutil.rmtree(folder / "world", ignore_errors=True)
+        (folder / "default").rename(folder / "world")
+
+
 def main() -> None:
     program = Path(sys.argv[1]).resolve()
     pages = {command: page for page, command in examples()}
@@ -71,7 +84,8 @@ def main() -> None:
         furnish(Path(name), program)
         for command, page in pages.items():
             start = time.monotonic()
-            fault = fault_of(command, Path(name), program)
+            with default_world_kept(command, Path(name)):
+                fault = fault_of(command, Path(name), program)
             failed += bool(fault)
             print(f"{time.monotonic() - start:6.1f} s  {page}: {command}\n{fault}", end="", flush=True)
     print(f"{len(pages) - failed} passed, {failed} failed")
