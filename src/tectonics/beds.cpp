@@ -83,9 +83,12 @@ void Beds::expose(const Context& ctx, const Frame& frame, const Grid<float>& hei
     const std::vector<float> column = blended(column_, 0.4 * frame.cell_m);
     const Grid<float> datum_m = resample(ctx, frame_, datum_m_, frame, Interpolation::linear);
     const Grid<float> contrast = resample(ctx, frame_, contrast_, frame, Interpolation::linear);
+    const float summit_m = std::max(largest(ctx, height_m), 1.0F);
     parallel_cells(ctx, frame, [&](std::size_t i) {
+        // The lowest ground is where the great rivers run, on their own gravel and not on the rock.
+        const float bare = math::smoothstep(0.05F * summit_m, 0.22F * summit_m, height_m[i]);
         const auto slice = static_cast<std::int64_t>((height_m[i] + datum_m[i]) / kSliceM);
-        erodibility[i] /= std::max(1 + contrast[i] * (column[slice & (kSlices - 1)] - 1), 0.25F);
+        erodibility[i] /= std::max(1 + bare * contrast[i] * (column[slice & (kSlices - 1)] - 1), 0.25F);
     });
 }
 

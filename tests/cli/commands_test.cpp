@@ -32,8 +32,8 @@ TEST_F(Program, EveryThreadCountAndSimdLevelGivesTheSameFiles) {
     const std::string command = "thalweg generate --set vertices_per_side=597 --set quad_cm=600 ";
     run(command + "--threads 1 --simd scalar --out first");
     // The same on every machine. A deliberate change to the terrain changes these two.
-    EXPECT_EQ(fingerprint(here.read("first/height.png")), 15372850970103496558U);
-    EXPECT_EQ(fingerprint(here.read("first/layers/rock.png")), 11956914222022869092U);
+    EXPECT_EQ(fingerprint(here.read("first/height.png")), 8029912768505333116U);
+    EXPECT_EQ(fingerprint(here.read("first/layers/rock.png")), 15917911634328666855U);
     // These two never change.
     run(command + "--set edition=1 --out old");
     EXPECT_EQ(fingerprint(here.read("old/height.png")), 6228511597031477661U);

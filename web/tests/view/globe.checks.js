@@ -4,7 +4,7 @@ import { check, within } from "./checks.js";
 
 const onGlobe = { world: "globe", quick: true };
 
-check("viewer globe: land is drawn where the heights have it", onGlobe, async (view, t) => {
+check("globe: land is drawn where the heights have it", onGlobe, async (view, t) => {
     const agreed = [];
     for (const camera of ["15,-5,3.9", "-20,179,3.9"]) {
         const picture = await view.show(`camera=${camera}&layer=koppen&size=160x160`);
@@ -24,31 +24,27 @@ check("viewer globe: land is drawn where the heights have it", onGlobe, async (v
     within(t, "share that agrees", agreed.length / 800, 0.93, 1);
 });
 
-check(
-    "viewer globe: it turns, shows a layer with its key, and outlives its context",
-    onGlobe,
-    async (view) => {
-        const { page, errors } = await openPage(view.browser, view.studio, "/view?camera=0,0,3.9&size=96x64");
-        const eye = () => page.evaluate(async () => (await window.thalweg).eye);
-        await page.getByLabel("Show").selectOption("Plates");
-        await page.getByRole("img", { name: "The layer's key" }).waitFor();
-        await page.mouse.move(500, 300);
-        await page.mouse.down();
-        await page.mouse.move(400, 300, { steps: 2 });
-        await page.mouse.up();
-        const turned = (await eye()).longitude_deg;
-        assert.ok(turned > 5, `It turned by ${turned}°`);
+check("globe: it turns, shows a layer with its key, and outlives its context", onGlobe, async (view) => {
+    const { page, errors } = await openPage(view.browser, view.studio, "/view?camera=0,0,3.9&size=96x64");
+    const eye = () => page.evaluate(async () => (await window.thalweg).eye);
+    await page.getByLabel("Show").selectOption("Plates");
+    await page.getByRole("img", { name: "The layer's key" }).waitFor();
+    await page.mouse.move(500, 300);
+    await page.mouse.down();
+    await page.mouse.move(400, 300, { steps: 2 });
+    await page.mouse.up();
+    const turned = (await eye()).longitude_deg;
+    assert.ok(turned > 5, `It turned by ${turned}°`);
 
-        await page.evaluate(async () => {
-            window.loser = (await window.thalweg).renderer.getContext().getExtension("WEBGL_lose_context");
-            window.loser.loseContext();
-        });
-        await page.getByRole("alert").getByText("The graphics driver was reset").waitFor();
-        await Promise.all([page.waitForEvent("load"), page.evaluate(() => window.loser.restoreContext())]);
-        assert.ok(Math.abs((await eye()).longitude_deg - turned) < 0.01);
-        assert.equal(await page.getByLabel("Show").inputValue(), "plates");
-        assert.deepEqual(errors, []);
-        await page.context().close();
-        await assert.rejects(view.ask("globe/layer?name=../meta"), /has no layer/);
-    },
-);
+    await page.evaluate(async () => {
+        window.loser = (await window.thalweg).renderer.getContext().getExtension("WEBGL_lose_context");
+        window.loser.loseContext();
+    });
+    await page.getByRole("alert").getByText("The graphics driver was reset").waitFor();
+    await Promise.all([page.waitForEvent("load"), page.evaluate(() => window.loser.restoreContext())]);
+    assert.ok(Math.abs((await eye()).longitude_deg - turned) < 0.01);
+    assert.equal(await page.getByLabel("Show").inputValue(), "plates");
+    assert.deepEqual(errors, []);
+    await page.context().close();
+    await assert.rejects(view.ask("globe/layer?name=../meta"), /has no layer/);
+});

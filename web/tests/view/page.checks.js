@@ -30,7 +30,7 @@ check(
     },
 );
 
-check("viewer page: without WebGL2 it says so", { quick: true }, async (view) => {
+check("page: without WebGL2 it says so", { quick: true }, async (view) => {
     const { page } = await openPage(view.browser, view.studio, "/view", {
         before: (each) =>
             each.addInitScript(() => (window.HTMLCanvasElement.prototype.getContext = () => null)),
@@ -39,7 +39,7 @@ check("viewer page: without WebGL2 it says so", { quick: true }, async (view) =>
     await page.context().close();
 });
 
-check("viewer page: the controls work, and it outlives its server and its context", {}, async (view) => {
+check("page: the controls work, and it outlives its server and its context", {}, async (view) => {
     const address = "/view?hour=9&preset=Clear&quality=low&size=96x54&plants=0&rocks=0";
     const { page, errors } = await openPage(view.browser, view.studio, address);
     page.setDefaultTimeout(300_000);

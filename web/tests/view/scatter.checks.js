@@ -136,10 +136,10 @@ check("rocks: rocks are drawn, and have a switch", { quick: true }, async (view,
     const address = `${PLAIN}&camera=${TALUS},3,0,-15&size=96x54&shadows=0&plants=0`;
     const without = await view.show(`${address}&rocks=0`);
     within(t, "share of rocks", subjectOf(await view.show(`${address}&resume`), without).share, 0.05, 0.3);
-    await assert.rejects(view.ask("scatter/tile?layer=moss&x=0&y=0"), /no layer .*moss/);
+    await assert.rejects(view.ask("scatter/tile?layer=moss&x=0&y=0"), /layer is "moss". Choose from trees/);
 });
 
-check("viewer plants: a wood is drawn, and has a switch", { quick: true }, async (view, t) => {
+check("plants: a wood is drawn, and has a switch", { quick: true }, async (view, t) => {
     const address = `${PLAIN}&camera=${SPRUCES},70,0,-70,30&size=64x36&shadows=0&rocks=0`;
     const without = await view.show(`${address}&plants=0`);
     const { share, colour } = subjectOf(await view.show(`${address}&resume`), without);
@@ -218,7 +218,7 @@ check("rocks: every mesh has the same tones, and rocks take the grade", {}, asyn
     within(t, "R/G under a red tint", red / green, 1.25, 2);
 });
 
-check("viewer plants: none floats or pops in a flight at 30 m/s", {}, async (view, t) => {
+check("plants: none floats or pops in a flight at 30 m/s", {}, async (view, t) => {
     const frames = await lists(view, `camera=${SPRUCES},30,20,-15&rocks=0`, 12, 1);
     const { things, plants } = frames[0];
     assert.ok(plants.meshes > 50 && plants.impostors > 5000, JSON.stringify(plants));
@@ -239,7 +239,7 @@ async function costOf(view, address) {
     }
 }
 
-check("viewer plants: triangles, draw calls and memory stay in their budgets", {}, async (view, t) => {
+check("plants: triangles, draw calls and memory stay in their budgets", {}, async (view, t) => {
     for (const camera of [
         `${SPRUCES},1.7,20,10`,
         `${SPRUCES},60,20,-14`,
@@ -260,7 +260,7 @@ check("viewer plants: triangles, draw calls and memory stay in their budgets", {
     }
 });
 
-check("viewer plants: meshes, impostors and the ground's own woods agree", {}, async (view, t) => {
+check("plants: meshes, impostors and the ground's own woods agree", {}, async (view, t) => {
     for (const place of [SPRUCES, OAKS]) {
         const near = `${PLAIN}&rocks=0&size=128x72&camera=${place},60,20,-40`;
         const meshes = await view.show(near);
@@ -274,7 +274,7 @@ check("viewer plants: meshes, impostors and the ground's own woods agree", {}, a
     }
 });
 
-check("viewer plants: they sway with the runtime's wind", {}, async (view, t) => {
+check("plants: they sway with the runtime's wind", {}, async (view, t) => {
     const camera = `camera=${OAKS},45,20,-25&rocks=0&shadows=0`;
     const stirred = async (preset) => {
         await view.show(`${PLAIN.replace("Clear", preset)}&${camera}&size=128x72`);
@@ -309,7 +309,7 @@ check("viewer plants: they sway with the runtime's wind", {}, async (view, t) =>
     within(t, "the spread of its gusts", most(along) - least(along), 0.2, 2);
 });
 
-check("viewer plants: they darken when wet, take snow and follow the season", {}, async (view, t) => {
+check("plants: they darken when wet, take snow and follow the season", {}, async (view, t) => {
     const show = async (place, scene) =>
         (await view.show(`${PLAIN}&rocks=0&size=96x54&camera=${place},50,20,-25,30&${scene}`)).mean();
     const summer = await show(OAKS, "date=2026-07-10");
@@ -330,7 +330,7 @@ check("viewer plants: they darken when wet, take snow and follow the season", {}
     within(t, "blue of spruces with snow less without, DN", blue, 25, 200);
 });
 
-check("viewer plants: a new road clears them", {}, async (view, t) => {
+check("plants: a new road clears them", {}, async (view, t) => {
     const onRoad = async (path) =>
         (await lists(view, `camera=${SPRUCES},40,0,-90&rocks=0${path}`))[0].things.filter(
             ({ place }) => Math.abs(place[0] - 5760) < 40 && Math.abs(place[1] - 8320) < 4,

@@ -27,7 +27,7 @@ function lattice(x, y, step) {
 }
 
 check(
-    "viewer voxels: a hole shows, and the join with the height field does not",
+    "voxels: a hole shows, and the join with the height field does not",
     { quick: true },
     async (view, t) => {
         const [x, y] = (await view.ask("facts")).start_m.map(Math.round);
@@ -60,7 +60,7 @@ check(
     },
 );
 
-check("viewer voxels: erosion is drawn as the runtime has it, and alike each time", {}, async (view, t) => {
+check("voxels: erosion is drawn as the runtime has it, and alike each time", {}, async (view, t) => {
     const [x, y] = (await view.ask("facts")).start_m.map(Math.round);
     const here = `${NOON}&camera=${x},${y},30,20,-30`;
     const eroding = `${here}&beats=40&strength=100`;
@@ -85,7 +85,7 @@ check("viewer voxels: erosion is drawn as the runtime has it, and alike each tim
     within(t, "share that differs in a new scene", plain.differs(await view.show(here), 2), 0, 0.006);
 });
 
-check("viewer voxels: mistakes in an address are refused with their cure", {}, async (view) => {
+check("voxels: mistakes in an address are refused with their cure", {}, async (view) => {
     const { scene } = await view.ask("state");
     for (const [query, words] of [
         ["dig=1,2,3", /east,south,up,radius/],
@@ -101,7 +101,7 @@ check("viewer voxels: mistakes in an address are refused with their cure", {}, a
     assert.equal((await view.ask("state")).scene, scene);
 });
 
-check("viewer voxels: a click digs, and erosion goes on while it is watched", {}, async (view, t) => {
+check("voxels: a click digs, and erosion goes on while it is watched", {}, async (view, t) => {
     const [x, y] = (await view.ask("facts")).start_m.map(Math.round);
     const cheap = "quality=low&size=64x40&clouds=0&water=0&plants=0&rocks=0";
     const address = `/view?preset=Clear&hour=12&mode=orbit&camera=${x},${y},40,0,-90&${cheap}`;
