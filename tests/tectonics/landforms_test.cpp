@@ -83,8 +83,9 @@ TEST(Beds, ChangeTheRockWithDepthAndKeepItsMeanStrength) {
         grids.expose({}, Grid<float>(frame, height_m), erodibility);
         return erodibility;
     };
-    const Grid<float> low = exposed_at(0);
-    EXPECT_FALSE(low == exposed_at(100));
+    EXPECT_TRUE(exposed_at(0) == Grid<float>(frame, 1.0F)) << "gravel hides them at sea level";
+    const Grid<float> low = exposed_at(100);
+    EXPECT_FALSE(low == exposed_at(200));
     EXPECT_GT(largest({}, low), 2 * smallest({}, low));
     double strength = 0;
     for (const float value : low) strength += 1 / value;
