@@ -162,6 +162,9 @@ class Pipes {
 public:
     /// A vector of faces, halfway through their step.
     struct Driven {
+        // An implicit one lacks the target's attributes, so GCC could not inline NEON's vectors into it.
+        Driven() {}  // NOLINT(modernize-use-equals-default)
+
         /// The new speed is `push / (ease + sqrt(resistance))`.
         F push, ease, resistance;
         /// The depth that moves, if it runs forwards and if it runs back.
